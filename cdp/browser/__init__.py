@@ -1,0 +1,1 @@
+"""Finding, launching and owning a browser and its targets."""

@@ -1,0 +1,124 @@
+"""Starting a browser and connecting to it."""
+
+import asyncio
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import DeadlineError, Disconnected, LaunchError
+from ..protocol.connection import Connection, Tap
+from ..protocol.transport import PipeTransport, WebSocketTransport
+from .process import BrowserProcess
+
+START_SECONDS = 60
+
+_SWITCHES = (
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-search-engine-choice-screen",
+    "--hide-crash-restore-bubble",
+    # Tabs that an agent works in are often not the visible one.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-hang-monitor",
+    "--disable-ipc-flooding-protection",
+)
+# Each of these costs time on every navigation or start, and an agent gains nothing from it.
+_SLOW_FEATURES = (
+    "BackForwardCache",
+    "RenderDocument",
+    "PaintHolding",
+    "Translate",
+    "OptimizationHints",
+    "MediaRouter",
+    "AutofillServerCommunication",
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+)
+_REMEDIES = {
+    r"X server|\$DISPLAY|Wayland": "There is no display to open a window on. Use --headless.",
+    r"SingletonLock|ProcessSingleton|existing browser session|profile appears to be in use": (
+        "Another browser is using this profile. Close it, or use --isolated."
+    ),
+    r"sandbox": "Chrome's sandbox cannot start. Allow unprivileged user namespaces, or install its sandbox.",
+    r"shared librar": "A system library is missing. Install the browser with your package manager.",
+}
+
+
+@dataclass(frozen=True)
+class LaunchOptions:
+    executable: str
+    headless: bool = True
+    debug_port: bool = True
+    window: tuple[int, int] | None = None  # None: maximized
+    args: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Launched:
+    process: BrowserProcess
+    connection: Connection
+    port: int | None
+
+
+def command_line(options: LaunchOptions, profile: Path) -> list[str]:
+    command = [options.executable, f"--user-data-dir={profile}", *_SWITCHES]
+    if options.headless:
+        command += ["--headless", "--mute-audio", "--disable-gpu-compositing"]
+    if options.debug_port:
+        command.append("--remote-debugging-port=0")
+    command.append("--window-size={},{}".format(*options.window) if options.window else "--start-maximized")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--no-sandbox")
+    # Chrome honours only the last --disable-features, so the user's list joins ours.
+    switch = "--disable-features="
+    features = [*_SLOW_FEATURES, *(arg.removeprefix(switch) for arg in options.args if arg.startswith(switch))]
+    command += [arg for arg in options.args if not arg.startswith(switch)]
+    return [*command, switch + ",".join(features), "about:blank"]
+
+
+async def launch(options: LaunchOptions, profile: Path, tap: Tap | None = None) -> Launched:
+    port_file = profile / "DevToolsActivePort"
+    port_file.unlink(missing_ok=True)
+    process = BrowserProcess(command_line(options, profile))
+    connection = port = None
+    try:
+        async with asyncio.timeout(START_SECONDS):
+            if options.debug_port:
+                port, path = await _read_port(port_file, process)
+                connection = Connection(await WebSocketTransport.open(f"ws://127.0.0.1:{port}{path}"), tap)
+            else:
+                connection = Connection(PipeTransport(process.from_chrome, process.to_chrome), tap)
+            await connection.root.send("Browser.getVersion", timeout=START_SECONDS)
+    except BaseException as error:
+        output = process.output()
+        if connection:
+            await connection.close()
+        await process.stop(grace=0.5)
+        if isinstance(error, Disconnected):
+            raise _failure(f"{options.executable} exited with code {process.exit_code}", output) from error
+        if isinstance(error, TimeoutError | DeadlineError):
+            raise _failure(f"{options.executable} did not start in {START_SECONDS} s", output) from error
+        raise
+    return Launched(process, connection, port)
+
+
+async def _read_port(port_file: Path, process: BrowserProcess) -> tuple[int, str]:
+    while process.exit_code is None:
+        with suppress(OSError, ValueError):  # Not there yet, or half written.
+            port, path = port_file.read_text().split()
+            return int(port), path
+        await asyncio.sleep(0.005)
+    raise Disconnected
+
+
+def _failure(what: str, output: str) -> LaunchError:
+    lines = [line[:300] for line in output.splitlines() if line.strip() and "dbus" not in line][-6:]
+    said = "\n".join(lines)
+    remedies = (remedy for sign, remedy in _REMEDIES.items() if re.search(sign, said, re.IGNORECASE))
+    remedy = next(remedies, "Check --browser-path and --browser-arg.")
+    return LaunchError(f"{what}. {remedy}" + (f"\nIt said:\n{said}" if said else ""))

@@ -1,0 +1,1 @@
+"""Acting on a page: targets, the mouse, the keyboard and forms."""

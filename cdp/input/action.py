@@ -1,0 +1,157 @@
+"""One action on a tab: find the target, act, settle, and report what happened."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from types import TracebackType
+from typing import Self, TypeVar
+
+from ..errors import ActionError, DialogOpen, Disconnected, DocumentGone, NotYet, TabwireError
+from ..page.document import Document, Element
+from ..page.navigation import describe_failure
+from ..page.retry import persist
+from ..page.settle import Settler
+from ..snapshot.diff import note_surroundings, report_changes
+from ..snapshot.view import View
+from ..timing import Deadline
+from .resolver import Found, Prefer, Resolver
+from .waiting import Condition, wait_until
+
+T = TypeVar("T")
+_cleanups: set[asyncio.Task[object]] = set()
+
+
+class Action:
+    """Use with `async with`. On leaving, it settles and adds what changed to `lines`."""
+
+    def __init__(
+        self,
+        view: View,
+        deadline: Deadline,
+        *,
+        patient: bool = False,
+        report: bool = True,
+        wait_for: Condition | None = None,
+    ) -> None:
+        self.view = view
+        self.tab = view.tab
+        self.deadline = deadline
+        self.resolver = Resolver(view)
+        self.lines: list[str] = []
+        self.told: set[Element] = set()  # Fields whose new state `lines` give already.
+        self.failed = False  # Some of it did not work; `lines` say what.
+        self._patient = patient
+        self.reports = report
+        self._wait_for = wait_for
+        self._acted = self._unsettled = False
+        self._documents: set[Document] = set()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    async def __aenter__(self) -> Self:
+        self._top = self.tab.main
+        self._settler = Settler(self.tab)
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> bool:
+        reported = False
+        try:
+            if error and not self._is_effect(error):
+                if isinstance(error, ActionError) and self.lines:
+                    raise ActionError(f"{self.text}\n{error}") from error
+                return False
+            reported = await self._finish()
+        except (DialogOpen, Disconnected) as late:
+            if not self._is_effect(late):
+                raise
+        finally:
+            self._settler.close()
+            if not reported:
+                self._end_page_side()
+        if self.failed:
+            raise ActionError(self.text)
+        return True
+
+    async def persist(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        return await persist(self.tab, attempt, self.deadline, patient=self._patient)
+
+    async def find(self, target: str, prefer: Prefer = "control", *, hidden: bool = False) -> Found:
+        """One attempt to resolve a target and start watching its document."""
+        found = await self.resolver.one(target, prefer, hidden=hidden)
+        await self.enter(found.element.document, found.element.id)
+        return found
+
+    async def enter(self, document: Document, target_id: int = 0) -> None:
+        """Call before acting in a document."""
+        self._documents.add(document)
+        await asyncio.gather(note_surroundings(self.view, document, target_id), self._settler.watch(document))
+
+    def name(self, found: Found) -> str:
+        name = self.view.name(found.element, found.description, found.sort)
+        return f"{name} (it has replaced {found.replaces})" if found.replaces else name
+
+    def did(self, line: str = "") -> None:
+        """Call just before sending input: a dialog or a closing tab may keep the answer from us."""
+        self._acted = self._unsettled = True
+        if line:
+            self.lines.append(line)
+
+    async def settle(self, *, typing: bool = False, timers: bool = True) -> None:
+        await self._settler.settle(typing=typing, timers=timers)
+        self._unsettled = not timers
+
+    async def ask(self, question: Awaitable[T]) -> T | None:
+        """Ask the page something after acting. None if it is leaving, which holds back every answer."""
+        navigations = self.tab.activity.navigations
+        frames = {self.tab.id, *(document.frame.id for document in self._documents)}
+        with suppress(DocumentGone):
+            return await self.tab.race(question, lambda: not frames.isdisjoint(navigations), 30)
+        return None
+
+    def _is_effect(self, error: BaseException) -> bool:
+        """A dialog, or the end of the document or tab, that came after our input is its result."""
+        alive = not self.tab.crashed and not self.tab.session.connection.closed
+        return self._acted and alive and isinstance(error, DialogOpen | Disconnected)
+
+    async def _finish(self) -> bool:
+        if self._unsettled:
+            await self.settle()
+        if self._wait_for:
+            try:
+                await wait_until(self.view, self._wait_for, self.deadline)
+            except NotYet as error:
+                self.lines.append(str(error))
+                self.failed = True
+        if self.tab.main is not self._top and (failure := describe_failure(self.tab)):
+            self.lines.append(failure)
+        can_report = self.reports and self._settler.can_read
+        if can_report:
+            self.lines += await self._changes()
+        if pending := self._settler.pending():
+            more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
+            self.lines.append(f"Still pending: {', '.join(pending[:3])}{more}.")
+        return can_report
+
+    async def _changes(self) -> list[str]:
+        """The page may start to leave at any moment, even now."""
+        activity = self.tab.activity
+        for _ in range(2):
+            with suppress(DocumentGone):
+                lines = await self.tab.race(report_changes(self.view, self.told), lambda: activity.navigation, 30)
+                if lines is not None:
+                    return lines
+            await self.settle()
+        return []
+
+    def _end_page_side(self) -> None:
+        async def end(document: Document) -> None:
+            with suppress(TabwireError):
+                await document.run("end")
+
+        for document in self._documents:
+            _cleanups.add(task := asyncio.create_task(end(document)))
+            task.add_done_callback(_cleanups.discard)

@@ -1,0 +1,70 @@
+"""Giving files to a page: an input, a button that opens a chooser, or a drop zone."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import ActionError
+from ..protocol.codec import Json
+from ..protocol.connection import CDPSession
+from ..text import quote
+from .action import Action
+from .fields import find_field
+from .pointer import Click, press, reach
+from .resolver import Found
+
+
+async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
+    field = await find_field(action, target, hidden=True)
+    session, files = field.element.document.session, [str(path) for path in paths]
+    names = ", ".join(quote(path.name) for path in paths)
+    if field.state.kind == "file":
+        chooser = {"backendNodeId": await field.element.backend_id(), "multiple": field.state.multiple}
+        action.told.add(field.element)
+    elif await _drop(action, field.found, files, f"Dropped {names} on {field.name}."):
+        return
+    else:
+        chooser = await _open_chooser(action, field.found, session)
+    if len(files) > 1 and not chooser["multiple"]:
+        raise ActionError(f"{field.name} takes one file at a time.")
+    action.did(f"Gave {names} to {field.name}.")
+    await session.send("DOM.setFileInputFiles", {"files": files, "backendNodeId": chooser["backendNodeId"]})
+
+
+async def _open_chooser(action: Action, found: Found, session: CDPSession) -> Json:
+    opened: list[Json] = []
+    stop_listening = session.on("Page.fileChooserOpened", opened.append)
+    session.post("Page.setInterceptFileChooserDialog", {"enabled": True})
+    try:
+        await action.persist(lambda: press(action, found, Click()))
+        await action.settle(timers=not opened)
+    finally:
+        stop_listening()
+        session.post("Page.setInterceptFileChooserDialog", {"enabled": False})
+    if not opened or "backendNodeId" not in opened[0]:
+        raise ActionError(
+            f"{action.name(found)} takes no dropped files, and a click on it opened no file input. "
+            "browser_snapshot with mode=inputs lists the file inputs, hidden ones too."
+        )
+    return {"backendNodeId": opened[0]["backendNodeId"], "multiple": opened[0]["mode"] == "selectMultiple"}
+
+
+async def _drop(action: Action, found: Found, files: list[str], line: str) -> bool:
+    """False if the element does not take files. Chrome would open one that nobody takes."""
+    if found.description.role in ("button", "link"):  # Pages often take up any drag, only to ignore it.
+        return False
+    spot = await action.persist(lambda: reach(action, found, "uploaded"))
+    document, point = spot.document, spot.in_session
+    event = {"x": point.x, "y": point.y, "data": {"items": [], "files": files, "dragOperationsMask": 1}}
+    accepted = False
+    await document.run("dropAccepted")
+    try:
+        for kind in ("dragEnter", "dragOver"):
+            await document.session.send("Input.dispatchDragEvent", event | {"type": kind})
+        if accepted := await document.run("dropAccepted"):
+            action.did(line)
+    finally:
+        ending = document.session.post(
+            "Input.dispatchDragEvent", event | {"type": "drop" if accepted else "dragCancel"}
+        )
+    await ending
+    return accepted

@@ -1,0 +1,88 @@
+"""Filling several fields of any kind in one action."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from ..errors import ActionError, UsageError
+from ..page.document import Element
+from ..text import quote
+from .action import Action
+from .choices import choice_outcome, choose, slide, toggle, wanted_state
+from .fields import Field, find_field, read_back, shown
+from .keyboard import send_keys
+from .keys import chord
+from .pointer import Click, press
+from .typing import enter_text, outcome
+
+Check = Callable[[], Awaitable[str]]
+
+
+async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: bool) -> None:
+    """A field that fails does not stop the others, but it does stop the submission."""
+    filled: list[tuple[int, Field, Check]] = []
+    lines = action.lines
+    lines += [f"- {quote(target, 60)}: not reached" for target, _ in entries]
+
+    def fail(at: int, error: Exception) -> None:
+        action.failed = True
+        lines[at] = f"- {quote(entries[at][0], 60)} FAILED: {error}"
+
+    for at, (target, value) in enumerate(entries):
+        try:
+            field = await find_field(action, target)
+            lines[at] = f"- {field.name}: filled"
+            filled.append((at, field, await _fill(action, field, value)))
+            await action.settle(timers=False)  # The next field may depend on this one.
+        except (ActionError, UsageError) as error:
+            fail(at, error)
+    await action.settle(typing=not submit, timers=not submit)
+    # Read back last: a later field may have reset an earlier one.
+    latest = {field.element: (at, field, check) for at, field, check in filled}
+    for at, field, check in latest.values():
+        try:
+            lines[at] = f"- {field.name}: {await check()}"
+        except ActionError as error:
+            fail(at, error)
+    failures = sum(" FAILED: " in line for line in lines)
+    summary = f"Filled {len(entries) - failures} of {len(entries)} fields"
+    lines.insert(0, summary + (", so the form was not submitted:" if submit and failures else ":"))
+    if submit and filled and not failures:
+        await _submit(action, filled[-1][1])
+
+
+async def _fill(action: Action, field: Field, value: str) -> Check:
+    match field.state.kind:
+        case "select" | "listbox" | "radios":
+            return partial(choice_outcome, action, field, await choose(action, field, [value]))
+        case "toggle" | "radio":
+            await toggle(action, field, wanted := wanted_state(field, value))
+            return partial(_state_outcome, action, field, wanted)
+        case "slider":
+            await slide(action, field, value)
+            return partial(_state_outcome, action, field, False)
+    await enter_text(action, field, value)
+    return partial(outcome, action, field, value)
+
+
+async def _state_outcome(action: Action, field: Field, checked: bool) -> str:
+    if not (after := await read_back(action, field)):
+        return "the field has since left the page"
+    if after.checked != checked:
+        raise ActionError(f"{field.name} is still {shown(after)} after a click.")
+    return shown(after)
+
+
+async def _submit(action: Action, last: Field) -> None:
+    document = last.element.document
+
+    async def attempt() -> None:
+        if button := await last.element.call(int, "submitter"):
+            found = await action.resolver.found(Element(document, button))
+            await press(action, found, Click(), line=f"Clicked {action.name(found)}.")
+        elif last.state.kind == "text" and last.state.type != "textarea" and await last.element.run("focus", False):
+            action.did("Pressed Enter.")
+            await send_keys(document.session, chord("Enter"))
+        else:
+            raise ActionError("Not submitted: these fields have no submit button of their own. Click the page's.")
+
+    await action.persist(attempt)

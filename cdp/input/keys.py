@@ -1,0 +1,106 @@
+"""Keys of a US keyboard, as Input.dispatchKeyEvent wants them. No I/O."""
+
+import string
+import sys
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from ..errors import UsageError
+from ..protocol.codec import Json
+from ..text import quote
+
+
+class Key(NamedTuple):
+    key: str
+    code: str
+    number: int
+    text: str = ""
+    shifted: bool = False
+
+
+SHORTCUT = "Meta" if sys.platform == "darwin" else "Control"
+_MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
+_NUMBERS = {
+    "Backspace": 8, "Tab": 9, "Pause": 19, "CapsLock": 20, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35,
+    "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Insert": 45, "Delete": 46,
+    "ContextMenu": 93, **{f"F{n}": 111 + n for n in range(1, 25)},
+}  # fmt: skip
+_PUNCTUATION = {
+    ";:": ("Semicolon", 186), "=+": ("Equal", 187), ",<": ("Comma", 188), "-_": ("Minus", 189),
+    ".>": ("Period", 190), "/?": ("Slash", 191), "`~": ("Backquote", 192), "[{": ("BracketLeft", 219),
+    "\\|": ("Backslash", 220), "]}": ("BracketRight", 221), "'\"": ("Quote", 222),
+}  # fmt: skip
+_PAIRS = {
+    **_PUNCTUATION,
+    **{letter + letter.upper(): (f"Key{letter.upper()}", ord(letter.upper())) for letter in string.ascii_lowercase},
+    **{digit + sign: (f"Digit{digit}", ord(digit)) for digit, sign in zip("0123456789", ")!@#$%^&*(", strict=True)},
+}
+_SHIFTED = {pair[0]: pair[1] for pair in _PAIRS}
+CHARACTERS = {" ": Key(" ", "Space", 32, " ")} | {
+    char: Key(char, code, number, char, shifted=bool(at))
+    for pair, (code, number) in _PAIRS.items()
+    for at, char in enumerate(pair)
+}
+_NAMED = {
+    **{name: Key(name, name, number) for name, number in _NUMBERS.items()},
+    **{name: Key(name, f"{name}Left", n) for name, n in {"Shift": 16, "Control": 17, "Alt": 18, "Meta": 91}.items()},
+    **{key.code: key for key in CHARACTERS.values() if not key.shifted},
+    "Enter": Key("Enter", "Enter", 13, "\r"),
+}
+_ALIASES = {
+    "ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt", "controlormeta": SHORTCUT,
+    "return": "Enter", "esc": "Escape", "del": "Delete",
+    **{side.lower(): f"Arrow{side}" for side in ("Up", "Down", "Left", "Right")},
+    **{name.lower(): name for name in _NAMED},
+}  # fmt: skip
+# macOS does its editing shortcuts in the window system, which our events never pass through.
+_MAC_COMMANDS = {
+    "a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "Z": "redo",
+    "ArrowUp": "moveToBeginningOfDocument", "ArrowDown": "moveToEndOfDocument",
+    "ArrowLeft": "moveToBeginningOfLine", "ArrowRight": "moveToEndOfLine",
+}  # fmt: skip
+
+
+def modifier_mask(names: Iterable[str]) -> int:
+    mask = 0
+    for name in names:
+        if not (bit := _MODIFIER_BITS.get(_ALIASES.get(name.lower(), ""))):
+            raise UsageError(f"{quote(name)} is not a modifier. Use Alt, Control, Meta or Shift.")
+        mask |= bit
+    return mask
+
+
+def key_named(name: str) -> Key:
+    if len(name) == 1:
+        return CHARACTERS.get(name) or Key(name, "", 0, name)
+    if name.lower() in _ALIASES:
+        return _NAMED[_ALIASES[name.lower()]]
+    close = get_close_matches(name[:30], _NAMED, n=3)
+    advice = f"Did you mean {' or '.join(close)}?" if close else "To enter text, use browser_type."
+    raise UsageError(f"There is no key {quote(name, 40)}. {advice}")
+
+
+def stroke(key: Key, mask: int = 0, commands: Iterable[str] = ()) -> list[Json]:
+    """A key going down and up."""
+    base = {"key": key.key, "code": key.code, "windowsVirtualKeyCode": key.number, "modifiers": mask | 8 * key.shifted}
+    text = "" if mask & ~8 else key.text
+    down = {"type": "keyDown" if text else "rawKeyDown", "text": text, "commands": list(commands)}
+    return [base | down, base | {"type": "keyUp"}]
+
+
+def chord(combination: str, platform: str = sys.platform) -> list[Json]:
+    """The events of a combination such as `Control+A`."""
+    head, plus, last = combination[:-1].rpartition("+")
+    modifiers, name = head.split("+") if plus else [], last + combination[-1:]
+    modifiers, name = [each.strip() for each in modifiers], name.strip() or name
+    mask = modifier_mask(modifiers)
+    if mask & 8:
+        name = _SHIFTED.get(name, name)
+    elif mask and len(name) == 1:
+        name = name.lower()  # Control+A means the A key, not Shift as well.
+    key = key_named(name)
+    command = _MAC_COMMANDS.get(key.key) if platform == "darwin" and mask & ~8 == 4 else None
+    held = [stroke(key_named(each), modifier_mask(modifiers[: at + 1])) for at, each in enumerate(modifiers)]
+    releases = [up | {"modifiers": modifier_mask(modifiers[:at])} for at, (_, up) in enumerate(held)]
+    return [*(down for down, _ in held), *stroke(key, mask, filter(None, [command])), *reversed(releases)]

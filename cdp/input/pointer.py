@@ -1,0 +1,247 @@
+"""The mouse: finding a point that really hits an element, and pressing it."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..errors import ActionError, NotYet, UsageError
+from ..page.document import Document, Element, Record
+from ..page.geometry import Hop, Point, hops, to_top
+from ..protocol.codec import Json
+from ..protocol.connection import CDPSession
+from ..snapshot.refs import Sort
+from ..snapshot.view import View
+from ..text import quote
+from .action import Action
+from .keys import modifier_mask
+from .resolver import Found
+
+Button = Literal["left", "right", "middle"]
+_BUTTON_BITS = {"left": 1, "right": 2, "middle": 4, "none": 0}
+_PROBLEMS = {
+    "gone": "has left the page. Take a new browser_snapshot.",
+    "disabled": "is disabled. Do what the page asks for first.",
+    "hidden": "is hidden. Open what holds it first, or use method=dom.",
+    "moving": "keeps moving. Try again, or use method=dom.",
+    "offscreen": "cannot be scrolled into view. Open what holds it first, or use method=dom.",
+}
+
+
+class Aim(Record):
+    """What page/js/aim.js found: a point, or a problem."""
+
+    problem: str = ""
+    x: float = 0
+    y: float = 0
+    cover: int = 0
+    overlay: bool = False  # The cover is a dialog or a fixed layer, not a decoration of the element.
+    scrolled: bool = False
+    over_frame: bool = False
+    hit: int = 0
+    is_frame: bool = False
+
+
+@dataclass(frozen=True)
+class Offset:
+    """A point in an element or the viewport, in pixels or as fractions."""
+
+    x: float
+    y: float
+    relative: bool = False
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A point in a document's viewport, and the way from there to the top."""
+
+    document: Document
+    point: Point
+    path: Sequence[Hop]
+
+    @property
+    def top(self) -> Point:
+        return to_top(self.path, self.point)
+
+    @property
+    def in_session(self) -> Point:
+        """Input goes through the frame's own session: the browser's routing is stale after a scroll."""
+        session = self.document.session
+        return to_top([hop for hop in self.path if hop.owner.document.session is session], self.point)
+
+
+def mouse(session: CDPSession, kind: str, point: Point, button: str = "none", **more: object) -> asyncio.Future[Json]:
+    held = _BUTTON_BITS[button] if kind != "mouseReleased" else 0
+    params = {"type": kind, "x": point.x, "y": point.y, "button": button, "buttons": held, **more}
+    return session.post("Input.dispatchMouseEvent", params)
+
+
+async def locate(
+    view: View, element: Element, offset: Offset | None = None, *, pressing: bool = False
+) -> Spot | tuple[Aim, Document]:
+    """Scroll to an element and find a clear point on it, or tell what is wrong and in which document."""
+    document = element.document
+    options = {"offset": offset and vars(offset), "needsEnabled": pressing, "guard": pressing}
+    for reveal in (False, True, False):
+        aim = await element.call(Aim, "aim", options | {"reveal": reveal})
+        if aim.problem:
+            return aim, document
+        if (aim.scrolled or aim.over_frame) and len(view.tab.sessions) > 1:
+            # Other processes learn of a scroll or a new layer with the next frame.
+            await view.tab.main.run("drawn")
+        spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document))
+        if not (obstacle := await _obstacle_above(spot)):
+            return spot
+    assert obstacle
+    return obstacle
+
+
+async def _obstacle_above(spot: Spot) -> tuple[Aim, Document] | None:
+    """Input through a frame's session passes under its parents' overlays, so we look for them."""
+    owners = [hop.owner for hop in spot.path]
+    points = [to_top(spot.path[: at + 1], spot.point) for at in range(len(owners))]
+    aims = await asyncio.gather(*(o.document.call(Aim, "hit", *p, o.id) for o, p in zip(owners, points, strict=True)))
+    return next(((aim, owner.document) for aim, owner in zip(aims, owners, strict=True) if aim.problem), None)
+
+
+async def explain(view: View, aim: Aim, document: Document) -> str:
+    """The end of a sentence about an element that cannot be reached."""
+    if aim.problem != "covered":
+        return _PROBLEMS[aim.problem]
+    cover = Element(document, aim.cover)
+    (about,) = await view.describe([cover], [Sort.GROUP])
+    if not about:
+        return "is covered. Try again."
+    inner = await view.tab.content(cover)
+    controls = [
+        Element(inner or document, each) for each in await (Element(inner, 0) if inner else cover).run("controlsIn")
+    ]
+    says = f" {quote(about.facts.text, 80)}" if about.facts.text and not about.name else ""
+    sentence = f"is covered by {view.name(cover, about, Sort.GROUP)}{says}."
+    if names := await view.names(controls[:8]):
+        return f"{sentence}\nIt has: {', '.join(names)}"
+    return f"{sentence} Close that first (Escape often does), or use method=dom."
+
+
+async def reach(
+    action: Action, found: Found, verb: str, offset: Offset | None = None, *, pressing: bool = False
+) -> Spot:
+    located = await locate(action.view, found.element, offset, pressing=pressing)
+    if isinstance(located, Spot):
+        return located
+    raise NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, *located)}")
+
+
+async def descend(view: View, spot: Spot) -> tuple[Spot, Element]:
+    """Follow a point into the frames under it, to the element that a click there would hit."""
+    while True:
+        aim = await spot.document.call(Aim, "hit", *spot.point, 0)
+        if aim.problem:
+            raise ActionError(f"Nothing is at x={spot.top.x:.0f}, y={spot.top.y:.0f}: it lies outside the page.")
+        element = Element(spot.document, aim.hit)
+        if not aim.is_frame or not (inner := await view.tab.content(element)):
+            return spot, element
+        path = await hops(view.tab, inner)
+        spot = Spot(inner, path[0].down(spot.point), path)
+
+
+async def viewport_spot(view: View, offset: Offset) -> Spot:
+    """A point beyond the viewport, as read from a full-page image, is scrolled to."""
+    x, y, scrolled = await view.tab.main.call(tuple[float, float, bool], "bringIntoView", vars(offset))
+    if scrolled:
+        await view.tab.main.run("drawn")
+    return Spot(view.tab.main, Point(x, y), [])
+
+
+@dataclass(frozen=True)
+class Click:
+    button: Button = "left"
+    count: int = 1
+    modifiers: Sequence[str] = ()
+
+    @property
+    def verb(self) -> str:
+        times = {1: "", 2: "double-", 3: "triple-"}[self.count]
+        return f"{times}{'' if self.button == 'left' else self.button + '-'}clicked".capitalize()
+
+    async def send(self, spot: Spot) -> None:
+        """Queued together, the events take 2 ms; awaited one by one, 16."""
+        session, point, mask = spot.document.session, spot.in_session, modifier_mask(self.modifiers)
+        sent = [mouse(session, "mouseMoved", point, modifiers=mask)]
+        for number in range(1, self.count + 1):
+            for kind in ("mousePressed", "mouseReleased"):
+                sent.append(mouse(session, kind, point, self.button, clickCount=number, modifiers=mask))
+        await asyncio.gather(*sent)
+
+
+async def click(action: Action, target: str | None, offset: Offset | None, how: Click) -> None:
+    modifier_mask(how.modifiers)
+
+    async def attempt() -> None:
+        if target is None:
+            if not offset:
+                raise UsageError("Give a target, or x and y.")
+            return await _click_point(action, await viewport_spot(action.view, offset), offset, how)
+        found = await action.find(target)
+        if offset and found.is_frame:
+            return await _click_point(action, await reach(action, found, "clicked", offset), offset, how)
+        if found.sort is Sort.ITEM and not offset:
+            link = Element(found.element.document, await found.element.call(int, "mainLink"))
+            found = found if link == found.element else await action.resolver.found(link)
+        if found.description.facts.tag == "option":
+            raise ActionError(f"{action.name(found)} is in a native list. Use browser_select_option.")
+        await press(action, found, how, offset, f"{how.verb} {action.name(found)}{_at(offset)}.")
+
+    await action.persist(attempt)
+
+
+async def press(action: Action, found: Found, how: Click, offset: Offset | None = None, line: str = "") -> None:
+    """One attempt at a click that is known to have reached its element."""
+    spot = await reach(action, found, "clicked", offset, pressing=True)
+    action.did(line)
+    await how.send(spot)
+    verdict = await action.ask(found.element.document.call(str, "verdict"))
+    if verdict in ("missed", "unseen") and not found.is_frame:
+        del action.lines[len(action.lines) - bool(line) :]
+        if verdict == "missed":
+            raise NotYet(f"Not clicked: something else came over {action.name(found)} as the mouse arrived.")
+        raise ActionError(f"The page did not pass the click on to {action.name(found)}. Look, then try method=dom.")
+
+
+async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -> None:
+    spot, element = await descend(action.view, spot)
+    await action.enter(element.document, element.id)
+    found = await action.resolver.found(element)
+    if "disabled" in found.description.states:
+        raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}")
+    if not found.description.facts.clickable:
+        found = replace(found, description=replace(found.description, container=True), sort=Sort.GROUP)
+    action.did(f"{how.verb} {action.name(found)}{_at(offset)}.")
+    await how.send(spot)
+
+
+def _at(offset: Offset | None) -> str:
+    return f" at x={offset.x:g}, y={offset.y:g}" if offset else ""
+
+
+async def click_in_dom(action: Action, target: str) -> None:
+    """An untrusted click, for what the mouse cannot reach."""
+
+    async def attempt() -> None:
+        found = await action.find(target, hidden=True)
+        action.did(f"Clicked {action.name(found)} through the DOM.")
+        if await action.ask(found.element.run("domClick")) is False:
+            action.lines.pop()
+            raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}")
+
+    await action.persist(attempt)
+
+
+async def hover(action: Action, target: str) -> None:
+    async def attempt() -> None:
+        found = await action.find(target)
+        spot = await reach(action, found, "hovered")
+        action.did(f"Hovering over {action.name(found)}.")
+        await mouse(spot.document.session, "mouseMoved", spot.in_session)
+
+    await action.persist(attempt)

@@ -1,0 +1,227 @@
+"""From a target to its element. It never takes the first of several."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import Literal
+
+from ..errors import ActionError, NotYet
+from ..page.document import Element
+from ..snapshot.describe import Description, describe
+from ..snapshot.refs import Ref, Sort
+from ..snapshot.view import Region, View
+from ..text import count, quote
+from .search import Candidate, query, search
+from .syntax import Step, parse, plain
+
+Prefer = Literal["control", "field"]
+_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Found:
+    element: Element
+    description: Description
+    sort: Sort = Sort.ELEMENT
+    last_id: int = 0  # The end of a stretch.
+    replaces: str = ""  # The ref of an element that this one has taken the place of.
+
+    @property
+    def is_frame(self) -> bool:
+        return self.description.facts.tag in ("iframe", "frame")
+
+
+class Resolver:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._tab = view.tab
+
+    async def one(self, target: str, prefer: Prefer = "control", *, hidden: bool = False) -> Found:
+        """With `hidden`, a hidden match will do when there is no visible one."""
+        steps = parse(target)
+        if len(steps) == 1 and steps[0].kind == "ref":
+            return await self._by_ref(steps[0].value)
+        everything = await self._run(steps)
+        allowed = hidden or any(step.kind == "hidden" for step in steps)
+        usable = everything if allowed else [each for each in everything if each.match.visible]
+        if not usable:
+            raise NotYet(await self._missing(target, steps, len(everything)))
+        best = await self._best(usable, prefer)
+        if len(best) > 1:
+            lines = await self.listing([each.element for each in best])
+            raise ActionError(
+                f"{quote(target)} matches {len(best):,} elements. Use a ref, or add ` >> nth=0`:\n" + "\n".join(lines)
+            )
+        return await self.found(best[0].element)
+
+    async def all(self, target: str) -> list[Candidate]:
+        """Every match, hidden ones too, the exact ones only if there are any."""
+        return _closest(await self._run(parse(target)))
+
+    async def with_text(self, text: str) -> list[Candidate]:
+        """Everything that holds a text, which is not read as a target."""
+        return await search(self._view, self._documents(), Step("text", wanted=plain(text)))
+
+    async def region(self, target: str | None) -> Region | None:
+        """The part of the page that a target stands for: a frame's is its document."""
+        if target is None:
+            return None
+        found = await self.one(target)
+        if found.is_frame and not found.last_id and (document := await self._tab.content(found.element)):
+            return Region(document)
+        return Region(found.element.document, found.element.id, found.last_id)
+
+    async def found(self, element: Element) -> Found:
+        (description,) = await self._view.describe([element])
+        if not description:
+            raise NotYet("The element left the page. Take a new browser_snapshot.")
+        return Found(element, description)
+
+    async def focused(self) -> Found | None:
+        candidates = await query(self._documents(), "focus")
+        inner = [each for each in candidates if not each.match.is_frame]
+        return await self.found(inner[-1].element) if inner else None
+
+    async def listing(self, elements: list[Element], limit: int = _LISTED) -> list[str]:
+        """A line for each element, with what tells it from the others."""
+        lines = []
+        for element, about in zip(elements, await self._view.describe(elements[:limit]), strict=False):
+            if about:
+                context = " ".join(about.facts.anchor) or about.facts.place.replace("|", " ").strip()
+                frame = element.document.frame
+                where = [f"near {quote(context, 60)}"] * bool(context)
+                where += [f"in the frame {quote(frame.url, 60)}"] * bool(frame.parent_id)
+                lines.append(" ".join([f"- {self._view.name(element, about)}{about.condition()}", *where]))
+        return lines + [f"- … {len(elements) - limit:,} more"] * (len(elements) > limit)
+
+    def _documents(self, below: Element | None = None) -> list[Element]:
+        documents = self._tab.documents(below.document if below else None)
+        navigating = self._tab.activity.navigations
+        return [Element(each, 0) for each in documents if each is documents[0] or each.frame.id not in navigating]
+
+    async def _run(self, steps: list[Step]) -> list[Candidate]:
+        hidden = any(step.kind == "hidden" for step in steps)
+        found: list[Candidate] = []
+        for at, step in enumerate(steps):
+            usable = _closest([each for each in found if hidden or each.match.visible])
+            match step.kind:
+                case "ref":
+                    found = await query([(await self._by_ref(step.value)).element], "self")
+                case "hidden":
+                    pass
+                case "enabled":
+                    found = [each for each in usable if each.match.enabled]
+                case "nth":
+                    found = usable[int(step.value) :][:1] if -int(step.value) <= len(usable) else []
+                case _ if at:
+                    found = await self._inside(usable, step)
+                case _:
+                    found = await search(self._view, self._documents(), step)
+        return found
+
+    async def _inside(self, containers: list[Candidate], step: Step) -> list[Candidate]:
+        """Frames further down are searched only if the containers themselves have no match."""
+        scopes = [each.element for each in containers if not each.match.is_frame]
+        for frame in (each for each in containers if each.match.is_frame):
+            if document := await self._tab.content(frame.element):
+                scopes.append(Element(document, 0))
+        found = await search(self._view, scopes, step)
+        if any(each.match.visible for each in found):
+            return found
+        deeper: list[Element] = []
+        for frame in await query(scopes, "css", "iframe, frame"):
+            if document := await self._tab.content(frame.element):
+                deeper += self._documents(Element(document, 0))
+        return found + await search(self._view, deeper, step)
+
+    async def _best(self, candidates: list[Candidate], prefer: Prefer) -> list[Candidate]:
+        if len({each.element.document for each in candidates}) > 1:
+            await self._inherit_from_frames(candidates)
+        candidates = _keep(candidates, lambda each: each.match.visible)
+        if prefer == "field":
+            candidates = _keep(candidates, lambda each: each.match.is_field)
+        candidates = _keep(_closest(candidates), lambda each: not each.match.behind)
+        candidates = _keep(candidates, lambda each: each.match.clickable)
+        candidates = _keep(candidates, lambda each: each.match.enabled)
+        return _keep(candidates, lambda each: each.grade == 3)
+
+    async def _inherit_from_frames(self, candidates: list[Candidate]) -> None:
+        """An element is hidden, or behind a modal, when a frame around it is."""
+        for start in {each.element.document for each in candidates}:
+            document = start
+            while owner := await self._tab.owner(document):
+                frames = await query([owner], "self")
+                for each in (each for each in candidates if each.element.document is start):
+                    each.match.visible &= any(frame.match.visible for frame in frames)
+                    each.match.behind |= any(frame.match.behind for frame in frames)
+                document = owner.document
+
+    async def _missing(self, target: str, steps: list[Step], hidden: int) -> str:
+        if hidden:
+            return f"{quote(target)} has {count(hidden, 'match')}, but hidden. Open what holds it first."
+        for length in range(1, len(steps)):
+            if not await self._run(steps[:length]):
+                return f"Nothing matches step {length} of {quote(target)}. Take a browser_snapshot."
+        advice = "browser_find searches the whole page."
+        if (wanted := steps[-1].wanted) and wanted.text:
+            controls = await query(self._documents(), "role")
+            names = {text: each.element for each in controls if each.match.visible for text in each.match.texts}
+            if close := get_close_matches(wanted.text, list(names)[:2000], n=3):
+                advice = "Closest: " + ", ".join(await self._view.names([names[text] for text in close]))
+        return f"Nothing matches {quote(target)}. {advice}"
+
+    async def _by_ref(self, name: str) -> Found:
+        ref = self._view.refs.look_up(name)
+        if ref.tab_id != self._tab.id:
+            raise ActionError(f"{name} belongs to another tab. Leave out `tab`, or use a ref of this one.")
+        element = ref.element
+        if element.document.frame.gone:
+            raise ActionError(f"{name} is from a page that is no longer open. Take a new browser_snapshot.")
+        (now,) = await describe(element.document, [self._view.refs.question(element, ref.sort, ref)])
+        if now and ref.stands_for(now):
+            return Found(element, now, ref.sort, ref.last_id)
+        if not ref.description:
+            raise ActionError(f"The content that {name} stood for has changed. Take a new browser_snapshot.")
+        alike = await self._alike(ref, ref.description)
+        heirs = [found for found in alike if _succeeds(found, ref.description)]
+        if len(heirs) == 1:
+            return replace(heirs[0], replaces=name)
+        was = ref.description.title() + "".join(f" of {quote(text, 60)}" for text in ref.description.facts.anchor)
+        fate = "that element is now:" if now else "it has left the page."
+        present = [element] if now else [found.element for found in alike]
+        advice = [] if now else ["Like it now:" if alike else "Take a new browser_snapshot."]
+        raise ActionError(
+            "\n".join([" ".join([f"{name} was {was}, but {fate}", *advice]), *await self.listing(present)])
+        )
+
+    async def _alike(self, ref: Ref, old: Description) -> list[Found]:
+        """The visible elements with the role and name that a ref had."""
+        document = ref.element.document
+        text = " ".join(old.facts.anchor[:1]) if ref.sort is Sort.ITEM else old.dom_name[:60]
+        candidates = await query([Element(document, 0)], "role", text, old.facts.tag)
+        elements = [each.element for each in candidates if each.match.visible][:500]
+        described = await describe(document, [self._view.refs.question(each, ref.sort, ref) for each in elements])
+        return [
+            Found(element, now, ref.sort)
+            for element, now in zip(elements, described, strict=True)
+            if now and now.is_same(old) and now.facts.hint == old.facts.hint
+        ]
+
+
+def _succeeds(found: Found, old: Description) -> bool:
+    """Whether an element is a replacement, and not a twin that was there all along or a day of another month."""
+    new = found.description.facts
+    if old.facts.anchor:
+        return new.anchored and new.place.partition("|")[0] == old.facts.place.partition("|")[0]
+    is_new = found.element.id > old.facts.newest
+    return is_new and not new.anchor and new.place == old.facts.place and not old.name.isdigit()
+
+
+def _keep(candidates: list[Candidate], test: Callable[[Candidate], bool]) -> list[Candidate]:
+    return [each for each in candidates if test(each)] or candidates
+
+
+def _closest(candidates: list[Candidate]) -> list[Candidate]:
+    """Whole matches before partial ones, among those of equal visibility."""
+    visible = _keep(candidates, lambda each: each.match.visible)
+    return _keep(candidates, lambda each: each.grade > 1) if any(e.grade > 1 for e in visible) else candidates

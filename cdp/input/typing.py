@@ -1,0 +1,127 @@
+"""Putting text into inputs, editors and pickers."""
+
+from ..errors import ActionError
+from ..text import quote
+from .action import Action
+from .fields import Field, State, find_field, read_back, shown
+from .keyboard import insert, send_keys
+from .keys import SHORTCUT, chord, key_named, stroke
+
+_FORMATS = {
+    "date": "a real date as YYYY-MM-DD",
+    "time": "HH:MM in 24 hours",
+    "month": "YYYY-MM",
+    "week": "YYYY-Www, such as 2027-W05",
+    "datetime-local": "YYYY-MM-DDTHH:MM",
+    "color": "#rrggbb",
+    "range": "a number",
+}
+_INSTEAD = {
+    "select": "browser_select_option",
+    "listbox": "browser_select_option",
+    "file": "browser_upload_file",
+    "slider": "browser_fill_form",
+}
+_RETYPE_LIMIT = 100
+
+
+async def type_text(action: Action, target: str | None, text: str, *, append: bool, slowly: bool, submit: bool) -> None:
+    field = await find_field(action, target)
+    line = len(action.lines)
+    await enter_text(action, field, text, append=append, slowly=slowly, line=f"Typed into {field.name}.")
+    await action.settle(typing=not submit, timers=not submit)
+    del action.lines[line:]
+    action.lines.append(f"Typed into {field.name}: {await outcome(action, field, text, append=append)}")
+    if submit:
+        action.did("Pressed Enter.")
+        await send_keys(field.element.document.session, chord("Enter"))
+
+
+async def enter_text(
+    action: Action, field: Field, text: str, *, append: bool = False, slowly: bool = False, line: str = ""
+) -> None:
+    state = field.state
+    text = text.replace("\r\n", "\n")
+    if state.kind not in ("text", "editor", "picked"):
+        raise ActionError(f"{field.name} takes no text. Use {_INSTEAD.get(state.kind, 'browser_click')}.")
+    if state.readonly:
+        raise ActionError(f"{field.name} is readonly. If it opens a picker, click it and choose there.")
+    if state.kind == "picked":
+        return await _pick(action, field, text.strip(), line)
+    if "\n" in text and state.kind == "text" and state.type != "textarea":
+        raise ActionError(f"{field.name} holds one line, and the text has a line break. To press Enter, set submit.")
+    if state.type == "number" and text and not append and not _is_number(text):
+        raise ActionError(f"{field.name} takes a number, such as 12.5.")
+    limit = int(state.maxlength) if state.maxlength.isdigit() else None
+    if limit and limit > 1 and len(text) + state.length * append > limit:
+        raise ActionError(f"{field.name} takes {limit} characters at most. Shorten the text.")
+    action.did(line)
+    # A box for one character is part of a code, and passes the focus on after each key.
+    await _replace(action, field, text, append=append, by_keys=slowly or limit == 1)
+    if state.kind == "text" and not (slowly or append) and limit != 1 and 1 < len(text) <= _RETYPE_LIMIT:
+        after = await action.ask(field.element.call(State, "field"))
+        if after and after.length < sum(map(str.isalnum, text)):  # A mask that only understands keys.
+            await _replace(action, field, text, append=False, by_keys=True)
+
+
+async def outcome(action: Action, field: Field, text: str, *, append: bool = False) -> str:
+    """What the field holds now. Raises if the page would not have the edit."""
+    if not (after := await read_back(action, field)):
+        return "the field has since left the page"
+    before = field.state
+    wanted = before.value * append + text
+    if "".join(after.value.split()) == "".join(wanted.split()) or (
+        after.secret and after.length == before.length * append + len(text)
+    ):
+        return shown(after)
+    unchanged = (after.value, after.length) == (before.value, before.length)
+    if (unchanged and _essence(after.value) != _essence(wanted)) or (text and not after.value):
+        raise ActionError(f"{field.name} did not keep the text: it holds {shown(after)}. Check what it accepts.")
+    return f"{shown(after)} (the page changed what was typed)"
+
+
+def _essence(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).lower()
+
+
+def _is_number(text: str) -> bool:
+    try:
+        return abs(float(text)) < float("inf")
+    except ValueError:
+        return False
+
+
+async def _replace(action: Action, field: Field, text: str, *, append: bool, by_keys: bool) -> None:
+    element, is_editor = field.element, field.state.kind == "editor"
+    session = element.document.session
+    if not await element.run("focus", not append):
+        del action.lines[-1:]
+        raise ActionError(f"{field.name} cannot take the focus. Open what holds it first.")
+    if append:
+        await send_keys(session, stroke(key_named("End"), 2, ["moveToEndOfDocument"]))
+    elif is_editor:  # An editor keeps its own selection, and may draw only part of its text.
+        select_all = [
+            event | {"commands": ["selectAll"]} if event["key"] == "a" else event for event in chord(f"{SHORTCUT}+a")
+        ]
+        await send_keys(session, select_all)
+    if not text:
+        if not append:
+            await send_keys(session, chord("Backspace"))
+    elif by_keys:
+        for character in text:
+            await insert(session, character)
+            await action.ask(element.document.run("tick"))
+    elif not (is_editor and "\n" in text and await element.run("paste", text)):
+        # Enter would send a chat message or indent code, and a last key would close a bracket.
+        await insert(session, text, last_by_key=not is_editor)
+
+
+async def _pick(action: Action, field: Field, value: str, line: str) -> None:
+    """What to type into these depends on the locale; their value does not."""
+    state = field.state
+    action.did(line)
+    if await action.ask(field.element.run("pick", value)) is False:
+        del action.lines[len(action.lines) - bool(line) :]
+        bounds = {"from": state.min, "to": state.max, "in steps of": state.step}
+        limits = "".join(f" {word} {bound}" for word, bound in bounds.items() if bound)
+        raise ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {_FORMATS[state.type]}{limits}.")

@@ -1,0 +1,87 @@
+"""Waiting for a page to reach a state."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from ..errors import ActionError, NotYet
+from ..page.navigation import PATIENCE, wait_for_load
+from ..page.retry import persist
+from ..snapshot.view import View
+from ..text import Pattern, quote
+from ..timing import Deadline
+from .resolver import Resolver
+from .syntax import leading_ref, parse
+
+State = Literal["visible", "hidden", "enabled"]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """All the given parts must hold. `state` applies to the target and the text."""
+
+    target: str | None = None
+    text: str | None = None
+    url: str | None = None
+    title: str | None = None
+    state: State = "visible"
+
+    @classmethod
+    def parse(cls, words: str) -> "Condition":
+        """A target, `url=…` or `title=…`"""
+        prefix, _, rest = words.partition("=")
+        if prefix in ("url", "title"):
+            _fits(rest, "")  # A bad pattern must fail before the action, as must a bad target.
+            return cls(url=rest) if prefix == "url" else cls(title=rest)
+        parse(words)
+        return cls(target=words)
+
+
+async def wait_until(view: View, condition: Condition, deadline: Deadline) -> None:
+    tab, top = view.tab, view.tab.main
+
+    async def check() -> None:
+        if condition.url is not None and not _fits(condition.url, tab.url):
+            raise NotYet(f"the URL is {quote(tab.url)}, not {quote(condition.url)}")
+        if tab.activity.navigation:
+            raise NotYet(f"the tab is still loading {quote(tab.activity.navigation.url)}")
+        if condition.title is not None and not _fits(condition.title, title := await tab.main.run("title")):
+            raise NotYet(f"the title is {quote(title)}, not {quote(condition.title)}")
+        if condition.target is not None:
+            await _check_state(view, condition.target, condition.state, is_text=False)
+        if condition.text is not None:
+            await _check_state(view, condition.text, condition.state, is_text=True)
+
+    try:
+        await persist(tab, check, deadline, patient=True)
+    except NotYet as error:
+        raise NotYet(f"Waited {deadline.seconds:g} s, but {error}. Look at the page, or wait longer.") from None
+    if tab.main is not top:
+        await wait_for_load(tab, Deadline(PATIENCE))
+
+
+async def _check_state(view: View, words: str, state: State, *, is_text: bool) -> None:
+    resolver = Resolver(view)
+    try:
+        matches = await (resolver.with_text(words) if is_text else resolver.all(words))
+    except ActionError:
+        if state != "hidden" or not view.refs.was_issued(leading_ref(words)):
+            raise
+        return  # What the ref stood for is gone.
+    visible = [each for each in matches if each.match.visible]
+    if state == "hidden" and visible:
+        raise NotYet(f"{quote(words)} is still visible")
+    if state != "hidden" and not visible:
+        raise NotYet(f"{quote(words)} is {'hidden' if matches else 'not on the page'}")
+    controls = [each for each in visible if each.match.clickable] or visible
+    if state == "enabled" and not any(each.match.enabled for each in controls):
+        raise NotYet(f"{quote(words)} is still disabled")
+
+
+def _fits(wanted: str, actual: str) -> bool:
+    """`wanted` is a part, a glob with `*`, or a /regex/ that holds a character special to one."""
+    if wanted in actual:
+        return True
+    if len(wanted) > 2 and wanted[0] == wanted[-1] == "/" and any(char in wanted for char in "\\^$|[(+"):
+        return Pattern(wanted[1:-1]).matches(actual)
+    return "*" in wanted and fnmatchcase(actual, "*" + wanted.replace("[", "[[]").replace("?", "[?]"))

@@ -1,0 +1,1 @@
+"""One tab: its frames, navigation, dialogs, console and scripts."""

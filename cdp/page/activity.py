@@ -1,0 +1,146 @@
+"""What a tab is waiting for: navigations and requests in flight. No I/O."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from ..protocol.codec import Json
+from ..timing import Deadline
+
+# Pictures, media, fonts and beacons do not change what the page says.
+_AWAITED_TYPES = {"XHR", "Fetch", "Script", "Stylesheet"}
+_POLLS_AFTER = 2
+_MAX_TRACKED = 1000
+_BODY_SECONDS = 0.4
+
+
+@dataclass(slots=True)
+class Request:
+    number: int
+    url: str
+    frame_id: str
+    body_due: Deadline | None = None  # Once the headers are in. A body that takes longer is a stream.
+
+    @property
+    def is_stream(self) -> bool:
+        return bool(self.body_due and self.body_due.passed)
+
+
+@dataclass(slots=True)
+class Navigation:
+    number: int
+    url: str
+    loader_id: str = ""  # Empty until the browser has taken the page's request.
+
+
+@dataclass(slots=True)
+class Response:
+    """What became of the main frame's latest document request."""
+
+    loader_id: str = ""
+    status: int = 0
+    status_text: str = ""
+    error: str = ""
+    finished: bool = False
+
+
+class Activity:
+    def __init__(self, main_id: str) -> None:
+        self.count = 0  # Numbers the requests and navigations, so that an action can tell its own.
+        self.acting = False
+        self.fetched = False  # Whether this page's scripts have asked for data.
+        self.navigations: dict[str, Navigation] = {}  # By frame, until they commit or end.
+        self.loading: dict[str, int] = {}  # By frame, until it has loaded.
+        self.response = Response()
+        self._main_id = main_id
+        self._requests: dict[str, Request] = {}
+        self._unprompted: Counter[str] = Counter()
+
+    @property
+    def navigation(self) -> Navigation | None:
+        """The main frame's. Chrome holds back our commands to the page until it commits."""
+        return self.navigations.get(self._main_id)
+
+    def requests_since(self, count: int) -> list[Request]:
+        return [request for request in self._requests.values() if request.number > count]
+
+    def is_waiting(self, count: int) -> bool:
+        """Whether a request or a frame that started after `count` is still to arrive."""
+        frames = (number for frame_id, number in self.loading.items() if frame_id != self._main_id)
+        return any(number > count for number in frames) or not all(r.is_stream for r in self.requests_since(count))
+
+    def navigation_requested(self, event: Json) -> None:
+        if _loads_document(event["url"]):
+            self.count += 1
+            self.navigations[event["frameId"]] = Navigation(self.count, event["url"])
+            self.loading[event["frameId"]] = self.count
+
+    def navigation_started(self, event: Json) -> None:
+        if event.get("navigationType") not in ("sameDocument", "historySameDocument"):
+            self.navigation_requested(event)
+            if navigation := self.navigations.get(event["frameId"]):
+                navigation.loader_id = event["loaderId"]
+
+    def committed(self, frame_id: str) -> None:
+        self.navigations.pop(frame_id, None)
+        if frame_id == self._main_id:
+            self.fetched = False
+            self._requests.clear()
+            self._unprompted.clear()
+            self.navigations.clear()
+            self.loading = {frame_id: self.count}
+        else:
+            self._forget_requests(frame_id)
+
+    def stopped(self, frame_id: str) -> None:
+        """The frame has loaded, or its navigation came to nothing."""
+        self.navigations.pop(frame_id, None)
+        self.loading.pop(frame_id, None)
+
+    def removed(self, frame_id: str) -> None:
+        self.stopped(frame_id)
+        self._forget_requests(frame_id)
+
+    def request_sent(self, event: Json) -> None:
+        url, kind = event["request"]["url"], event.get("type")
+        if kind == "Document" and event.get("frameId") == self._main_id:
+            self.response = Response(event["loaderId"])
+        if kind not in _AWAITED_TYPES or event["requestId"] in self._requests:
+            return
+        # An address that the page keeps asking for on its own is a poll, whenever it is sent.
+        address = re.sub(r"=[\d.]+", "=", url[:300])
+        if self._unprompted[address] > _POLLS_AFTER:
+            return
+        if not self.acting and kind in ("XHR", "Fetch") and len(self._unprompted) < _MAX_TRACKED:
+            self._unprompted[address] += 1
+        if len(self._requests) >= _MAX_TRACKED:
+            del self._requests[next(iter(self._requests))]
+        self.count += 1
+        self.fetched |= kind in ("XHR", "Fetch")
+        self._requests[event["requestId"]] = Request(self.count, url, event.get("frameId", ""))
+
+    def response_received(self, event: Json) -> None:
+        response = event["response"]
+        if event["requestId"] == self.response.loader_id:
+            self.response.status, self.response.status_text = response["status"], response["statusText"]
+        elif response["mimeType"] == "text/event-stream":
+            self._requests.pop(event["requestId"], None)
+        elif (request := self._requests.get(event["requestId"])) and event["type"] in ("XHR", "Fetch"):
+            request.body_due = Deadline(_BODY_SECONDS)
+
+    def request_ended(self, event: Json) -> None:
+        self._requests.pop(event["requestId"], None)
+        if event["requestId"] == self.response.loader_id:
+            self.response.finished = True
+            self.response.error = event.get("errorText", "")
+        if event.get("canceled"):  # A download, a 204 or a stop: the old document stays.
+            for frame_id, navigation in list(self.navigations.items()):
+                if navigation.loader_id == event["requestId"]:
+                    self.stopped(frame_id)
+
+    def _forget_requests(self, frame_id: str) -> None:
+        self._requests = {key: each for key, each in self._requests.items() if each.frame_id != frame_id}
+
+
+def _loads_document(url: str) -> bool:
+    return url.startswith(("http", "file:", "data:", "blob:", "about:"))

@@ -1,0 +1,154 @@
+"""Our isolated world in one document: the page-side scripts, and handles on elements."""
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, TypeVar
+
+import msgspec
+
+from ..errors import Disconnected, DocumentGone, ProtocolError, ScriptError
+from ..protocol.codec import Json, decode
+from ..protocol.connection import CDPSession
+from .console import describe_exception
+from .frames import Frame
+
+T = TypeVar("T")
+
+_GONE = ("context", "No frame", "not find object", "navigated or closed", "Session with given id", "collected")
+_CALL = "async function (name, args) { return JSON.stringify(await this[name](...args) ?? null) }"
+_CALL_RAW = "function (name, ...args) { return this[name](...args) }"
+
+
+@cache
+def _script() -> str:
+    """The files of js/ in one scope. Each adds its entry points to `api`."""
+    sources = sorted(files(__package__).joinpath("js").iterdir(), key=lambda source: source.name)
+    body = "\n".join(source.read_text(encoding="utf-8") for source in sources)
+    return f"(() => {{ const api = {{}};\n{body}\nwatch(document); return api }})()"
+
+
+class Document:
+    """The page cannot see this world or tamper with it. Nodes go by the numbers that it gives them."""
+
+    def __init__(self, frame: Frame, session: CDPSession) -> None:
+        self.frame = frame
+        self.session = session
+        self.context_id = 0
+        self.owner: Element | None = None  # The iframe element, once known.
+        self._api: asyncio.Task[str] | None = None
+        self._root = ""
+        self._backend_ids: dict[int, int] = {}
+
+    async def call(self, kind: type[T], name: str, *args: object) -> T:
+        """Call an entry point of the page-side scripts."""
+        arguments: list[Json] = [{"value": name}, {"value": args}]
+        result = await self._invoke(_CALL, arguments, {"awaitPromise": True})
+        try:
+            return decode(result["value"].encode(), kind)
+        except msgspec.ValidationError:
+            if result["value"] == "null":  # The scripts' word for a node that has left the page.
+                raise DocumentGone from None
+            raise
+
+    async def run(self, name: str, *args: object) -> Any:
+        return await self.call(object, name, *args)
+
+    async def root(self) -> str:
+        """The document as a remote object."""
+        self._root = self._root or (await self._invoke("() => document", [], {}))["objectId"]
+        return self._root
+
+    async def serialize(self, node_ids: Sequence[int]) -> list[Json]:
+        """What DevTools knows of the nodes and scripts do not: backend ids and closed shadow roots."""
+        options = {"serializationOptions": {"serialization": "deep", "maxDepth": 1}}
+        result = await self._invoke(_CALL_RAW, [{"value": "nodes"}, {"value": node_ids}], options)
+        self.session.post("Runtime.releaseObject", {"objectId": result["objectId"]})
+        return [each.get("value", {}) for each in result["deepSerializedValue"]["value"]]
+
+    async def backend_ids(self, node_ids: Sequence[int]) -> list[int]:
+        """0 for a node that no longer exists."""
+        if len(self._backend_ids) > 50_000:
+            self._backend_ids = {}
+        known = self._backend_ids
+        if missing := list({node_id for node_id in node_ids if node_id not in known}):
+            for node_id, node in zip(missing, await self.serialize(missing), strict=True):
+                known[node_id] = node.get("backendNodeId", 0)
+        return [known[node_id] for node_id in node_ids]
+
+    async def adopt(self, backend_ids: Sequence[int], entry: str = "adopt") -> list[int]:
+        """Number nodes that DevTools found; 0 for one that is gone or in another document."""
+        await self.ready()
+        group = f"tabwire {id(backend_ids)}"
+        params = {"executionContextId": self.context_id, "objectGroup": group}
+        sent = [self.session.send("DOM.resolveNode", {"backendNodeId": each, **params}) for each in backend_ids]
+        answers = await asyncio.gather(*sent, return_exceptions=True)
+        found = [answer["object"].get("objectId") if isinstance(answer, dict) else None for answer in answers]
+        arguments: list[Json] = [{"objectId": each} if each else {"value": None} for each in found]
+        try:
+            result = await self._invoke(_CALL_RAW, [{"value": entry}, *arguments], {"returnByValue": True})
+        finally:
+            self.session.post("Runtime.releaseObjectGroup", {"objectGroup": group})
+        return list(result["value"])
+
+    async def ready(self) -> str:
+        """Install the scripts, once. Gives the remote object that holds their entry points."""
+        if not self._api or (self._api.done() and (self._api.cancelled() or self._api.exception())):
+            self._api = asyncio.create_task(self._install())
+            self._api.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return await asyncio.shield(self._api)
+
+    async def ask(self, command: Awaitable[T]) -> T:
+        """Await a command, turning Chrome's several words for a lost document into one error."""
+        try:
+            return await command
+        except ProtocolError as error:
+            if self.frame.gone or any(words in error.reason for words in _GONE):
+                raise DocumentGone from error
+            raise
+        except Disconnected as error:
+            if self.frame.parent_id:
+                raise DocumentGone from error
+            raise
+
+    async def _install(self) -> str:
+        params = {"frameId": self.frame.id, "worldName": "tabwire"}
+        world = await self.ask(self.session.send("Page.createIsolatedWorld", params))
+        self.context_id = world["executionContextId"]
+        script = {"expression": _script(), "contextId": self.context_id}
+        return str(result_of(await self.ask(self.session.send("Runtime.evaluate", script)))["objectId"])
+
+    async def _invoke(self, function: str, arguments: list[Json], options: Json) -> Json:
+        if self.frame.gone and not self.session.blocker:
+            raise DocumentGone
+        params = {"objectId": await self.ready(), "functionDeclaration": function, "arguments": arguments, **options}
+        return result_of(await self.ask(self.session.send("Runtime.callFunctionOn", params)))
+
+
+def result_of(answer: Json) -> Json:
+    """The remote object that a script gave, or its exception."""
+    if details := answer.get("exceptionDetails"):
+        raise ScriptError(f"The script threw {describe_exception(details)[:2000]}")
+    result: Json = answer["result"]
+    return result
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    document: Document
+    id: int
+
+    async def call(self, kind: type[T], name: str, *args: object) -> T:
+        return await self.document.call(kind, name, self.id, *args)
+
+    async def run(self, name: str, *args: object) -> Any:
+        return await self.document.run(name, self.id, *args)
+
+    async def backend_id(self) -> int:
+        return (await self.document.backend_ids([self.id]))[0]
+
+
+class Record(msgspec.Struct, gc=False, rename="camel"):
+    """The base of what page-side scripts return."""

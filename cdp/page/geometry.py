@@ -1,0 +1,116 @@
+"""Points and boxes across frames, whatever border, padding, scale or rotation the iframes have."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..errors import DocumentGone, NotYet, ProtocolError
+from .document import Document, Element
+from .tab import Tab
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def __str__(self) -> str:
+        return f"x={self.x:.0f} y={self.y:.0f} {self.width:.0f}x{self.height:.0f}"
+
+    def overlaps(self, other: "Box") -> bool:
+        return -self.width < self.x - other.x < other.width and -self.height < self.y - other.y < other.height
+
+    def at(self, x: float, y: float) -> Point:
+        """The point at these fractions of the width and height."""
+        return Point(self.x + x * self.width, self.y + y * self.height)
+
+
+@dataclass(frozen=True)
+class Mapping:
+    """An affine map: where the origin goes, and a step of one pixel along each axis."""
+
+    origin: Point = Point(0, 0)  # noqa: RUF009
+    across: Point = Point(1, 0)  # noqa: RUF009
+    down: Point = Point(0, 1)  # noqa: RUF009
+
+    def forward(self, point: Point) -> Point:
+        return Point(
+            *(o + point.x * a + point.y * d for o, a, d in zip(self.origin, self.across, self.down, strict=True))
+        )
+
+    def backward(self, point: Point) -> Point:
+        x, y = point.x - self.origin.x, point.y - self.origin.y
+        area = self.across.x * self.down.y - self.across.y * self.down.x
+        return Point((x * self.down.y - y * self.down.x) / area, (y * self.across.x - x * self.across.y) / area)
+
+
+@dataclass(frozen=True)
+class Hop:
+    """From a document's viewport to its parent's. Chrome measures both from the parent's session."""
+
+    owner: Element
+    inner: Mapping
+    outer: Mapping
+
+    def up(self, point: Point) -> Point:
+        return self.outer.backward(self.inner.forward(point))
+
+    def down(self, point: Point) -> Point:
+        return self.inner.backward(self.outer.forward(point))
+
+
+async def hops(tab: Tab, document: Document) -> list[Hop]:
+    """The way from a document up to the top one."""
+    links: list[tuple[Document, Element]] = []
+    while owner := await tab.owner(document):
+        links.append((document, owner))
+        document = owner.document
+    mappings = await asyncio.gather(*(_mapping(inner, owner) for inner, owner in links))
+    found = []
+    for at, (_, owner) in enumerate(links):
+        shares_session = at + 1 < len(links) and links[at + 1][1].document.session is owner.document.session
+        found.append(Hop(owner, mappings[at], mappings[at + 1] if shares_session else Mapping()))
+    return found
+
+
+def to_top(path: Sequence[Hop], point: Point) -> Point:
+    for hop in path:
+        point = hop.up(point)
+    return point
+
+
+async def boxes(tab: Tab, elements: Sequence[Element]) -> list[Box | None]:
+    """The upright box around each element, in the top viewport."""
+    documents = list({element.document for element in elements})
+    paths = dict(zip(documents, await asyncio.gather(*(hops(tab, each) for each in documents)), strict=True))
+
+    async def box_of(element: Element) -> Box | None:
+        if not (local := await element.run("box")):
+            return None
+        corners = [to_top(paths[element.document], Box(*local).at(x, y)) for x in (0, 1) for y in (0, 1)]
+        xs, ys = zip(*corners, strict=True)
+        return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    return await asyncio.gather(*map(box_of, elements))
+
+
+async def _mapping(document: Document, owner: Element) -> Mapping:
+    parent = owner.document
+    command = parent.session.send("DOM.getBoxModel", {"backendNodeId": await owner.backend_id()})
+    try:
+        model, (width, height) = await asyncio.gather(parent.ask(command), document.call(tuple[int, int], "size"))
+    except ProtocolError as error:
+        raise (DocumentGone() if document.frame.gone else NotYet("Its frame is hidden.")) from error
+    x0, y0, x1, y1, _, _, x3, y3 = model["model"]["content"]
+    if not (width and height and (x1 - x0) * (y3 - y0) - (y1 - y0) * (x3 - x0)):
+        raise NotYet("Its frame has no size.")
+    return Mapping(
+        Point(x0, y0), Point((x1 - x0) / width, (y1 - y0) / width), Point((x3 - x0) / height, (y3 - y0) / height)
+    )

@@ -1,0 +1,197 @@
+// Finding a point where the mouse really hits an element, and checking that it did.
+
+const SAMPLES = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.1, 0.1], [0.9, 0.9], [0.9, 0.1], [0.1, 0.9]];
+const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+let guarded = null;
+
+/** Whether a press on `hit` reaches `element`, and not some other control inside it. */
+function reaches(hit, element) {
+  if (closest(hit, "label")?.control === element) return true;
+  return within(hit, element) || (shadowOf(hit) && within(element, hit) && !element.matches(CONTROLS));
+}
+
+/** The boxes that a click on the element can land in: its own, its content's, or its labels'. */
+function boxesOf(element) {
+  const sized = (boxes) => [...boxes].filter((box) => box.width > 1 && box.height > 1);
+  const own = element.checkVisibility({ visibilityProperty: true }) ? sized(element.getClientRects()) : [];
+  const labels = "labels" in element ? labelElements(element) : [];
+  const others = [...(own.length ? [] : element.children), ...labels].flatMap((each) => sized(each.getClientRects()));
+  return [...own, ...others, ...(own.length ? [] : sized([boxOf(element)]))].slice(0, 6);
+}
+
+/** The point to use, or what is in the way. `offset` is a point in the element's box that the caller insists on. */
+function findPoint(element, offset) {
+  const viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const box = element.getBoundingClientRect();
+  const points = offset
+    ? [[box.left + offset.x * (offset.relative ? box.width : 1), box.top + offset.y * (offset.relative ? box.height : 1)]]
+    : boxesOf(element).filter((each) => overlaps(each, viewport)).map((each) => intersect(each, viewport))
+        .flatMap(({ left, top, right, bottom }) => SAMPLES.map(([x, y]) => [left + x * (right - left), top + y * (bottom - top)]));
+  let cover = null, fallback = null;
+  for (const [x, y] of points) {
+    const hit = elementAt(x, y);
+    if (!hit) continue;
+    if (!reaches(hit, element)) cover ??= hit;
+    // A click on a card or a label must not land on some button or link inside it.
+    else if (offset || within(element, closest(hit, CONTROLS) ?? element)) return { x, y };
+    else fallback ??= { x, y };
+  }
+  return fallback ?? (cover ? coveredBy(cover, element) : { problem: "offscreen" });
+}
+
+/** Names the whole banner, dialog or overlay that a covering element is part of. */
+function coveredBy(cover, element) {
+  const own = lineage(cover).filter((each) => !within(element, each));
+  const isLayer = (each) => each.matches(DIALOGS) || /fixed|sticky|absolute/.test(getComputedStyle(each).position);
+  const dialog = topDialog();
+  const layer = dialog.blocking && !within(element, dialog.element) ? dialog.element : (own.findLast(isLayer) ?? cover);
+  const overlay = layer.matches(DIALOGS) || getComputedStyle(layer).position === "fixed";
+  return { problem: "covered", cover: idOf(layer), overlay };
+}
+
+/** Whether the element moves. It is watched for some frames only when there is a reason to think so. */
+async function isMoving(element) {
+  const now = performance.now();
+  const animations = lineage(element).flatMap((each) => each.getAnimations()).filter((each) => each.playState === "running");
+  const finite = animations.filter((each) => each.effect.getComputedTiming().endTime < Infinity);
+  const moves = (each) => /transform|translate|scale|rotate|top|left|right|bottom|margin|height|width/.test(each.effect.getKeyframes().flatMap(Object.keys).join());
+  if (!finite.some(moves) && now - lastScroll > 50 && !lineage(element).some((each) => now - restyled.get(each) < 50)) return false;
+  const place = () => JSON.stringify(element.getBoundingClientRect());
+  const before = place();
+  await api.drawn();
+  return place() !== before;
+}
+
+function scrollToOffset(element, offset) {
+  const box = element.getBoundingClientRect();
+  const [x, y] = [offset.x * (offset.relative ? box.width : 1), offset.y * (offset.relative ? box.height : 1)];
+  scrollBy({ left: box.left + x - innerWidth / 2, top: box.top + y - innerHeight / 2, behavior: "instant" });
+}
+
+/** Watch the next press. If it lands elsewhere, because the page moved, the page never gets it. */
+function guardPress(element) {
+  guarded?.listeners.abort();
+  const state = (guarded = { verdict: "unseen", listeners: new AbortController() });
+  const check = (event) => {
+    if (!event.isTrusted) return;
+    if (state.verdict === "unseen") {
+      const hit = elementAt(event.clientX, event.clientY);
+      const isHit = reaches(event.composedPath()[0], element) || (hit && reaches(hit, element));
+      state.verdict = isHit ? "hit" : "missed";
+    }
+    if (state.verdict === "hit") return state.listeners.abort();
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal: state.listeners.signal });
+  // Never leave a guard behind that would swallow a person's click.
+  scheduler.postTask(() => state.listeners.abort(), { delay: 3000 });
+}
+
+Object.assign(api, {
+  async aim(id, { offset, needsEnabled, reveal, guard }) {
+    const element = elementOf(id);
+    if (!element) return { problem: "gone" };
+    if (needsEnabled && isDisabled(element)) return { problem: "disabled" };
+    if (!boxesOf(element).length || !(isVisible(element) || "labels" in element)) return { problem: "hidden" };
+    if (await isMoving(element)) return { problem: "moving" };
+    let found = reveal ? {} : findPoint(element, offset);
+    let scrolled = false;
+    const anchor = element.getClientRects().length || !("labels" in element) ? element : labelElements(element)[0];
+    // The middle is clear of most sticky bars; the edges are for those that take half the screen.
+    for (const block of ["center", "end", "start"]) {
+      if ("x" in found || (found.cover && nodeOf(found.cover).matches(":modal, [aria-modal=true]"))) break;
+      anchor.scrollIntoView({ block, inline: "center", behavior: "instant" });
+      if (offset && findPoint(element, offset).problem === "offscreen") scrollToOffset(element, offset);
+      scrolled = true;
+      found = findPoint(element, offset);
+    }
+    if (guard && "x" in found) guardPress(element);
+    const overFrame = "x" in found && document.elementsFromPoint(found.x, found.y).some((each) => each.localName === "iframe");
+    return { ...found, scrolled, overFrame };
+  },
+
+  /** What is at a point. With `id`, reports anything else there as a cover. */
+  hit(x, y, id) {
+    const hit = elementAt(x, y);
+    if (!hit) return { problem: "offscreen" };
+    if (id && hit !== nodeOf(id)) return coveredBy(hit, nodeOf(id));
+    return { x, y, hit: idOf(closest(hit, CONTROLS) ?? hit), isFrame: hit.matches("iframe, frame") };
+  },
+
+  /** Scroll only as far as it takes to show the element. True if that moved it. */
+  reveal(id) {
+    const before = String(api.box(id));
+    elementOf(id)?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    return before !== String(api.box(id));
+  },
+
+  peek: (id) => findPoint(elementOf(id)),
+  size: () => [innerWidth, innerHeight],
+  screen: () => [innerWidth, innerHeight, devicePixelRatio],
+
+  verdict() {
+    guarded?.listeners.abort();
+    return guarded?.verdict ?? "hit";
+  },
+
+  /** What a click on a row or card means: its most prominent link, else the thing itself. */
+  mainLink(id) {
+    const item = elementOf(id);
+    const links = queryAll(item, "a[href], [role=link]").filter(isVisible);
+    const weight = (link) => textOf(link).length + (link.closest("h1, h2, h3, h4") || link.querySelector("h1, h2, h3, h4") ? 1000 : 0);
+    return idOf(links.reduce((best, link) => (weight(link) > weight(best) ? link : best), links[0]) ?? item);
+  },
+
+  controlsIn: (id) => queryAll(elementOf(id), CONTROLS).filter(isVisible).map(idOf),
+
+  box(id) {
+    const box = elementOf(id)?.getBoundingClientRect();
+    return box && [box.left, box.top, box.width, box.height];
+  },
+
+  /** Where to drop, and whether the element's siblings run sideways. */
+  dropBox(id) {
+    const element = elementOf(id);
+    if (!element) return null;
+    if (findPoint(element).problem === "offscreen") element.scrollIntoView({ block: "center", behavior: "instant" });
+    const [own, other] = [element, element.nextElementSibling ?? element.previousElementSibling].map((each) => each?.getBoundingClientRect());
+    return [api.box(id), Boolean(other) && Math.abs(own.left - other.left) > Math.abs(own.top - other.top)];
+  },
+
+  /** A point given from the viewport's corner, scrolled to if it lies beyond the viewport. */
+  bringIntoView({ x, y, relative }) {
+    if (relative) return [Math.min(x * innerWidth, innerWidth - 1), Math.min(y * innerHeight, innerHeight - 1), false];
+    const [left, top] = [scrollX, scrollY];
+    const beyond = (at, size) => (at < 0 || at >= size ? at - size / 2 : 0);
+    scrollBy({ left: beyond(x, innerWidth), top: beyond(y, innerHeight), behavior: "instant" });
+    return [x - (scrollX - left), y - (scrollY - top), scrollX !== left || scrollY !== top];
+  },
+
+  scrolls: (id) => !id || scrolls(elementOf(id), getComputedStyle(elementOf(id))),
+
+  domClick(id) {
+    const element = elementOf(id);
+    if (!element || isDisabled(element)) return false;
+    noteInput();
+    if (element.click) element.click();
+    else element.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
+    return true;
+  },
+
+  /** Scroll the nearest thing around the element that can. Gives its position before and after, and its room. */
+  scroll(id, { to, dx, dy }) {
+    const element = elementOf(id);
+    const page = document.scrollingElement ?? rootElement();
+    const canScroll = (each) => each !== rootElement() && scrolls(each, getComputedStyle(each));
+    const pageScrolls = page.scrollHeight > innerHeight + 4 || page.scrollWidth > innerWidth + 4;
+    const start = id ? element : pageScrolls ? null : elementAt(innerWidth / 2, innerHeight / 2);
+    const scroller = lineage(start).slice(to === "view" ? 1 : 0).find(canScroll) ?? page;
+    const position = () => [scroller.scrollLeft, scroller.scrollTop].map(Math.round);
+    const before = position();
+    if (to === "view") element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    else if (to) scroller.scrollTo({ top: to === "top" ? 0 : scroller.scrollHeight, behavior: "instant" });
+    else scroller.scrollBy({ left: dx ?? 0, top: dy ?? (dx ? 0 : 0.9 * scroller.clientHeight), behavior: "instant" });
+    return { before, after: position(), room: scroller.scrollHeight - scroller.clientHeight, inner: scroller === page ? 0 : idOf(scroller) };
+  },
+});

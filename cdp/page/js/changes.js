@@ -1,0 +1,184 @@
+// Which subtrees changed since they were last read, and whether the page is still changing.
+
+const SMALL = 400; // A subtree with fewer elements is read again whole, which also catches pure CSS effects.
+const MANY = 50;
+const INPUTS = ["pointerup", "click", "keydown", "input", "change", "drop"];
+const BUSY = /(\.\.\.|…)\s*$|\b(loading|please wait)\b/i;
+const LAYOUT = /opacity|transform|translate|scale|height|width|top|left|right|bottom|margin|visibility|display|grid|clip/i;
+
+const observer = new MutationObserver(noteMutations);
+const watched = new WeakSet();
+const shadowRoots = new Set();
+const pulses = new WeakMap(); // How often, and when, an element changed.
+const restyled = new WeakMap();
+const waiters = new Set();
+let touched = new Map(); // Element -> whether it changed itself, and the children that came and went.
+let changeCount = 0;
+let lastScroll = -Infinity;
+let action = null;
+
+function watch(root) {
+  if (watched.has(root)) return;
+  watched.add(root);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  if (root !== document) shadowRoots.add(new WeakRef(root));
+  else addEventListener("scroll", () => (lastScroll = performance.now()), { capture: true, passive: true });
+}
+
+function watchedRoots() {
+  for (const ref of shadowRoots) if (!ref.deref()) shadowRoots.delete(ref);
+  return [...shadowRoots].map((ref) => ref.deref()).filter((root) => root?.isConnected);
+}
+
+function touch(element) {
+  if (touched.size > 2000) touched = new Map([[rootElement(), { self: true, added: [], removed: [], rebuilt: true }]]);
+  if (!touched.has(element)) touched.set(element, { self: false, added: [], removed: [], rebuilt: false });
+  return touched.get(element);
+}
+
+function noteMutations(records) {
+  const elements = new Set();
+  for (const { type, target, attributeName, addedNodes, removedNodes } of records) {
+    const element = isElement(target) ? target : (target.host ?? parentOf(target) ?? rootElement());
+    if (!element || document.head?.contains(element)) continue;
+    elements.add(element);
+    const change = touch(element);
+    if (attributeName === "style") restyled.set(element, performance.now());
+    if (type !== "childList") change.self = true;
+    else if ((change.rebuilt ||= change.added.length + addedNodes.length + change.removed.length + removedNodes.length > MANY)) continue;
+    change.added.push(...addedNodes);
+    change.removed.push(...removedNodes);
+  }
+  for (const element of elements) {
+    notePulse(element);
+    if (isTicker(element)) continue;
+    changeCount++;
+    if (action) action.busy ||= looksBusy(element);
+  }
+  for (const wake of waiters) wake();
+}
+
+const looksBusy = (element) =>
+  element.matches(":disabled, [aria-busy=true]") || (hasFewer(element, 5) && BUSY.test(element.textContent));
+
+function notePulse(element) {
+  if (action?.inInput) return pulses.delete(element);
+  const now = performance.now();
+  const pulse = pulses.get(element);
+  const fresh = !pulse || now - pulse.at > 5000 ? { idle: 0, acting: 0 } : pulse;
+  fresh[action ? "acting" : "idle"]++;
+  pulses.set(element, Object.assign(fresh, { at: now }));
+}
+
+/** An element that keeps changing with nobody's help. */
+function isTicker(element) {
+  const pulse = pulses.get(element);
+  if (!pulse) return false;
+  const isClock = hasFewer(element, 5) && /\d:\d\d/.test(element.textContent);
+  return pulse.idle + isClock > 1 || ((pulse.idle || isClock) && pulse.acting > 1);
+}
+
+function forgetChanges() {
+  noteMutations(observer.takeRecords());
+  touched = new Map();
+}
+
+/** The largest small subtree around a node. */
+function neighbourhood(node) {
+  const line = lineage(node);
+  const big = line.findIndex((each) => isElement(each) && !hasFewer(each, SMALL));
+  return big < 0 ? line.at(-1) : line[Math.max(0, big - 1)];
+}
+
+function noteInput() {
+  const current = action;
+  if (!current) return;
+  current.inInput = true;
+  tick().then(() => (current.inInput = false));
+}
+
+function endAction() {
+  action?.listeners.abort();
+  action = null;
+}
+
+/** How long the transitions that the action started, and that can show or hide things, still run. */
+function transitionTime() {
+  const left = document.getAnimations().map((animation) => {
+    const { effect, playState, currentTime } = animation;
+    if (action.animations.has(animation) || playState !== "running" || !effect?.target) return 0;
+    if (effect.pseudoElement || (action.target && within(effect.target, action.target))) return 0;
+    const properties = effect.getKeyframes().flatMap(Object.keys).filter((name) => !/color/i.test(name));
+    const time = effect.getComputedTiming().endTime - currentTime;
+    return time < 2000 && LAYOUT.test(properties.join()) ? time : 0;
+  });
+  return Math.max(0, ...left);
+}
+
+Object.assign(api, {
+  /** Start of an action. Gives the subtree around its target, for a caller who has not read it yet. */
+  begin(id) {
+    noteMutations(observer.takeRecords());
+    endAction();
+    const target = id ? elementOf(id) : null;
+    action = { target, since: changeCount, animations: new Set(document.getAnimations()), listeners: new AbortController() };
+    for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: action.listeners.signal });
+    return target ? idOf(neighbourhood(target)) : 0;
+  },
+
+  end() {
+    endAction();
+    guarded?.listeners.abort();
+  },
+
+  async activity() {
+    await tick();
+    await tick();
+    if (!action) return {};
+    return { changes: changeCount - action.since, busy: Boolean(action.busy), transition: transitionTime() };
+  },
+
+  /** Ends the action, and reads again what changed and what is around its target. */
+  changes() {
+    noteMutations(observer.takeRecords());
+    const roots = new Map(); // Root -> whether its children were replaced wholesale.
+    const removed = [];
+    const mark = (node, rebuilt = false) => roots.set(node, rebuilt || Boolean(roots.get(node)));
+    if (action && rootElement() && hasFewer(document, SMALL)) mark(rootElement());
+    if (action?.target?.isConnected && hasFewer(action.target, SMALL)) mark(neighbourhood(action.target));
+    for (const [element, change] of touched) {
+      if (!element.isConnected) continue;
+      const moved = change.added.some((node) => change.removed.includes(node) && node.isConnected);
+      if (hasFewer(element, SMALL)) mark(neighbourhood(element), true);
+      else if (change.self || change.rebuilt || moved) mark(element, change.rebuilt);
+      else {
+        for (const node of change.added) if (node.isConnected) mark(node, true);
+        removed.push(...change.removed.map((node) => numbers.get(node)).filter(Boolean));
+      }
+    }
+    const outermost = [...roots.keys()].filter((root) => !lineage(root).slice(1).some((each) => roots.has(each)));
+    outermost.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+    const walk = outermost.length ? new Walk({}) : null;
+    const patches = outermost.map((root) => ({
+      id: idOf(root),
+      parent: numbers.get(parentOf(root)) ?? 0,
+      nodes: walk.read(root),
+      rebuilt: [...roots].some(([each, rebuilt]) => rebuilt && !hasFewer(isElement(each) ? each : root.parentNode, SMALL) && within(each, root)),
+    }));
+    const restyled = Boolean(action) && changeCount > action.since;
+    const grew = [...touched.values()].some((change) => change.rebuilt || change.added.some(isElement));
+    touched = new Map();
+    endAction();
+    return { patches, removed, hosts: walk?.hosts ?? [], grew, restyled, title: document.title };
+  },
+
+  /** Resolves at the next mutation or after `ms`. Gives the count of changes so far, tickers aside. */
+  async nextChange(ms) {
+    const { promise, resolve } = Promise.withResolvers();
+    waiters.add(resolve);
+    await Promise.race([promise, scheduler.postTask(() => {}, { delay: ms })]);
+    waiters.delete(resolve);
+    const finite = (each) => each.playState === "running" && each.effect?.getComputedTiming().endTime < Infinity;
+    return document.getAnimations().some(finite) ? ++changeCount : changeCount;
+  },
+});

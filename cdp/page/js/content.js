@@ -1,0 +1,51 @@
+// The live page as HTML, with its shadow roots flattened in, for reading.
+
+const VOID = new Set("area br col hr img input source track wbr".split(" "));
+const SHOWN_ATTRIBUTES = ["class", "id", "alt", "title", "colspan", "rowspan", "start", "lang", "role", "type", "datetime"];
+const escapeHtml = (text) => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
+
+/** Appends markup to `parts`. A frame leaves its node number there, for the caller to fill in. */
+function markup(node, parts, source, stretch) {
+  if (node.nodeType === Node.TEXT_NODE) return parts.push(escapeHtml(node.data));
+  if (!isElement(node)) return;
+  const tag = node.localName;
+  if (!source && (UNDRAWN.has(tag) || tag === "svg")) return;
+  if (tag === "script" || tag === "style") return;
+  if (!source && !node.checkVisibility({ visibilityProperty: true }) && getComputedStyle(node).display !== "contents") return;
+  if (!source && node.matches("input, select, textarea")) return parts.push(escapeHtml(` ${valueOf(node) ?? labelsOf(node)[0] ?? ""} `));
+  const names = source ? node.getAttributeNames() : SHOWN_ATTRIBUTES.filter((name) => node.hasAttribute(name));
+  const attributes = names.map((name) => [name, name === "value" && isSecret(node) ? "••••" : node.getAttribute(name)]);
+  if (!source && tag === "a" && /^(https?|mailto):/.test(node.href)) attributes.push(["href", node.href]);
+  if (!source && tag === "img") attributes.push(["src", node.src.startsWith("data:") ? "" : node.src]);
+  const isFrame = tag === "iframe" || tag === "frame";
+  const name = !source && (isFrame || tag === "frameset" || tag === "form") ? "div" : tag;
+  parts.push(`<${name}${attributes.map(([key, value]) => ` ${key}="${escapeHtml(value)}"`).join("")}>`);
+  if (isFrame) parts.push(idOf(node));
+  else for (const child of stretch.childrenOf(node)) markup(child, parts, source, stretch);
+  if (!VOID.has(tag)) parts.push(`</${name}>`);
+}
+
+Object.assign(api, {
+  /** Strings of HTML between the node numbers of frames. `source` keeps hidden elements and all attributes. */
+  html(id, last, source) {
+    const parts = [];
+    const root = last ? commonAncestor(id, last) : id || source ? elementOf(id) : (document.body ?? rootElement());
+    if (root) markup(root, parts, source, new Stretch(last && id, last));
+    const joined = [""];
+    for (const part of parts) typeof part === "number" ? joined.push(part, "") : (joined[joined.length - 1] += part);
+    return joined;
+  },
+
+  frameFacts() {
+    const all = queryAll(document, "*");
+    return {
+      title: document.title,
+      ready: document.readyState,
+      elements: all.length,
+      controls: all.filter((each) => each.matches(CONTROLS)).length,
+      sample: tidy(document.body?.innerText.slice(0, 1000) ?? "").slice(0, 200),
+      canvases: all.filter((each) => each.localName === "canvas").map(idOf),
+      hosts: all.filter(shadowOf).map((each) => each.localName),
+    };
+  },
+});

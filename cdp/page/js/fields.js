@@ -1,0 +1,136 @@
+// Form fields: what kind one is, and the edits that no key or click can make.
+
+const PICKED = new Set(["date", "time", "month", "week", "datetime-local", "range", "color"]);
+
+function kindOf(element) {
+  if (element.localName === "select") return "select";
+  if (element.localName === "textarea") return "text";
+  if (element.localName === "input") {
+    if (PICKED.has(element.type)) return "picked";
+    if (BUTTON_INPUTS.has(element.type) || /image|hidden/.test(element.type)) return "other";
+    return { checkbox: "toggle", radio: "radio", file: "file" }[element.type] ?? "text";
+  }
+  if (element.isContentEditable || element.editContext) return "editor";
+  const kinds = { checkbox: "toggle", switch: "toggle", radio: "radio", combobox: "listbox", listbox: "listbox", slider: "slider" };
+  if (element.matches("[role=radiogroup], fieldset:has([type=radio])")) return "radios";
+  return kinds[element.getAttribute("role")] ?? (element.matches("[aria-haspopup]") ? "listbox" : "other");
+}
+
+/** The field that an element stands for: itself, its label's control, its editor, or the only field inside it. */
+function fieldFor(element) {
+  if (element.isContentEditable) return closest(element, "[contenteditable]");
+  if (element.localName === "option") return element.closest("select") ?? element;
+  const isNative = (each) => each.matches("input, textarea, select, [contenteditable]");
+  if (isNative(element) || /radio|toggle/.test(kindOf(element))) return element;
+  const control = closest(element, "label")?.control;
+  if (control) return control;
+  const inner = queryAll(element, FIELDS).filter((each) => each.type === "file" || isVisible(each));
+  const native = inner.filter(isNative);
+  return native.length === 1 ? native[0] : inner.length === 1 && kindOf(element) === "other" ? inner[0] : element;
+}
+
+function announce(element) {
+  noteInput();
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+let dropWatch = null;
+
+Object.assign(api, {
+  field(id) {
+    const element = elementOf(id) && fieldFor(elementOf(id));
+    if (!element) return null;
+    const states = statesOf(element);
+    const attribute = (name) => element.getAttribute(name) ?? element.getAttribute(`aria-value${name}`) ?? "";
+    return {
+      id: idOf(element),
+      kind: kindOf(element),
+      type: element.localName === "input" ? element.type : element.localName,
+      value: valueOf(element) ?? "",
+      length: (element.value ?? valueOf(element) ?? "").length,
+      secret: isSecret(element),
+      checked: states.includes("checked"),
+      expanded: states.includes("expanded"),
+      readonly: states.includes("readonly"),
+      disabled: isDisabled(element),
+      multiple: element.multiple === true || element.getAttribute("aria-multiselectable") === "true",
+      chooses: element.matches("[role=combobox], [aria-haspopup], [aria-autocomplete]"),
+      complaint: element.validity?.valid === false ? element.validationMessage : "",
+      ...Object.fromEntries(["now", "min", "max", "step", "maxlength"].map((name) => [name, attribute(name)])),
+    };
+  },
+
+  focus(id, selectAll) {
+    const element = elementOf(id);
+    element?.focus({ preventScroll: true });
+    if (selectAll) element?.select?.();
+    return Boolean(element) && within(focused(), element);
+  },
+
+  /** Set a date, time, range or color input, unless it would not keep the value. */
+  pick(id, value) {
+    const element = elementOf(id);
+    const trial = element.cloneNode();
+    trial.value = value;
+    const kept = element.type === "range" ? Number(trial.value) === Number(value) : Boolean(trial.value) === Boolean(value);
+    if (!kept || trial.validity.rangeOverflow || trial.validity.rangeUnderflow) return false;
+    if (element.type === "color" && trial.value === "#000000" && !/^(#0+|black)$/i.test(value)) return false;
+    element.focus({ preventScroll: true });
+    element.value = value;
+    announce(element);
+    return true;
+  },
+
+  options: (id) => [...elementOf(id).options].map((each) => [each.label, each.value, each.matches(":disabled")]),
+
+  select(id, indexes) {
+    const element = elementOf(id);
+    element.focus({ preventScroll: true });
+    [...element.options].forEach((option, index) => (option.selected = indexes.includes(index)));
+    announce(element);
+  },
+
+  /** The visible choices of an ARIA listbox, combobox or radio group. */
+  choices(id) {
+    const element = elementOf(id);
+    const selector = kindOf(element) === "radios" ? "[role=radio], [type=radio]" : "[role=option], [role^=menuitem], [role=treeitem]";
+    const owned = `${element.getAttribute("aria-controls") ?? ""} ${element.getAttribute("aria-owns") ?? ""}`;
+    const lists = owned.trim().split(/\s+/).map((name) => element.getRootNode().getElementById(name)).filter(Boolean);
+    const inside = (scopes) => scopes.flatMap((scope) => queryAll(scope, selector));
+    const own = inside([element, ...lists]);
+    const all = own.length || element.getAttribute("aria-expanded") === "false" ? own : inside([document]);
+    return all.filter((each) => isVisible(each) || each.type === "radio").map((each) => {
+      const value = each.getAttribute("data-value") ?? each.getAttribute("value") ?? "";
+      const chosen = statesOf(each).some((state) => state === "selected" || state === "checked");
+      return [labelsOf(each)[0] ?? textOf(each), value, isDisabled(each), idOf(each), chosen];
+    });
+  },
+
+  /** Offer text to an editor as a paste. False if it leaves pasting to the browser. */
+  async paste(id, text) {
+    await tick(); // Editors learn of a new selection from an event.
+    const clipboardData = new DataTransfer();
+    const lines = text.split("\n").map((line) => Object.assign(document.createElement("p"), { textContent: line }));
+    lines.forEach((line) => (line.style.whiteSpace = "pre-wrap"));
+    clipboardData.setData("text/plain", text);
+    clipboardData.setData("text/html", lines.map((line) => line.outerHTML).join(""));
+    noteInput();
+    return !elementOf(id).dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  },
+
+  /** The form's own submit button, if it has one. */
+  submitter(id) {
+    const button = [...(elementOf(id)?.form?.elements ?? [])].find((each) => each.type === "submit" && isVisible(each));
+    return button ? idOf(button) : 0;
+  },
+
+  /** Tell whether anything took up the drag since the last call. */
+  dropAccepted() {
+    const accepted = Boolean(dropWatch?.event?.defaultPrevented);
+    dropWatch?.listeners.abort();
+    const state = (dropWatch = { listeners: new AbortController() });
+    addEventListener("dragover", (event) => (state.event = event), { capture: true, signal: state.listeners.signal });
+    return accepted;
+  },
+});

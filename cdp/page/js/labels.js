@@ -1,0 +1,165 @@
+// What the DOM says about an element: enough to search for it and to notice that it changed.
+// The roles and names that replies show come from Chrome's accessibility tree.
+
+const INLINE = new Set("a abbr b bdi code em font i mark s slot small span strong sub sup u".split(" "));
+const BUTTON_INPUTS = new Set(["button", "submit", "reset"]);
+const tidy = (text) => text.replace(/\s+/g, " ").trim();
+
+/** Up to `limit` pieces of the text drawn inside a node, leaving out what `skip` accepts. */
+function textsOf(node, limit, skip = () => false, texts = []) {
+  if (node.nodeType === Node.TEXT_NODE) {
+    if (/\S/.test(node.data)) texts.push(tidy(node.data.slice(0, 300)));
+  } else if (isElement(node) && !UNDRAWN.has(node.localName) && !skip(node)) {
+    for (const child of childrenOf(node)) {
+      if (texts.length >= limit) break;
+      textsOf(child, limit, skip, texts);
+    }
+  }
+  return texts;
+}
+
+const holdsValue = (element) => element.matches("select, textarea") || element.isContentEditable;
+const textOf = (element) => textsOf(element, 30, holdsValue).join(" ");
+
+// `field.labels` searches the whole document each time, which is quadratic on a long form.
+let labelIndex = null;
+function labelElements(field) {
+  if (!labelIndex) queueMicrotask(() => (labelIndex = null));
+  labelIndex ??= new Map();
+  const root = field.getRootNode();
+  if (!labelIndex.has(root)) labelIndex.set(root, Map.groupBy(root.querySelectorAll("label"), (l) => l.control));
+  return labelIndex.get(root).get(field) ?? [];
+}
+
+/** Every text that labels an element from outside its content. */
+function labelsOf(element) {
+  const labels = [];
+  const by = element.getAttribute("aria-labelledby");
+  if (by) {
+    const sources = by.split(/\s+/).map((id) => element.getRootNode().getElementById?.(id));
+    labels.push(sources.filter(Boolean).map(textOf).join(" "));
+  }
+  labels.push(element.getAttribute("aria-label"));
+  if ("labels" in element) labels.push(...labelElements(element).map(textOf));
+  if (element.localName === "input" && BUTTON_INPUTS.has(element.type)) labels.push(element.value);
+  if (element.localName === "svg") labels.push(element.querySelector("title")?.textContent);
+  for (const name of ["alt", "placeholder", "title"]) labels.push(element.getAttribute(name));
+  return labels.filter(Boolean).map(tidy).filter(Boolean);
+}
+
+/** Words from the class, id or file of something that has no name. */
+function hintOf(element) {
+  const parts = [element, ...[...element.querySelectorAll("i, span, svg, use, img")].slice(0, 3)];
+  const words = parts.flatMap((part) => {
+    const file = part.getAttribute("src") ?? (part.localName === "use" ? part.href.baseVal : "");
+    const names = ["data-icon", "name", "id", "class"].map((name) => part.getAttribute(name));
+    return [file.startsWith("data:") ? "" : file.replace(/\?.*/, "").replace(/.*[/#]|\.\w+$/g, ""), ...names];
+  });
+  return tidy(words.join(" ").replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ")).slice(0, 200);
+}
+
+const isSecret = (element) =>
+  element.localName === "input" && (element.type === "password" || /password/.test(element.autocomplete));
+
+/** The value of a field; undefined for anything else. A password's never leaves the page. */
+function valueOf(element) {
+  if (isSecret(element)) return element.value && "••••";
+  if (element.localName === "select") return [...element.selectedOptions].map((o) => o.label).join(", ");
+  if (element.localName === "textarea") return element.value;
+  if (element.localName === "input") {
+    if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
+    return BUTTON_INPUTS.has(element.type) || /checkbox|radio|image/.test(element.type) ? undefined : element.value;
+  }
+  if (element.isContentEditable) return element.innerText.replace(/\n+$/, "");
+  if (element.localName === "progress" || element.localName === "meter") return String(element.value);
+  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
+}
+
+function statesOf(element) {
+  const aria = (name) => element.getAttribute(`aria-${name}`);
+  const states = ["checked", "selected", "pressed", "expanded", "disabled", "readonly", "required", "invalid"]
+    .filter((name) => aria(name) === "true" || (element[name] === true && name !== "invalid"));
+  if (aria("expanded") === "false") states.push("collapsed");
+  if (element.localName === "summary") states.push(element.parentElement?.open ? "expanded" : "collapsed");
+  if (element.readOnly === true) states.push("readonly");
+  if (element.indeterminate === true || aria("checked") === "mixed") states.push("mixed");
+  if (aria("current") && aria("current") !== "false") states.push("current");
+  return states;
+}
+
+const ROWS = "tr, li, article, [role=row], [role=listitem]";
+const heads = (row) => textsOf(row, 40, holdsValue).map((text) => text.split(/[:(]/)[0].trim() || text);
+
+/**
+ * What ties an element to its meaning when its own name does not: the text that tells its row from
+ * the neighbouring rows, or the month around a day. Gives how far up that text is, and the text.
+ */
+function anchorOf(element) {
+  const own = textOf(element);
+  const line = lineage(element).slice(0, 8);
+  if (/^\d\d?$/.test(own)) {
+    for (const [up, ancestor] of line.entries()) {
+      const texts = heads(ancestor).slice(0, 6);
+      const at = texts.findIndex((text) => /\b\d{4}\b/.test(text));
+      if (at >= 0) return [up, texts.slice(/\p{L}/u.test(texts[at]) ? at : Math.max(0, at - 1), at + 1)];
+    }
+  }
+  for (const [up, row] of line.entries()) {
+    const twins = [row.previousElementSibling, row.nextElementSibling].filter(
+      (twin) => twin?.localName === row.localName && (!up || twinHas(twin, element, own)),
+    );
+    if (!row.matches(ROWS) && !(twins.length && (up || row.firstElementChild))) continue;
+    if (!up && row.matches(CONTROLS)) continue;
+    const others = twins.map(heads);
+    const inner = up ? heads(element) : [];
+    const telling = heads(row).filter((t) => !inner.includes(t) && !others.some((o) => o.includes(t)));
+    const key = telling.find((text) => /\p{L}/u.test(text)) ?? telling[0];
+    if (key) return [up, [key]];
+  }
+  return [0, []];
+}
+
+const twinHas = (twin, element, text) =>
+  hasFewer(twin, 200) && [...twin.getElementsByTagName(element.localName)].some((each) => textOf(each) === text);
+
+/** The heading and plain text around an element. A replacement must have the same. */
+function placeOf(element, headings) {
+  const before = (heading) => heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const heading = headings.findLast(before);
+  const isControl = (each) => each === element || each.matches(CONTROLS);
+  let texts = [];
+  for (const ancestor of lineage(element).slice(1, 6)) {
+    if (ancestor === document.body || (texts = textsOf(ancestor, 2, isControl)).length) break;
+  }
+  return [heading ? textOf(heading) : "", ...texts].join("|").slice(0, 200);
+}
+
+/** The facts that a ref remembers, and whether its old anchor holds. Null for a node that is gone. */
+function describe(asked) {
+  const headings = [...document.querySelectorAll("h1, h2, h3, legend")].slice(0, 50);
+  return asked.map(([id, oldUp, oldAnchor]) => {
+    const element = elementOf(id);
+    if (!element || !nodeOf(id)) return null;
+    const text = textOf(element).slice(0, 300);
+    const label = labelsOf(element)[0] ?? "";
+    const [up, anchor] = anchorOf(element);
+    return {
+      tag: element.localName,
+      type: element.getAttribute("type")?.toLowerCase() ?? "",
+      role: element.getAttribute("role") ?? "",
+      label,
+      text,
+      hint: label || /[\p{L}\d]/u.test(text) ? "" : hintOf(element),
+      value: valueOf(element)?.slice(0, 2000),
+      states: statesOf(element.localName === "label" && element.control ? element.control : element),
+      up,
+      anchor,
+      place: placeOf(element, headings),
+      anchored: oldAnchor.every((key) => heads(lineage(element)[oldUp] ?? element).includes(key)),
+      newest: lastNumber,
+      clickable: looksClickable(element),
+    };
+  });
+}
+
+api.describe = describe;

@@ -1,0 +1,102 @@
+// Candidates for one step of a target. input/resolver.py ranks them.
+
+/** The innermost elements whose text holds `needle`, and those whose labels do, with those texts. */
+function byText(scope, needle, labelsOnly) {
+  const found = new Map();
+  const has = (text) => text.toLowerCase().includes(needle);
+  const add = (element, texts) => found.set(element, [...(found.get(element) ?? []), ...texts]);
+  const longest = needle.length + 400;
+  // Gives the element's text, or null once something inside it has matched.
+  const visit = (element) => {
+    const tag = element.localName;
+    if (UNDRAWN.has(tag)) return "";
+    const labels = element.hasAttributes() || "labels" in element || tag === "svg" ? labelsOf(element) : [];
+    if (labels.some(has)) add(element, labels);
+    if (tag === "select" || tag === "textarea") return "";
+    let text = tag === "img" ? ` ${element.alt} ` : "", own = "", taken = false;
+    for (const child of childrenOf(element)) {
+      const piece = child.nodeType === Node.TEXT_NODE ? child.data : isElement(child) ? visit(child) : "";
+      if (piece === null) taken = true;
+      else text += piece;
+      if (piece && !isElement(child)) own += piece;
+    }
+    const mine = tidy(taken ? own : text);
+    if (!labelsOnly && mine && has(mine) && (needle || /\S/.test(own))) {
+      add(element, [mine.slice(0, 5000)]);
+      if (needle) return null;
+    }
+    if (text.length > longest) text = `${text.slice(0, longest / 2)} … ${text.slice(-longest / 2)}`;
+    return taken ? null : INLINE.has(tag) ? text : ` ${text} `;
+  };
+  visit(scope);
+  const promoted = new Map();
+  for (const [element, texts] of found) {
+    const control = controlFor(element, scope);
+    if (control !== element && textOf(control)) texts.push(textOf(control));
+    promoted.set(control, [...(promoted.get(control) ?? []), ...texts]);
+  }
+  return promoted;
+}
+
+/** The control that a piece of text belongs to, if it belongs to one. */
+function controlFor(element, scope) {
+  const around = closest(element, `${CONTROLS}, label`);
+  const control = around?.localName === "label" ? around.control : around;
+  if (around?.localName === "label" && control && !control.checkVisibility() && control.type !== "file") return around;
+  return control && (within(around, scope) || around === element) ? control : element;
+}
+
+const looksClickable = (element) =>
+  element.matches(`${CONTROLS}, [onclick]`) || listening.has(element) || getComputedStyle(element).cursor === "pointer";
+
+/** Nameless things whose class, id or file holds every word of `needle`. */
+function byHint(scope, needle) {
+  const words = needle.split(" ");
+  const nameless = queryAll(scope, "*").filter((each) => !/[\p{L}\d]/u.test(each.firstChild?.data ?? "") && hasFewer(each, 6));
+  const hinted = nameless.filter((each) => {
+    if (/[\p{L}\d]/u.test(each.textContent) || !(looksClickable(each) || each.tabIndex >= 0)) return false;
+    const hint = hintOf(each).toLowerCase().split(" ");
+    return words.every((word) => hint.includes(word));
+  });
+  return [...new Set(hinted.map((each) => controlFor(each, scope)))].filter((each, _, all) => !all.includes(parentOf(each)));
+}
+
+function byXPath(scope, path) {
+  const relative = scope !== rootElement() && path.startsWith("/") ? `.${path}` : path;
+  const result = document.evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const nodes = Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index));
+  return nodes.map((node) => (isElement(node) ? node : (node.ownerElement ?? node.parentElement))).filter(Boolean);
+}
+
+function search(scope, { kind, value, selector }) {
+  if (kind === "text" || kind === "label") return byText(scope, value.toLowerCase(), kind === "label");
+  const named = (each) => [textOf(each), ...labelsOf(each)].some((text) => text.toLowerCase().includes(value.toLowerCase()));
+  const elements = {
+    css: () => queryAll(scope === rootElement() ? document : scope, value),
+    xpath: () => byXPath(scope, value),
+    hint: () => byHint(scope, value.toLowerCase()),
+    role: () => queryAll(scope, selector || CONTROLS).filter((each) => !value || named(each)),
+    dialog: () => [topDialog().element].filter(Boolean),
+    focus: () => [focused()].filter((each) => each && each !== document.body && document.hasFocus()),
+    self: () => [scope],
+  }[kind]();
+  return elements.map((element) => [element, kind === "role" && !selector ? [textOf(element), ...labelsOf(element)] : []]);
+}
+
+/** Rows for input/resolver.py's Match; a string if the selector is malformed. */
+api.match = (scopeIds, step) => {
+  let found;
+  try {
+    found = new Map(scopeIds.map(elementOf).filter(Boolean).flatMap((scope) => [...search(scope, step)]));
+  } catch (error) {
+    if (error instanceof DOMException || step.kind === "xpath") return error.message.replace(/^Failed to execute.*?: /, "");
+    throw error;
+  }
+  const dialog = found.size ? topDialog() : {};
+  return [...found].map(([element, texts]) => {
+    const visible = isVisible(element) || (element.matches("input") && labelElements(element).some(isVisible));
+    const behind = Boolean(dialog.blocking) && !within(element, dialog.element);
+    const isFrame = element.matches("iframe, frame");
+    return [idOf(element), texts, visible, !isDisabled(element), behind, looksClickable(element), element.matches(FIELDS), isFrame];
+  });
+};

@@ -1,0 +1,52 @@
+// Which dialog, drawer or popover is on top.
+
+const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], :popover-open";
+const PROBES = [[0.5, 0.5], [0.02, 0.5], [0.97, 0.5], [0.5, 0.02], [0.5, 0.97]];
+
+function onScreen(element) {
+  const box = element.getBoundingClientRect();
+  const overlaps = box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight;
+  return overlaps && element.checkVisibility({ visibilityProperty: true }) && /\S/.test(element.innerHTML);
+}
+
+/** The open dialogs, the topmost last. */
+function openDialogs() {
+  const roots = [document, ...watchedRoots()];
+  const dialogs = roots.flatMap((root) => [...root.querySelectorAll(DIALOGS)]).filter(onScreen);
+  const isOnTop = (dialog) => {
+    const box = dialog.getBoundingClientRect();
+    const hit = elementAt(box.left + box.width / 2, Math.max(0, box.top) + Math.min(box.height, 20) / 2);
+    return Number(Boolean(hit) && within(hit, dialog));
+  };
+  return dialogs.sort((a, b) => isOnTop(a) - isOnTop(b));
+}
+
+/** The fixed layers that cover the whole viewport while the page goes on beneath them. */
+function curtain() {
+  const layers = new Set();
+  for (const [x, y] of PROBES) {
+    const hit = elementAt(x * innerWidth, y * innerHeight);
+    const layer = lineage(hit).findLast((each) => getComputedStyle(each).position === "fixed");
+    if (!layer || layer === document.body) return [];
+    layers.add(layer);
+  }
+  const hidden = (each) => layers.has(each) || !each.checkVisibility();
+  return document.body && textsOf(document.body, 1, hidden).length ? [...layers] : [];
+}
+
+/** The topmost dialog, and whether it shuts out the rest of the page. */
+function topDialog() {
+  const dialog = openDialogs().at(-1);
+  if (dialog?.matches(":modal, [aria-modal=true]")) return { element: dialog, blocking: true };
+  const layers = curtain();
+  const panel = layers.sort((a, b) => textOf(a).length - textOf(b).length).at(-1);
+  const element = dialog ?? (panel && textOf(panel) ? panel : null);
+  return { element, blocking: Boolean(element) && layers.length > 0 };
+}
+
+api.dialogs = () => {
+  const top = topDialog();
+  const all = new Set([...openDialogs(), top.element].filter(Boolean));
+  const focus = document.hasFocus() && focused();
+  return { open: [...all].map(idOf), blocking: top.blocking, focus: focus && focus !== document.body ? idOf(focus) : 0 };
+};

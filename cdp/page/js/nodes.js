@@ -1,0 +1,153 @@
+// Node numbers and the flat tree: the DOM as it is drawn, through shadow roots and slots.
+
+const CONTROLS = `a[href], button, input, select, textarea, summary, [contenteditable=""],
+  [contenteditable=true], [contenteditable=plaintext-only], [role=button], [role=link], [role=checkbox],
+  [role=radio], [role=switch], [role=tab], [role=option], [role^=menuitem], [role=treeitem],
+  [role=combobox], [role=textbox], [role=searchbox], [role=slider], [role=spinbutton]`;
+const FIELDS = `input:not([type=button], [type=submit], [type=reset], [type=image]), select, textarea,
+  [contenteditable]:not([contenteditable=false]), [role=checkbox], [role=radio], [role=switch],
+  [role=combobox], [role=listbox], [role=radiogroup], [role=textbox], [role=searchbox], [role=slider],
+  [role=spinbutton]`;
+const UNDRAWN = new Set(["script", "style", "template", "noscript", "head", "title", "desc", "defs"]);
+
+const numbers = new WeakMap();
+const numbered = new Map();
+const forget = new FinalizationRegistry((id) => numbered.delete(id));
+const closedRoots = new WeakMap();
+const listening = new WeakSet();
+let lastNumber = 0;
+
+function idOf(node) {
+  let id = numbers.get(node);
+  if (!id) {
+    numbers.set(node, (id = ++lastNumber));
+    numbered.set(id, new WeakRef(node));
+    forget.register(node, id);
+  }
+  return id;
+}
+
+function nodeOf(id) {
+  const node = numbered.get(id)?.deref();
+  return node?.isConnected ? node : null;
+}
+
+const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
+const rootElement = () => document.documentElement;
+const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
+
+/** The element with this number, or the one around this text. 0 is the root. */
+function elementOf(id) {
+  const node = id ? nodeOf(id) : rootElement();
+  return node && !isElement(node) ? parentOf(node) : node;
+}
+
+function childrenOf(element) {
+  if (element.localName === "slot" && element.assignedNodes?.().length) return element.assignedNodes();
+  return (shadowOf(element) ?? element).childNodes;
+}
+
+function parentOf(node) {
+  const parent = node.parentNode;
+  const slots = closedRoots.get(parent)?.querySelectorAll("slot");
+  const slot = node.assignedSlot ?? (slots && [...slots].find((each) => each.assignedNodes().includes(node)));
+  return slot ?? node.parentElement ?? (parent instanceof ShadowRoot ? parent.host : null);
+}
+
+/** The node and everything around it, from the inside out. */
+function lineage(node) {
+  const line = [];
+  for (; node; node = parentOf(node)) line.push(node);
+  return line;
+}
+
+const within = (node, ancestor) => lineage(node).includes(ancestor);
+const closest = (node, selector) => lineage(node).find((each) => each.matches?.(selector));
+const hasFewer = (element, limit) => !element.getElementsByTagName("*")[limit];
+
+const commonAncestor = (first, last) => lineage(nodeOf(first)).slice(1).find((each) => within(nodeOf(last), each));
+
+/** The part of the flat tree from one node to another. Without them, all of it. */
+class Stretch {
+  constructor(first, last) {
+    this.toFirst = new Set(lineage(nodeOf(first)));
+    this.toLast = new Set(lineage(nodeOf(last)));
+  }
+
+  childrenOf(element) {
+    if (!this.toFirst.has(element) && !this.toLast.has(element)) return childrenOf(element);
+    const nodes = [...childrenOf(element)];
+    const [start, end] = [this.toFirst, this.toLast].map((path) => nodes.findIndex((node) => path.has(node)));
+    return nodes.slice(Math.max(0, start), end + 1 || undefined);
+  }
+}
+
+/** querySelectorAll through shadow roots. */
+function queryAll(scope, selector) {
+  const found = [...scope.querySelectorAll(selector)];
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  for (let element = scope; element; element = walker.nextNode()) {
+    const root = shadowOf(element);
+    if (root) for (const inner of queryAll(root, selector)) found.push(inner);
+  }
+  return found;
+}
+
+function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element; ) {
+    if (!within(inner, element)) break;
+    element = inner;
+  }
+  return element;
+}
+
+function focused() {
+  let element = document.activeElement;
+  while (element && shadowOf(element)?.activeElement) element = shadowOf(element).activeElement;
+  return element;
+}
+
+/** A box that clips its content away entirely, as a closed accordion does. */
+function isCollapsed(element, style, box) {
+  if ((box.width && box.height) || element === document.body || element === rootElement()) return false;
+  return style.overflow !== "visible" && (box.height ? element.scrollWidth : element.scrollHeight) > 0;
+}
+
+function isVisible(element) {
+  if (element.localName === "option") return isVisible(element.closest("select") ?? rootElement());
+  if (!element.checkVisibility({ visibilityProperty: true })) {
+    return getComputedStyle(element).display === "contents" && [...element.children].some(isVisible);
+  }
+  return !lineage(element)
+    .slice(1)
+    .some((each) => isCollapsed(each, getComputedStyle(each), each.getBoundingClientRect()));
+}
+
+const isDisabled = (element) =>
+  Boolean(closest(element, ":is(button, input, select, textarea, option):disabled, [aria-disabled=true]"));
+
+/** A turn of the event loop. Timers would be clamped, and a hidden page draws no frames. */
+const tick = () => scheduler.postTask(() => {});
+const nextFrame = () =>
+  Promise.race([new Promise(requestAnimationFrame), scheduler.postTask(() => {}, { delay: 50 })]);
+
+/** Number nodes that DevTools found, and learn of any closed shadow roots around them. */
+function adopt(...nodes) {
+  return nodes.map((node) => {
+    if (node?.ownerDocument !== document) return 0;
+    for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
+      if (root.mode === "closed") closedRoots.set(root.host, root);
+    }
+    return idOf(node);
+  });
+}
+
+Object.assign(api, {
+  adopt,
+  adoptListening: (...nodes) => (nodes.forEach((node) => node && listening.add(node)), adopt(...nodes)),
+  nodes: (ids) => ids.map((id) => nodeOf(id) ?? false),
+  tick,
+  drawn: async () => void (await nextFrame(), await nextFrame()),
+  title: () => document.title,
+});

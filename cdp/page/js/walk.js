@@ -1,0 +1,229 @@
+// The drawn structure of a document: text, geometry and cursors. See snapshot/nodes.py for the format.
+
+const BLOCK = 1, SPACED = 2, IN_VIEW = 4, POINTER = 8, LISTENER = 16, SCROLLER = 32, MODAL = 64;
+const FOCUSABLE = 128, EDITABLE = 256, TICKER = 512;
+
+const RUN = 120; // Siblings read before the rest of a run is only counted.
+const QUOTA = 5000; // Elements read before only the viewport, landmarks and headings are.
+const MAX_DEPTH = 100; // Deeper nesting is flattened.
+const SIGNPOSTS = "h1, h2, h3, main, nav, aside, footer, form, table, iframe, [role=main], [role=navigation]";
+const LEAVES = new Set("img input select textarea iframe frame video audio progress meter br object".split(" "));
+const NATIVE = new Set([...LEAVES, "a", "button", "summary", "canvas", "svg", "label"]);
+const HOSTS = new Set("div span section article aside header footer main nav p body".split(" "));
+const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
+
+const probed = new WeakSet();
+let showsHidden = false; // The page hides what it draws from assistive technology.
+
+class Walk {
+  constructor({ whole = false, first = 0, last = 0, urls = false }) {
+    Object.assign(this, { whole, urls, stretch: new Stretch(first, last) });
+    this.dialog = topDialog();
+    this.kept = new Set(lineage(this.dialog.element));
+    this.small = hasFewer(document, 300);
+    this.hosts = []; // Elements that may have a closed shadow root, which only DevTools can tell.
+    this.elements = this.exposedText = this.hiddenText = 0;
+  }
+
+  read(node) {
+    const parent = parentOf(node);
+    const out = [];
+    if (parent && !isVisible(parent)) return out;
+    const around = {
+      clip: { left: 0, top: 0, right: innerWidth, bottom: innerHeight },
+      style: getComputedStyle(parent ?? node),
+      inView: true,
+      depth: 0,
+      ticker: lineage(parent).some(isTicker),
+    };
+    if (isElement(node)) this.element(node, around, out);
+    else this.text(node, around, out);
+    return out;
+  }
+
+  text(node, around, out) {
+    if (node.nodeType !== Node.TEXT_NODE || around.invisible) return;
+    if (!/\S/.test(node.data)) {
+      if (!(out.at(-1)?.[2] & BLOCK)) out.push([0, "#text", 0, " "]);
+      return;
+    }
+    let inView = around.inView;
+    if (inView && around.tall) inView = overlaps(boxOf(node), around.clip);
+    this[around.hidden ? "hiddenText" : "exposedText"] += node.data.length;
+    out.push([idOf(node), "#text", (inView && IN_VIEW) | (around.ticker && TICKER), node.data]);
+  }
+
+  element(element, around, out) {
+    const tag = element.localName;
+    if (UNDRAWN.has(tag)) return;
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (display === "none" || (display !== "contents" && !element.checkVisibility())) return;
+    if (element.inert && !this.dialog.blocking) return;
+    const box = element.getBoundingClientRect();
+    if (!NATIVE.has(tag) && isCollapsed(element, style, box)) return;
+    const ariaHidden = element.getAttribute("aria-hidden") === "true";
+    const role = element.getAttribute("role");
+    const invisible = style.visibility !== "visible";
+    if (invisible && LEAVES.has(tag)) return;
+    this.elements++;
+
+    const clip = style.position === "fixed" ? { left: 0, top: 0, right: innerWidth, bottom: innerHeight } : around.clip;
+    const inView = display === "contents" ? around.inView : overlaps(box, clip);
+    const ticker = around.ticker || isTicker(element);
+    let flags = (inView && IN_VIEW) | (ticker && TICKER) | layoutOf(element, display, around.style);
+    if (!invisible) {
+      if (style.cursor === "pointer" && around.style.cursor !== "pointer") flags |= POINTER;
+      if (listening.has(element) || element.hasAttribute("onclick")) flags |= LISTENER;
+      if (element.draggable && !NATIVE.has(tag)) flags |= LISTENER;
+      if (element.hasAttribute("tabindex") && element.tabIndex >= 0) flags |= FOCUSABLE;
+      if (element.hasAttribute("contenteditable") && element.isContentEditable) flags |= EDITABLE;
+      if (element === this.dialog.element && this.dialog.blocking) flags |= MODAL;
+    }
+    if (ariaHidden && !showsHidden && !(flags & POINTER) && isDecoration(element)) {
+      this.hiddenText += element.textContent.trim().length;
+      return;
+    }
+    const inner = { clip, style, inView, invisible, ticker, depth: around.depth + 1 };
+    inner.hidden = around.hidden || ariaHidden;
+    inner.tall = box.height > innerHeight;
+    if (flags & (BLOCK | SPACED) && style.overflow !== "visible" && !element.matches("html, body")) {
+      if (style.position !== "static" || /auto|scroll/.test(style.overflow)) inner.clip = intersect(box, clip);
+      if (!LEAVES.has(tag) && scrolls(element, style)) flags |= SCROLLER;
+    }
+    this.noteHost(element, box);
+    if (around.depth > MAX_DEPTH && !NATIVE.has(tag)) return this.children(element, inner, out);
+
+    const children = [];
+    if (!LEAVES.has(tag) && !(flags & EDITABLE)) this.children(element, inner, children);
+    if (!(flags & BLOCK) && children.some((child) => child[2] & BLOCK)) flags |= BLOCK;
+    const notable = !invisible && (NATIVE.has(tag) || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
+    const label = notable || element.hasAttribute("aria-label") ? (labelsOf(element)[0] ?? "") : "";
+    const row = [idOf(element), invisible ? "div" : tag, flags, label, element.classList[0] ?? "", children];
+    if (notable || element.colSpan > 1 || element.rowSpan > 1) row.push(this.details(element, flags, label, box));
+    out.push(row);
+  }
+
+  children(element, around, out) {
+    let nodes = this.stretch.childrenOf(element);
+    if (shadowOf(element)) watch(shadowOf(element));
+    if (element.localName === "details" && !element.open) nodes = element.querySelectorAll(":scope > summary");
+    let seen = 0, skipped = [], below = false;
+    for (const node of nodes) {
+      if (!isElement(node)) {
+        if (skipped.length) skipped.push(node);
+        else this.text(node, around, out);
+        continue;
+      }
+      if (!this.whole && (++seen > RUN || this.elements > QUOTA) && !this.isKept(node)) {
+        // In a long run, everything after the first row far below the viewport is below it too.
+        const box = below && node.localName === skipped[0]?.localName ? null : node.getBoundingClientRect();
+        below = !box || box.top > 2 * innerHeight;
+        if (!box || (!overlaps(box, around.clip) && (box.height || !node.firstElementChild))) {
+          skipped.push(node);
+          continue;
+        }
+      }
+      if (skipped.length) out.push(gap(skipped.splice(0)));
+      this.element(node, around, out);
+    }
+    if (skipped.length) out.push(gap(skipped));
+  }
+
+  isKept(element) {
+    if (!this.signposts) {
+      this.signposts = [...document.querySelectorAll(SIGNPOSTS)].slice(0, 200);
+      for (const signpost of this.signposts) lineage(signpost).forEach((each) => this.kept.add(each));
+    }
+    return this.kept.has(element);
+  }
+
+  noteHost(element, box) {
+    const custom = element.localName.includes("-") && element.matches(":defined");
+    if (!custom && !(HOSTS.has(element.localName) && (this.small || (!element.firstChild && box.height > 8)))) return;
+    if (shadowOf(element) || probed.has(element) || this.hosts.length >= 300) return;
+    probed.add(element);
+    this.hosts.push(idOf(element));
+  }
+
+  details(element, flags, label, box) {
+    const tag = element.localName;
+    const details = { role: element.getAttribute("role")?.trim().split(" ")[0], value: valueOf(element)?.slice(0, 2000) };
+    const states = statesOf(tag === "label" && element.control ? element.control : element);
+    if (!states.length && /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class"))) states.push("looks selected");
+    if (states.length) details.states = states;
+    if (!label && !/[\p{L}\d]/u.test(element.textContent)) details.hint = hintOf(element);
+    if (tag === "input") details.type = element.type;
+    if (tag === "a" && element.hasAttribute("href")) details.url = this.urls ? String(element.href).slice(0, 500) : "#";
+    if (tag === "label" && element.control) details.type = element.control.checkVisibility() ? "for" : element.control.type;
+    if (tag === "select") {
+      details.options = [...element.options].slice(0, this.urls ? 500 : 8).map((option) => option.label);
+      details.total = element.options.length;
+    }
+    if (tag === "canvas" || tag === "iframe" || tag === "img") details.size = [Math.round(box.width), Math.round(box.height)];
+    if (tag === "iframe") details.url = element.getAttribute("src")?.slice(0, 200) ?? "";
+    if (flags & SCROLLER) details.scrolled = scrolledShare(element);
+    if (element.colSpan > 1 || element.rowSpan > 1) details.span = [element.colSpan, element.rowSpan];
+    return details;
+  }
+}
+
+const overlaps = (a, b) => a.right > b.left && a.left < b.right && a.bottom > b.top && a.top < b.bottom;
+const intersect = (a, b) => ({
+  left: Math.max(a.left, b.left),
+  top: Math.max(a.top, b.top),
+  right: Math.min(a.right, b.right),
+  bottom: Math.min(a.bottom, b.bottom),
+});
+const isDecoration = (element) => element.textContent.length < 200 && !element.matches(TABBABLE) && !element.querySelector(TABBABLE);
+
+function boxOf(node) {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range.getBoundingClientRect();
+}
+
+function layoutOf(element, display, parentStyle) {
+  if (display === "inline" || display === "contents" || display.startsWith("ruby")) return element.localName === "br" ? BLOCK : 0;
+  const inRow = INLINE.has(element.localName) && parentStyle.display.endsWith("flex") && parentStyle.flexDirection === "row";
+  return display.startsWith("inline") || inRow ? SPACED : BLOCK;
+}
+
+const scrolls = (element, style) =>
+  (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4) ||
+  (/auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 4);
+
+function scrolledShare(element) {
+  const room = element.scrollHeight - element.clientHeight;
+  const share = room > 4 ? element.scrollTop / room : Math.abs(element.scrollLeft) / (element.scrollWidth - element.clientWidth);
+  return Math.round(100 * share) || 0;
+}
+
+/** Stands for siblings that were not read. */
+function gap(nodes) {
+  const elements = nodes.filter((node) => isElement(node) && !UNDRAWN.has(node.localName));
+  const last = nodes.findLast((node) => isElement(node) || /\S/.test(node.data));
+  return [idOf(nodes[0]), "#gap", BLOCK, "", "", [], { total: elements.length, last: idOf(last) }];
+}
+
+/** Read a subtree (0: the document), or the stretch from `first` to `last`. Null if it is gone. */
+api.walk = (id, options) => {
+  const root = options.last ? commonAncestor(id, options.last) : id ? nodeOf(id) : rootElement();
+  if (!root && id) return null;
+  if (options.baseline) forgetChanges();
+  let walk = new Walk(options);
+  let nodes = root ? walk.read(root) : [];
+  if (!id && showsHidden !== (!walk.dialog.blocking && walk.hiddenText > 4 * walk.exposedText)) {
+    showsHidden = !showsHidden;
+    nodes = new Walk(options).read(root);
+  }
+  const page = document.scrollingElement;
+  return {
+    nodes,
+    hosts: walk.hosts,
+    axHidden: showsHidden,
+    title: document.title,
+    loading: document.readyState === "loading",
+    scroll: [scrollY, innerHeight, page?.scrollHeight ?? 0].map(Math.round),
+  };
+};

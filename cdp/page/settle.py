@@ -1,0 +1,154 @@
+"""Waiting for the work that an action caused, and no longer."""
+
+import asyncio
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+
+from ..errors import DocumentGone, ProtocolError, ScriptError
+from ..text import clip, one_line
+from ..timing import Deadline
+from .document import Document, Record, result_of
+from .navigation import PATIENCE, wait_for_load
+from .tab import Tab
+
+CAP = 2
+_FRAME_MS = 20  # A timer this short is a step of rendering or of an animation.
+_DEBOUNCE_MS = 550
+_NAMED_MS = 5000  # A longer timer is not worth a mention.
+_LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
+
+
+class _Timer(Record):
+    delay: float
+    left: float
+    caused: bool
+
+
+class _Activity(Record):
+    changes: int = 0
+    busy: bool = False  # The page shows that it is working.
+    transition: float = 0
+
+
+@cache
+def _timers_script() -> str:
+    return files(__package__).joinpath("timers.js").read_text(encoding="utf-8")
+
+
+class Settler:
+    """Lives for one action. `watch` each document before acting in it, and `close` at the end."""
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._top = tab.main
+        self._since = tab.activity.count
+        self._hooks: dict[Document, str] = {}
+        self._timers: list[_Timer] = []
+        self._stuck = False
+        tab.activity.acting = True
+        tab.coming_popups.clear()
+
+    async def watch(self, document: Document) -> None:
+        if document in self._hooks:
+            return
+        self._hooks[document] = ""
+        if context := self._tab.main_world(document):
+            script = {"expression": _timers_script(), "contextId": context, "silent": True}
+            with suppress(ScriptError, ProtocolError):  # A page may have locked its globals.
+                self._hooks[document] = result_of(await document.session.send("Runtime.evaluate", script))["objectId"]
+
+    def close(self) -> None:
+        self._tab.activity.acting = False
+        for document, hooks in self._hooks.items():
+            if hooks and not document.frame.gone:
+                stop = {"objectId": hooks, "functionDeclaration": "function () { this.stop() }"}
+                document.session.post("Runtime.callFunctionOn", stop)
+                document.session.post("Runtime.releaseObject", {"objectId": hooks})
+
+    async def settle(self, *, typing: bool = False, timers: bool = True) -> None:
+        """Typing waits out a debounce. Other actions do so only while they have nothing to show."""
+        tab, activity = self._tab, self._tab.activity
+        cap, lull = Deadline(CAP), Deadline(_LULL)
+        answered: Deadline | None = None  # Running from the end of the action's requests.
+        changes = settled_changes = 0
+        while not cap.passed:
+            if activity.navigation:
+                await tab.until(lambda: not activity.navigation, cap.left)
+                continue
+            if tab.main is not self._top:
+                self._top, self._timers = tab.main, []
+                await wait_for_load(tab, Deadline(2 * PATIENCE))
+                self._since = activity.count
+                return
+            count = activity.count
+            state = await tab.race(self._probe(), lambda: activity.navigation, cap.left)
+            self._stuck = state is None and not activity.navigation and not await tab.responds(0.2)
+            if state is None or tab.main is not self._top:
+                continue
+            if state.changes != changes:
+                changes, lull = state.changes, Deadline(_LULL)
+            if activity.is_waiting(self._since):
+                while activity.is_waiting(self._since) and not (cap.passed or activity.navigation):
+                    await tab.until(lambda: not activity.is_waiting(self._since), min(cap.left, 0.1))
+                answered, settled_changes = Deadline(_LULL / 2), changes
+                continue
+            if tab.coming_popups and not await tab.until(lambda: not tab.coming_popups, min(cap.left, 0.5)):
+                tab.coming_popups.clear()  # Blocked, or sent to a window that was open already.
+            horizon = _DEBOUNCE_MS if typing or changes == settled_changes else 0
+            horizon = CAP * 1000 if state.busy and changes - settled_changes and not answered else horizon
+            waits = [state.transition] if state.transition else []
+            for timer in self._timers:
+                if timer.delay <= _FRAME_MS:
+                    due = not lull.passed if timer.caused else bool(answered and not answered.passed)
+                else:
+                    due = timers and timer.delay <= horizon and (timer.caused or bool(answered))
+                if due:
+                    waits.append(timer.left)
+            if not waits and count == activity.count:
+                return
+            await asyncio.sleep(min(cap.left, 0.05, max(0.002, min(waits, default=0) / 1000)))
+
+    def pending(self) -> list[str]:
+        """What the action started that has not ended."""
+        activity = self._tab.activity
+        work = [f"loading {each.url}" for each in activity.navigations.values() if each.number > self._since]
+        work += [f"a request to {request.url}" for request in activity.requests_since(self._since)]
+        waits = [each.left for each in self._timers if each.caused and _FRAME_MS < each.delay <= _NAMED_MS]
+        work += [f"a timer due in {max(0, min(waits)):.0f} ms"] if waits else []
+        work += ["a script that keeps the page from responding"] * self._stuck
+        return [clip(one_line(each), 120) for each in work]
+
+    @property
+    def can_read(self) -> bool:
+        return not self._stuck and not self._tab.activity.navigation
+
+    async def _probe(self) -> _Activity:
+        total, self._timers = _Activity(), []
+        for document, hooks in self._hooks.items():
+            with suppress(DocumentGone):
+                if document.frame.id in self._tab.activity.navigations:
+                    continue
+                state, timers = await asyncio.gather(document.call(_Activity, "activity"), _read(document, hooks))
+                self._timers += timers
+                total.changes += state.changes
+                total.busy |= state.busy
+                total.transition = max(total.transition, state.transition)
+                # A frame often tells its parents, and a message takes a turn in each.
+                frame = document.frame
+                while parent := self._tab.frames.parent(frame):
+                    await self._tab.document(frame := parent).run("tick")
+        return total
+
+
+async def _read(document: Document, hooks: str) -> list[_Timer]:
+    if not hooks:
+        return []
+    call = {"objectId": hooks, "functionDeclaration": "function () { return this.pending() }"}
+    options = {"awaitPromise": True, "returnByValue": True}
+    answer = await document.ask(document.session.send("Runtime.callFunctionOn", call | options))
+    with suppress(ScriptError, msgspec.ValidationError):  # The page's world is the page's to break.
+        return msgspec.convert(result_of(answer).get("value"), list[_Timer])
+    return []

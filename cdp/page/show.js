@@ -1,0 +1,58 @@
+// Runs in the world of a user's script. Turns its result into JSON of at most about `limit` characters.
+function (limit) {
+  "use strict";
+  let room = limit;
+  const path = [];
+  const text = (value) => {
+    const kept = value.slice(0, Math.max(0, room));
+    room -= kept.length + 4;
+    return kept.length < value.length ? `${kept}… (${value.length - kept.length} more characters)` : kept;
+  };
+  function entries(pairs, total) {
+    const shown = [];
+    for (const [key, read] of pairs) {
+      if (room <= 0) {
+        shown.push(["…", total ? `… (${total - shown.length} more)` : "(more)"]);
+        break;
+      }
+      let value;
+      try {
+        value = read();
+      } catch (error) {
+        value = `[${error}]`;
+      }
+      shown.push([typeof key === "string" ? text(key) : key, plain(value)]);
+    }
+    return shown;
+  }
+  function* indexed(items) {
+    for (const item of items) yield [0, () => item];
+  }
+  function plain(value) {
+    room -= 4;
+    if (typeof value === "string") return text(value);
+    if (typeof value === "number") return Number.isFinite(value) ? value : String(value);
+    if (typeof value === "bigint" || typeof value === "symbol") return String(value);
+    if (typeof value === "function") return `[function ${value.name}]`;
+    if (typeof value !== "object" || value === null) return value;
+    if (path.includes(value)) return "[circular]";
+    if (path.length > 40) return "[too deep]";
+    if (value === globalThis) return "[window]";
+    if (value instanceof Element) {
+      const names = ["id", "class", "name"].filter((name) => value.hasAttribute(name));
+      const attributes = names.map((name) => ` ${name}='${value.getAttribute(name)}'`).join("");
+      return text(`<${value.localName}${attributes}> ${value.textContent.trim().slice(0, 100)}`.trim());
+    }
+    if (value instanceof Node) return text(`${value.nodeName} ${value.nodeValue ?? ""}`.trim());
+    if (value instanceof Error || value instanceof RegExp) return text(String(value));
+    path.push(value);
+    try {
+      if (typeof value.toJSON === "function") return plain(value.toJSON());
+      if (Symbol.iterator in value) return entries(indexed(value), value.length ?? value.size).map(([, item]) => item);
+      return Object.fromEntries(entries(Object.keys(value).map((key) => [key, () => value[key]])));
+    } finally {
+      path.pop();
+    }
+  }
+  return JSON.stringify(plain(this));
+}

@@ -1,0 +1,63 @@
+// Runs in the page's own world for the length of one action, the only place where timers show.
+// Reports the timers that the page set meanwhile, and whether the action's input led to each.
+(() => {
+  const pending = new Map();
+  const fired = new Set();
+  const restores = [];
+  let inCausedTimer = false;
+  let stopped = false;
+
+  const isCaused = () =>
+    inCausedTimer || window.event instanceof UIEvent || /^(input|change|submit|paste|message)$/.test(window.event?.type);
+
+  function nextTask(callback) {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => (port1.close(), callback());
+    port2.postMessage(0);
+  }
+
+  function wrap(name, apply) {
+    const original = window[name];
+    const proxy = new Proxy(original, { apply: (call, _, args) => (stopped ? Reflect.apply(call, window, args) : apply(call, args)) });
+    window[name] = proxy;
+    restores.push(() => window[name] === proxy && (window[name] = original));
+  }
+
+  function track(setName, clearName, family, repeats) {
+    wrap(setName, (set, [callback, ...rest]) => {
+      const delay = Number(rest[0]) || 0;
+      if (typeof callback !== "function" || (repeats && delay > 50)) return set.call(window, callback, ...rest);
+      const caused = isCaused();
+      const signature = `${delay} ${callback}`;
+      const key = family + set.call(window, function (...args) {
+        if (!repeats) pending.delete(key);
+        fired.add(signature);
+        // What the callback awaits runs after it returns, still in this task.
+        if (caused && !stopped) (inCausedTimer = true), nextTask(() => (inCausedTimer = false));
+        return callback.apply(this, args);
+      }, ...rest);
+      // A slow timer that sets itself again is a clock or a poll.
+      if (delay <= 50 || !fired.has(signature)) pending.set(key, { delay, caused, due: performance.now() + delay });
+      return Number(key.slice(family.length));
+    });
+    wrap(clearName, (clear, args) => (pending.delete(family + args[0]), clear.apply(window, args)));
+  }
+
+  function stop() {
+    stopped = true;
+    restores.forEach((restore) => restore());
+    clearTimeout(failsafe);
+  }
+
+  const failsafe = setTimeout(stop, 15000); // In case we never come back.
+  track("setTimeout", "clearTimeout", "timer", false);
+  track("setInterval", "clearInterval", "timer", true);
+  track("requestAnimationFrame", "cancelAnimationFrame", "frame", false);
+  return {
+    stop,
+    async pending() {
+      await new Promise(nextTask);
+      return [...pending.values()].map(({ delay, caused, due }) => ({ delay, caused, left: due - performance.now() }));
+    },
+  };
+})();

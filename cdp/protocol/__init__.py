@@ -1,0 +1,1 @@
+"""The wire: transports, the connection and its flat sessions."""

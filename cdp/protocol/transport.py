@@ -1,0 +1,91 @@
+"""The two ways to reach Chrome: a WebSocket, or the pipe of a browser that we started."""
+
+import asyncio
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from io import FileIO
+from typing import Protocol, Self
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from ..errors import Disconnected
+
+
+class Transport(Protocol):
+    """Carries whole messages. Both directions raise OSError or EOFError once the peer is gone."""
+
+    async def send(self, message: bytes) -> None: ...
+
+    async def receive(self) -> bytes: ...
+
+    async def close(self) -> None: ...
+
+
+class WebSocketTransport:
+    def __init__(self, socket: ClientConnection) -> None:
+        self._socket = socket
+
+    @classmethod
+    async def open(cls, url: str, headers: Mapping[str, str] | None = None, timeout: float = 30) -> Self:
+        try:
+            socket = await connect(
+                url,
+                additional_headers=headers,
+                open_timeout=timeout,
+                close_timeout=1,
+                max_size=None,
+                max_queue=None,
+                compression=None,
+                ping_interval=None,
+                proxy=None,
+            )
+        except (OSError, WebSocketException) as error:
+            raise Disconnected(f"Could not connect to the browser: {error}") from error
+        return cls(socket)
+
+    async def send(self, message: bytes) -> None:
+        try:
+            await self._socket.send(message, text=True)
+        except ConnectionClosed as error:
+            raise EOFError from error
+
+    async def receive(self) -> bytes:
+        try:
+            return await self._socket.recv(decode=False)
+        except ConnectionClosed as error:
+            raise EOFError from error
+
+    async def close(self) -> None:
+        await self._socket.close()
+
+
+class PipeTransport:
+    """NUL-terminated messages. Threads do the I/O, because Windows cannot poll an anonymous pipe."""
+
+    def __init__(self, from_chrome: FileIO, to_chrome: FileIO) -> None:
+        self._in, self._out = from_chrome, to_chrome
+        self._buffer = bytearray()
+        self._threads = ThreadPoolExecutor(2)
+
+    async def send(self, message: bytes) -> None:
+        rest = memoryview(message + b"\0")
+        while rest:
+            written = await asyncio.wrap_future(self._threads.submit(self._out.write, rest))
+            rest = rest[written:]
+
+    async def receive(self) -> bytes:
+        searched = 0
+        while (end := self._buffer.find(0, searched)) < 0:
+            searched = len(self._buffer)
+            chunk = await asyncio.wrap_future(self._threads.submit(self._in.read, 1 << 20))
+            if not chunk:
+                raise EOFError
+            self._buffer += chunk
+        message = bytes(self._buffer[:end])
+        del self._buffer[: end + 1]
+        return message
+
+    async def close(self) -> None:
+        self._out.close()
+        self._threads.shutdown(wait=False)

@@ -1,0 +1,1 @@
+"""Seeing a page: the tiers, the page model, refs, outlines and diffs."""

@@ -1,0 +1,67 @@
+"""A document as it was last shown, kept current by patches. No I/O."""
+
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from ..page.document import Record
+from .nodes import GAP, Node, descend
+
+
+class Patch(Record):
+    """A subtree read again. No nodes: it is no longer drawn."""
+
+    id: int
+    parent: int
+    nodes: list[Node]
+    rebuilt: bool = False  # Its children were replaced wholesale.
+
+
+class Baseline:
+    def __init__(self, nodes: list[Node]) -> None:
+        self._top = Node(0, "html", 0, "", "", list(nodes))
+
+    @cached_property
+    def _index(self) -> dict[int, tuple[Node, Node]]:
+        """Each node with its parent. Built on first use: many pages are only looked at."""
+        return _entries(self._top)
+
+    def __contains__(self, node_id: int) -> bool:
+        return node_id in self._index
+
+    def get(self, node_id: int) -> Node | None:
+        return self._index[node_id][0] if node_id in self._index else None
+
+    def apply(self, patch: Patch) -> tuple[list[Node], list[Node]]:
+        """Take a patch in. Gives the subtree before and after, as far as both were read."""
+        old, parent = self._index.get(patch.id) or (None, self.get(patch.parent) or self._top)
+        before = [old] if old else []
+        for node in descend(before):
+            self._index.pop(node.id, None)
+        at = next((at for at, child in enumerate(parent.children) if child is old), len(parent.children))
+        parent.children[at : at + 1] = patch.nodes
+        for node in patch.nodes:
+            self._index.update({node.id: (node, parent)} | _entries(node))
+        if old and patch.nodes and not patch.rebuilt:
+            return [_read_in_both(old, patch.nodes[0])], [_read_in_both(patch.nodes[0], old)]
+        return before, patch.nodes
+
+
+def _entries(top: Node) -> dict[int, tuple[Node, Node]]:
+    return {
+        child.id: (child, node) for node in descend([top]) for child in node.children if child.id and child.tag != GAP
+    }
+
+
+def _read_in_both(node: Node, other: Node) -> Node:
+    """`node` without the children that may only be missing from `other` because they fell in a gap."""
+    if not node.children:
+        return node
+    theirs = {child.id: child for child in other.children if child.id and child.tag != GAP}
+    keep_unknown = not other.has_gap
+    children = [
+        _read_in_both(child, theirs[child.id]) if child.id in theirs else child
+        for child in node.children
+        if child.id in theirs or keep_unknown or not child.id
+    ]
+    return replace(node, children=children)

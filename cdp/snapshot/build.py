@@ -1,0 +1,242 @@
+"""From a tree of nodes to the page model: wrappers go, text joins up, and controls stand out."""
+
+from . import roles
+from .describe import clean_name
+from .fold import Block, as_item, fold_cards, fold_rows, is_simple
+from .items import ACTIONABLE, Item, Kind, flatten
+from .nodes import (
+    BLOCK,
+    EDITABLE,
+    FOCUSABLE,
+    GAP,
+    IN_VIEW,
+    LISTENER,
+    MODAL,
+    POINTER,
+    SCROLLER,
+    SPACED,
+    TEXT,
+    Node,
+    Tree,
+)
+
+_SPACE = Node(0, TEXT, 0, " ")
+_PRESSABLE = POINTER | LISTENER | FOCUSABLE
+_NEVER_CLICKABLE = {"html", "body", "ul", "ol", "table", "tbody", "pre"}
+_SEPARATORS = " |,.;:()[]·•/-–—"
+
+
+def build(tree: Tree, *, fold: bool = True, stretch: bool = False) -> list[Item]:
+    """A `stretch` is the content of its tree's root, without that root's own line."""
+    builder = _Builder(tree, fold)
+    root = tree.nodes[0] if stretch and tree.nodes else Node(0, "html", 0, "", "", tree.nodes)
+    return builder.table(root) if role_of(root) in {"rowgroup", *roles.TABLES} else builder.content(root)
+
+
+def role_of(node: Node) -> str:
+    details = node.details
+    if node.flags & EDITABLE:
+        return "textbox"
+    if node.tag == "a" and details.url is None and not details.role:
+        return ""
+    if node.tag == "label" and details.type not in ("", "for"):  # It stands in for a hidden control.
+        return roles.likely_role("input", None, details.type)
+    return roles.likely_role(node.tag, details.role, details.type)
+
+
+class _Builder:
+    def __init__(self, tree: Tree, fold: bool) -> None:
+        self._tree = tree
+        self._document = tree.document
+        self._fold = fold
+        self._out: list[Item] = []
+        self._pieces: list[Node] = []  # The text of the line being gathered.
+        self._slot = self._text_slot = ""
+        self._menus = self._sections = self._tables = 0  # How many of each are around us.
+
+    def content(self, node: Node) -> list[Item]:
+        self._end_line()
+        outer, self._out = self._out, []
+        self._children(node)
+        self._end_line()
+        inner, self._out = self._out, outer
+        return _without_repeated_labels(inner) if len(inner) > 1 else inner
+
+    def table(self, node: Node) -> list[Item]:
+        self._tables += 1
+        rows = self.content(node)
+        self._tables -= 1
+        return fold_rows(self._item(Kind.LIST, node, "table", clean_name(node.text)), rows, self._fold)
+
+    def _children(self, parent: Node) -> None:
+        blocks: list[Block] = []
+        outer_slot = self._slot
+        for node in parent.children:
+            if node.tag == TEXT:
+                if not self._text_slot and node.id:
+                    self._text_slot = outer_slot
+                self._pieces.append(node)
+                continue
+            self._slot = node.css_class or outer_slot
+            if node.flags & BLOCK or node.tag == "label":
+                self._end_line()
+                start = len(self._out)
+                self._element(node)
+                self._end_line()
+                if len(self._out) > start:
+                    blocks.append(Block(node, start, len(self._out)))
+            elif node.flags & SPACED:
+                self._pieces.append(_SPACE)
+                self._element(node)
+                self._pieces.append(_SPACE)
+            else:
+                self._element(node)
+        self._slot = outer_slot
+        if len(blocks) > 1 and not self._menus:
+            fold_cards(self._out, blocks, self._item(Kind.LIST, parent, "list"), self._fold)
+
+    def _end_line(self) -> None:
+        if not (pieces := self._pieces):
+            return
+        self._pieces, slot, self._text_slot = [], self._text_slot, ""
+        text = clean_name("".join([piece.text for piece in pieces]))
+        if text.strip(_SEPARATORS):
+            real = [piece for piece in pieces if piece.id]
+            flags = 0
+            for piece in real:
+                flags |= piece.flags
+            node = Node(real[0].id, TEXT, flags, text)
+            self._out.append(Item(Kind.TEXT, self._document, node, "text", text, last_id=real[-1].id, slot=slot))
+
+    def _item(self, kind: Kind, node: Node, role: str, text: str = "") -> Item:
+        return Item(kind, self._document, node, role, text, slot=self._slot)
+
+    def _add(self, *items: Item) -> None:
+        self._end_line()
+        self._out += items
+
+    def _element(self, node: Node) -> None:
+        role = role_of(node)
+        if node.flags & MODAL and role not in roles.DIALOGS:
+            role = "dialog"
+        if node.tag == GAP:
+            self._add(Item(Kind.GAP, self._document, node, last_id=node.details.last))
+        elif role in roles.CONTROLS or role in roles.FIELDS:
+            self._add(self._control(node, role, self.content(node)))
+        elif role == "iframe":
+            self._frame(node)
+        elif role == "canvas":
+            self._add(self._item(Kind.CONTROL, node, role, clean_name(node.text)))
+        elif role == "row":
+            self._row(node)
+        elif node.flags & SCROLLER and role not in roles.GROUPS and role not in roles.TABLES:
+            self._group(node, "scroller")
+        elif role in roles.TABLES or (role == "rowgroup" and not self._tables):
+            self._add(*self.table(node))
+        elif role in roles.GROUPS:
+            self._group(node, role)
+        elif node.flags & _PRESSABLE and node.tag not in _NEVER_CLICKABLE and node.details.type != "for":
+            self._clickable(node)
+        elif role == "heading":
+            self._heading(node)
+        elif role in roles.GAUGES or (role == "image" and node.text):
+            self._add(self._item(Kind.IMAGE, node, role, clean_name(node.text)))
+        else:
+            self._sections += node.tag in ("article", "section")
+            self._children(node)
+            self._sections -= node.tag in ("article", "section")
+
+    def _control(self, node: Node, role: str, inner: list[Item]) -> Item:
+        """Its text becomes its name; the controls inside it stay as lines below it."""
+        words, nested = _split(inner)
+        text = clean_name(node.text if node.text and (role in roles.FIELDS or not words) else words)
+        text = text or (nested[0].text if len(nested) == 1 and role not in roles.FIELDS else "")
+        item = self._item(Kind.FIELD if role in roles.FIELDS else Kind.CONTROL, node, role, text)
+        item.children = [each for each in nested if each.kind is not Kind.CONTROL or each.text != text or not text]
+        return item
+
+    def _clickable(self, node: Node) -> None:
+        """Something without a role that takes presses, unless it only listens on behalf of its content."""
+        inner = self.content(node)
+        words, nested = _split(inner)
+        if node.flags & POINTER:
+            is_one_thing = is_simple(inner) and len(words) < 400 and bool(words or not nested)
+        else:
+            is_one_thing = not nested and len(inner) <= 3 and len(words) < 200
+        self._add(*([self._control(node, "clickable", inner)] if is_one_thing else inner))
+
+    def _heading(self, node: Node) -> None:
+        inner = self.content(node)
+        words, nested = _split(inner)
+        level = (node.tag,) if node.tag in roles.TAG_ROLES else ()
+        if words:
+            heading = self._item(Kind.HEADING, node, "heading", " ".join(each.text for each in inner))
+            heading.marks, heading.children = level, nested
+            self._add(heading)
+        elif nested:
+            nested[0].marks = level
+            self._add(*nested)
+
+    def _group(self, node: Node, role: str) -> None:
+        is_local = role in ("banner", "contentinfo") and self._sections and not node.details.role
+        is_section = role == "main"
+        self._menus += role in roles.MENUS
+        self._sections += is_section
+        inner = self.content(node)
+        self._sections -= is_section
+        self._menus -= role in roles.MENUS
+        is_plain = is_local or (role in ("group", "region", "form") and not node.text and len(inner) < 2)
+        if node.flags & SCROLLER or role in roles.DIALOGS or (inner and not is_plain):
+            group = self._item(Kind.GROUP, node, role, clean_name(node.text))
+            group.children = inner
+            inner = [group]
+        self._add(*inner)
+
+    def _frame(self, node: Node) -> None:
+        frame = self._item(Kind.FRAME, node, "iframe", clean_name(node.text))
+        if tree := self._tree.frames.get(node.id):
+            frame.children = build(tree, fold=self._fold)
+            unloaded = node.details.url not in (None, "", "about:blank") and not frame.children
+            note = tree.note or ("loading" if unloaded and tree.document.frame.url in ("", "about:blank") else "")
+            frame.marks = (note,) if note else ()
+            if not frame.in_view:
+                for item in flatten(frame.children):
+                    item.node.flags &= ~IN_VIEW
+        if frame.children or min(node.details.size) > 2 or node.tag == "frame":
+            self._add(frame)
+
+    def _row(self, node: Node) -> None:
+        cells = []
+        for child in node.children:
+            if child.tag != TEXT or child.id:
+                self._slot = child.css_class
+                cells.append(self.content(Node(0, "tr", 0, "", "", [child])))
+        inner = [item for cell in cells for item in cell]
+        if len(cells) > 1 and inner and is_simple(inner):
+            self._add(as_item(self._item(Kind.ITEM, node, "row"), cells))
+        else:
+            self._add(*inner)
+
+
+def _split(items: list[Item]) -> tuple[str, list[Item]]:
+    """The plain words among some items, and the items that are more than words."""
+    words, nested = [], []
+    for item in items:
+        if item.kind in ACTIONABLE or item.kind in (Kind.GROUP, Kind.FRAME, Kind.LIST, Kind.GAP):
+            nested.append(item)
+        else:
+            words.append(item.text)
+            nested += item.children
+    return " ".join(words), nested
+
+
+def _without_repeated_labels(items: list[Item]) -> list[Item]:
+    """Drop the text that a field beside it already has as its name."""
+    repeated = {
+        id(neighbour)
+        for at, item in enumerate(items)
+        if item.kind is Kind.FIELD and item.text
+        for neighbour in items[max(0, at - 1) : at + 2]
+        if neighbour.kind is Kind.TEXT and neighbour.text.strip(" :*") == item.text.strip(" :*")
+    }
+    return [item for item in items if id(item) not in repeated] if repeated else items

@@ -1,0 +1,57 @@
+"""The live page as markdown, an article, plain text or HTML."""
+
+import asyncio
+import re
+from contextlib import suppress
+from typing import Literal
+
+from ..errors import DocumentGone
+from ..page.document import Element
+from ..text import printable
+from .reader import FRAME_SECONDS
+from .view import Region, View
+
+Format = Literal["markdown", "readable", "text", "html"]
+
+
+async def read_content(view: View, region: Region | None, form: Format) -> str:
+    region = region or Region(view.tab.main)
+    html = await _html(view, region, source=form == "html")
+    return printable(html if form == "html" else await asyncio.to_thread(convert, html, form))
+
+
+def convert(html: str, form: Format) -> str:
+    """`readable` is the main article, or everything if there is none."""
+    if form == "readable":
+        import trafilatura
+
+        page = html if "<html" in html[:2000].lower() else f"<html>{html}</html>"
+        if article := trafilatura.extract(page, output_format="markdown", include_comments=False):
+            return article
+    import html_to_markdown
+
+    options = html_to_markdown.ConversionOptions(
+        output_format="plain" if form == "text" else "markdown",
+        extract_metadata=False,
+        compact_tables=True,
+        preprocessing=html_to_markdown.PreprocessingOptions(enabled=False),
+    )
+    return re.sub(r"\n{3,}", "\n\n", html_to_markdown.convert(html, options).content or "").strip()
+
+
+async def _html(view: View, region: Region, source: bool) -> str:
+    document = region.document
+    if document not in view.reader.baselines:
+        await view.reader.learn_shadow_roots(document)
+    parts = await document.call(list[str | int], "html", region.root, region.last, source)
+
+    async def fill(part: str | int) -> str:
+        if isinstance(part, str):
+            return part
+        with suppress(DocumentGone, TimeoutError):
+            async with asyncio.timeout(FRAME_SECONDS):
+                if inner := await view.tab.content(Element(document, part)):
+                    return await _html(view, Region(inner), source)
+        return "(a frame that is still loading)"
+
+    return "".join(await asyncio.gather(*map(fill, parts)))

@@ -1,0 +1,131 @@
+"""What an element is: Chrome's role and name for it, and the facts that a ref remembers."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..page.document import Document, Record
+from ..text import one_line, quote, quote_value
+from .ax_tier import Accessible, accessibles
+from .roles import likely_role
+
+_ICON_GLYPHS = re.compile("[\ue000-\uf8ff]")
+_FILLER = frozenset(
+    """icon icons ico btn button fa fas far fab fal solid regular glyphicon material symbols outlined svg img
+    image ui widget js css wrapper container inner link bi mdi lucide sm md lg xs xl default state corner all
+    form control input field""".split()  # noqa: SIM905
+)
+_PLAIN_TYPES = {"", "text", "search", "button", "submit", "reset", "image", "checkbox", "radio", "range", "for"}
+
+
+class Facts(Record):
+    tag: str
+    type: str
+    role: str
+    label: str
+    text: str
+    hint: str
+    states: tuple[str, ...]
+    clickable: bool
+    up: int  # How many levels up the anchor is.
+    anchor: tuple[str, ...]  # What tells the element's row from its neighbours.
+    anchored: bool  # Whether the anchor that we asked about still holds.
+    place: str
+    newest: int  # The highest node number so far.
+    value: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    facts: Facts
+    accessible: Accessible | None
+    container: bool  # Its content is not its name.
+
+    @property
+    def ax_role(self) -> str:
+        """Empty where Chrome has only a word of its own, such as LabelText or DisclosureTriangle."""
+        role = self.accessible.role if self.accessible else ""
+        return role if role.islower() and role not in ("generic", "none") else ""
+
+    @property
+    def role(self) -> str:
+        facts = self.facts
+        fallback = "clickable" if facts.clickable else facts.tag
+        return self.ax_role or likely_role(facts.tag, facts.role, facts.type) or fallback
+
+    @property
+    def dom_name(self) -> str:
+        return clean_name(self.facts.label or ("" if self.container else self.facts.text))
+
+    @property
+    def name(self) -> str:
+        name = clean_name(self.accessible.name) if self.accessible else ""
+        return name if name or (self.ax_role and self.facts.value is not None) else self.dom_name
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        if not (self.accessible and self.ax_role):
+            return self.facts.states
+        return self.accessible.states + ("current",) * ("current" in self.facts.states)
+
+    def is_same(self, earlier: "Description") -> bool:
+        """Whether role and name are unchanged. Behind a modal Chrome gives neither, and the DOM decides."""
+        if self.accessible and earlier.accessible:
+            return (self.ax_role, self.name) == (earlier.ax_role, earlier.name)
+        return self.dom_name == earlier.dom_name
+
+    def title(self, role: str = "") -> str:
+        """`button "Pay"`"""
+        return title(role or self.role, self.name, "" if self.container else self.facts.hint)
+
+    def condition(self, extra: Sequence[str] = ()) -> str:
+        """` [required]: "Ada"`"""
+        input_type = self.facts.type if self.facts.tag == "input" else ""
+        return condition([*self.states, *extra], input_type, self.facts.value)
+
+
+def clean_name(name: str) -> str:
+    return one_line(_ICON_GLYPHS.sub("", name))
+
+
+def guess(hint: str) -> str:
+    """The telling words among an element's class names, id and file name."""
+    words = [word for word in re.findall(r"\b[a-z]{2,20}\b", hint.lower()) if word not in _FILLER]
+    return " ".join(list(dict.fromkeys(words))[:3])
+
+
+def title(role: str, name: str, hint: str = "") -> str:
+    if name and (not hint or any(map(str.isalnum, name))):
+        return f"{role} {quote(name)}"
+    guessed = guess(hint)
+    if name:
+        return f"{role} {quote(name)}" + (f" (guess: {guessed})" if guessed else "")
+    return f'{role} "{guessed}" (guess)' if guessed else role
+
+
+def condition(states: Sequence[str], input_type: str, value: str | None) -> str:
+    marks = [f"type={one_line(input_type[:20])}"] * (input_type not in _PLAIN_TYPES) + list(states)
+    return "".join(f" [{mark}]" for mark in marks) + (f": {quote_value(value)}" if value else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    node_id: int
+    container: bool = False
+    needs_ax: bool = True
+    earlier: Facts | None = None  # Whose anchor to check.
+
+
+async def describe(document: Document, questions: Sequence[Question]) -> list[Description | None]:
+    """None for a node that has left the page."""
+    asked = [(q.node_id, q.earlier.up if q.earlier else 0, q.earlier.anchor if q.earlier else ()) for q in questions]
+    ax_ids = [question.node_id for question in questions if question.needs_ax]
+    facts, found = await asyncio.gather(
+        document.call(list[Facts | None], "describe", asked), accessibles(document, ax_ids)
+    )
+    by_id = dict(zip(ax_ids, found, strict=True))
+    return [
+        Description(each, by_id.get(question.node_id), question.container) if each else None
+        for question, each in zip(questions, facts, strict=True)
+    ]

@@ -1,0 +1,193 @@
+"""What changed in a tab since it was last shown."""
+
+import asyncio
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+
+from ..errors import DocumentGone
+from ..page.document import Document, Element, Record
+from ..text import clip, count
+from .baseline import Baseline, Patch
+from .build import build
+from .describe import title
+from .fold import MIN_ITEMS
+from .items import Item, Kind, unfolded
+from .nodes import TICKER, Node, Tree
+from .reader import Reading
+from .view import View
+
+DIFF_TOKENS = 1500
+_FRAME_SECONDS = 0.5
+_DIGITS = re.compile(r"\d+")
+
+
+class _Changes(Record):
+    patches: list[Patch]
+    removed: list[int]
+    hosts: list[int]
+    grew: bool
+    restyled: bool
+    title: str
+
+
+@dataclass
+class Diff:
+    shown: list[Item] = field(default_factory=list)
+    removed: list[Item] = field(default_factory=list)
+    restyled: bool = False
+    title: str = ""
+
+
+async def note_surroundings(view: View, document: Document, target_id: int) -> None:
+    """Start an action in a document, and make sure that we know how things stood around its target."""
+    if document not in view.reader.baselines:
+        await view.reader.read(document, Reading(baseline=True))
+    around = await document.call(int, "begin", target_id)
+    baseline = view.reader.baselines[document]
+    if around and around not in baseline:
+        tree = await view.reader.read(document, Reading(tier="ax"), around)
+        baseline.apply(Patch(around, 0, tree.nodes))
+
+
+async def report_changes(view: View, told: set[Element], budget: int = DIFF_TOKENS) -> list[str]:
+    """Lines for what changed. `told` are fields whose values the reply has given already."""
+    tab, baselines = view.tab, view.reader.baselines
+    if tab.main is not view.shown:
+        return [await view.outline()]
+    documents = [each for each in tab.documents() if each.frame.id not in tab.activity.navigations]
+    known = [each for each in documents if each in baselines]
+    diffs = await asyncio.gather(*(_guarded_diff(view, each, told) for each in known))
+    shown = [item for diff in diffs for item in diff.shown]
+    for document in documents:
+        if document not in baselines and (frame := await _new_frame(view, document)):
+            shown = [item for item in shown if item.element != frame.element] + [frame]
+    lines = await view.fit(shown, budget)
+    if removed := [item for diff in diffs for item in diff.removed]:
+        lines.append(_removals(removed))
+    lines[:0] = view.new_heading(diffs[0].title)
+    if lines or told:
+        return lines
+    restyled = any(diff.restyled for diff in diffs)
+    return ["No text or control changed; styles or attributes did." if restyled else "Nothing changed."]
+
+
+async def _guarded_diff(view: View, document: Document, told: set[Element]) -> Diff:
+    if not document.frame.parent_id:
+        return await _diff(view, document, told)
+    with suppress(DocumentGone, TimeoutError):
+        async with asyncio.timeout(_FRAME_SECONDS):
+            return await _diff(view, document, told)
+    return Diff()
+
+
+async def _diff(view: View, document: Document, told: set[Element]) -> Diff:
+    reader = view.reader
+    changes = await document.call(_Changes, "changes")
+    if changes.grew or changes.hosts:
+        learned = await asyncio.gather(
+            reader.find_listeners(document), reader.open_closed_roots(document, changes.hosts)
+        )
+        for patch in changes.patches if any(learned) else ():
+            if patch.nodes:
+                patch.nodes = (await reader.read(document, Reading(tier="ax"), patch.id)).nodes
+    diff = compare(document, reader.baselines[document], changes.patches, changes.removed, told)
+    diff.restyled = changes.restyled
+    diff.title = changes.title
+    return diff
+
+
+def compare(
+    document: Document, baseline: Baseline, patches: list[Patch], removed: list[int], told: set[Element]
+) -> Diff:
+    """Apply the patches, and compare by content, so that a part that was rebuilt alike is no change."""
+    before: list[Node] = []
+    after: list[Node] = []
+    for patch in [*(Patch(node_id, 0, []) for node_id in removed), *patches]:
+        old_nodes, new_nodes = baseline.apply(patch)
+        if old_nodes != new_nodes:
+            before += old_nodes
+            after += new_nodes
+    new_items = build(Tree(document, after))
+    old, new = _leaves(build(Tree(document, before), fold=False)), _leaves(new_items)
+    changed: set[Item] = set()
+    gone: list[Item] = []
+    for olds, news in _differences(old, new):
+        if len(olds) == len(news):  # Each was replaced in its place.
+            pairs = [(a, b) for a, b in zip(olds, news, strict=True) if not _is_tick(a, b)]
+            olds, news = [a for a, b in pairs if (a.kind, a.slot) != (b.kind, b.slot)], [b for _, b in pairs]
+        changed.update(item for item in news if item.element not in told)
+        gone += olds
+    remaining = {item.node.id for item in new} | {_signature(item) for item in changed}
+    gone = [item for item in gone if item.node.id not in remaining and _signature(item) not in remaining]
+    return Diff(keep_only(new_items, changed), gone)
+
+
+def _leaves(items: list[Item]) -> list[Item]:
+    """What is compared. Lists are left out: whether a run is one depends on its length."""
+    leaves: list[Item] = []
+    for item in unfolded(items):
+        if item.kind is Kind.LIST:
+            leaves += [leaf for leaf in item.parts if leaf.kind is Kind.TEXT]
+        elif item.kind is not Kind.GAP and item.role not in ("form", "group"):
+            leaves.append(item)
+    return leaves
+
+
+def _signature(item: Item) -> tuple[object, ...]:
+    details = item.node.details
+    return item.role, item.label, item.node.text, details.value, details.states, details.options
+
+
+def _differences(old: list[Item], new: list[Item]) -> list[tuple[list[Item], list[Item]]]:
+    matcher = SequenceMatcher(None, [*map(_signature, old)], [*map(_signature, new)], autojunk=len(new) > 1000)
+    return [(old[a:b], new[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
+
+
+def _is_tick(old: Item, new: Item) -> bool:
+    return bool(new.node.flags & TICKER) and _DIGITS.sub("", old.text) == _DIGITS.sub("", new.text)
+
+
+def keep_only(items: list[Item], changed: set[Item]) -> list[Item]:
+    """The changed items, under those of their ancestors that changed too or that explain them."""
+    kept: list[Item] = []
+    for item in items:
+        if item.kind is Kind.ITEM:
+            parts = [leaf for leaf in item.parts if leaf in changed]
+            if item.role and parts and all(leaf in item.children for leaf in parts):
+                kept.append(replace(item, children=parts))
+            elif parts:
+                kept.append(item)
+            continue
+        inner = keep_only(item.children, changed)
+        if item.kind is Kind.LIST and len(inner) >= MIN_ITEMS:
+            gaps = [
+                child for child in item.children[-1:] if child.kind is Kind.GAP and len(inner) + 1 == len(item.children)
+            ]
+            kept.append(replace(item, children=inner + gaps))
+        elif item in changed or (inner and item.role == "alert"):
+            kept.append(replace(item, children=inner))
+        else:
+            kept += inner
+    return kept
+
+
+async def _new_frame(view: View, document: Document) -> Item | None:
+    """A drawn frame that has a document we have not shown."""
+    with suppress(DocumentGone):
+        owner = await view.tab.owner(document)
+        baseline = view.reader.baselines.get(owner.document) if owner else None
+        if owner and baseline and (node := baseline.get(owner.id)):
+            tree = await view.reader.read_frame(document, Reading(baseline=True))
+            items = build(Tree(owner.document, [node], {node.id: tree}))
+            return items[0] if items and items[0].children else None
+    return None
+
+
+def _removals(items: list[Item]) -> str:
+    inside = {leaf for item in items if item.kind is Kind.GROUP for leaf in unfolded(item.children)}
+    named = [item for item in items if item not in inside]
+    words = [title(item.role, clip(item.text, 40), item.node.details.hint) for item in named[:4]]
+    more = f", {count(len(named) - 4, 'more element')}" if len(named) > 4 else ""
+    return f"Removed: {', '.join(words)}{more}"

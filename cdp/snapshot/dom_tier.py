@@ -1,0 +1,135 @@
+"""The DOMSnapshot tier: a frame as it is laid out, whatever it tells assistive technology."""
+
+from ..errors import DocumentGone
+from ..page.document import Document, Record
+from . import nodes as flag
+from .nodes import TEXT, Details, Node
+
+_STYLES = ["display", "visibility", "cursor"]
+_LEAVES = {"input", "select", "textarea", "iframe", "frame", "img", "head", "script", "style"}
+_MAX_DEPTH = 100
+
+
+class _Rare(Record):
+    index: list[int] = []  # noqa: RUF012 - msgspec copies an empty default
+    value: list[int] = []  # noqa: RUF012
+
+
+class _Nodes(Record):
+    parent_index: list[int]
+    node_type: list[int]
+    node_name: list[int]
+    backend_node_id: list[int]
+    attributes: list[list[int]]
+    input_value: _Rare
+    text_value: _Rare
+    input_checked: _Rare
+    is_clickable: _Rare
+
+
+class _Layout(Record):
+    node_index: list[int]
+    styles: list[list[int]]
+    bounds: list[tuple[float, float, float, float]]
+    text: list[int]
+
+
+class _Captured(Record):
+    frame_id: int
+    nodes: _Nodes
+    layout: _Layout
+    scroll_offset_x: float = 0
+    scroll_offset_y: float = 0
+
+
+class _Snapshot(Record):
+    documents: list[_Captured]
+    strings: list[str]
+
+
+async def capture(document: Document, root: int = 0) -> list[Node]:
+    """The drawn nodes of a document, or of the element numbered `root`."""
+    command = document.session.fetch(_Snapshot, "DOMSnapshot.captureSnapshot", {"computedStyles": _STYLES})
+    snapshot = await document.ask(command)
+    own = [each for each in snapshot.documents if snapshot.strings[each.frame_id] == document.frame.id]
+    if not own:
+        raise DocumentGone
+    viewport = await document.call(tuple[float, float], "size")
+    built = _build(own[0], [*snapshot.strings, ""], viewport)  # Index -1 means no string.
+    if not root:
+        return built[0].children
+    (backend_id,) = await document.backend_ids([root])
+    return [node for node in built if node.id == -backend_id]
+
+
+def _build(captured: _Captured, strings: list[str], viewport: tuple[float, float]) -> list[Node]:
+    """A Node for each DOM node, linked to its parent if it or something inside it is drawn."""
+    dom, layout = captured.nodes, captured.layout
+    boxes = {index: at for at, index in enumerate(layout.node_index)}
+    values = {
+        index: strings[value]
+        for rare in (dom.input_value, dom.text_value)
+        for index, value in zip(rare.index, rare.value, strict=True)
+    }
+    checked, clickable = set(dom.input_checked.index), set(dom.is_clickable.index)
+    built: list[Node] = []
+    cursors: list[str] = []
+    depths: list[int] = []
+    parents = list(dom.parent_index)
+    drawn = set()
+    for index, parent in enumerate(parents):
+        depths.append(depths[parent] + 1 if index else 0)
+        if depths[index] > _MAX_DEPTH:
+            parents[index], depths[index] = parents[parent], depths[parent]
+        node = Node(-dom.backend_node_id[index], "div", 0, "", "", [])
+        built.append(node)
+        cursors.append(cursors[parent] if index else "")
+        if (at := boxes.get(index)) is None or len(layout.styles[at]) < len(_STYLES):
+            continue
+        display, visibility, cursors[index] = (strings[style] for style in layout.styles[at])
+        if visibility != "visible" or built[parent].tag in _LEAVES:
+            continue
+        drawn.add(index)
+        x, y, width, height = layout.bounds[at]
+        x, y = x - captured.scroll_offset_x, y - captured.scroll_offset_y
+        node.flags = flag.IN_VIEW * (-width < x < viewport[0] and -height < y < viewport[1])
+        if dom.node_type[index] == 3:
+            node.tag, node.text = TEXT, strings[layout.text[at]]
+            continue
+        node.tag = strings[dom.node_name[index]].lower()
+        is_block = not display.startswith("inline") or node.tag == "br"
+        node.flags |= flag.BLOCK if is_block else flag.SPACED * (display != "inline")
+        node.flags |= flag.POINTER * (cursors[index] == "pointer" != cursors[parent])
+        node.flags |= flag.LISTENER * (index in clickable)
+        pairs = [strings[each] for each in dom.attributes[index]]
+        attributes = dict(zip(pairs[::2], pairs[1::2], strict=True))
+        _describe(node, attributes, values.get(index), index in checked, (round(width), round(height)))
+    for index in range(len(built) - 1, 0, -1):
+        if index in drawn:
+            drawn.add(parents[index])
+    for index in sorted(drawn - {0}):
+        built[parents[index]].children.append(built[index])
+    return built
+
+
+def _describe(node: Node, attributes: dict[str, str], value: str | None, checked: bool, size: tuple[int, int]) -> None:
+    input_type = attributes.get("type", "text").lower() if node.tag == "input" else ""
+    labels = [attributes.get(name) for name in ("aria-label", "alt", "placeholder", "title")]
+    if input_type in ("button", "submit", "reset"):
+        labels.append(value)
+    if input_type in ("button", "submit", "reset", "checkbox", "radio"):
+        value = None
+    elif input_type == "password" or "password" in attributes.get("autocomplete", ""):
+        value = value and "••••"
+    node.text = next(filter(None, labels), "")
+    node.css_class = attributes.get("class", "").partition(" ")[0]
+    node.flags |= flag.EDITABLE * (attributes.get("contenteditable", "false") != "false")
+    node.details = Details(
+        role=attributes.get("role"),
+        type="for" if node.tag == "label" else input_type,
+        value=value,
+        states=("checked",) * checked + ("disabled",) * ("disabled" in attributes),
+        hint=f"{attributes.get('id', '')} {attributes.get('class', '')}",
+        url=attributes.get("href", attributes.get("src")),
+        size=size,
+    )

@@ -1,0 +1,167 @@
+"""Tables, ARIA grids and card lists as rows and columns."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ..errors import ActionError, UsageError
+from ..text import Pattern, quote
+from . import roles
+from .build import build, role_of
+from .describe import clean_name, guess
+from .items import ACTIONABLE, Item, Kind, flatten
+from .nodes import BLOCK, SPACED, TEXT, Node, Tree, descend
+
+Format = Literal["text", "json", "csv"]
+_MAX_SPAN = 1000
+_NUMBER = re.compile(r"[-+]?[\d.,]+%?")
+
+
+@dataclass
+class Table:
+    columns: list[str]
+    rows: list[list[str]]
+
+    def where(self, conditions: Sequence[str]) -> "Table":
+        rows = self.rows
+        for condition in conditions:
+            name, equals, source = condition.partition("=")
+            if not equals:
+                raise UsageError(f"Write the condition {quote(condition)} as column=regex.")
+            at, pattern = self._column(name.strip()), Pattern(source.strip())
+            rows = [row for row in rows if pattern.matches(row[at])]
+        return Table(self.columns, rows)
+
+    def _column(self, name: str) -> int:
+        for test in (str.__eq__, lambda a, b: a.lower() == b.lower(), lambda a, b: a.lower() in b.lower()):
+            if len(found := [at for at, column in enumerate(self.columns) if test(name, column)]) == 1:
+                return found[0]
+        columns = ", ".join(quote(column, 40) for column in self.columns[:40])
+        raise UsageError(f"No single column is called {quote(name)}. The columns are: {columns}")
+
+    def lines(self, form: Format) -> Iterator[str]:
+        if form == "json":
+            records = [json.dumps(dict(zip(self.columns, row, strict=True)), ensure_ascii=False) for row in self.rows]
+            yield from ("[", *(record + "," for record in records[:-1]), *records[-1:], "]")
+        else:
+            yield from map(_csv_line if form == "csv" else _text_line, [self.columns, *self.rows])
+
+
+def _text_line(row: list[str]) -> str:
+    return " | ".join(cell.replace("|", r"\|") for cell in row)
+
+
+def _csv_line(row: list[str]) -> str:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    out = io.StringIO()
+    cells = ["'" + c if c.startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(c) else c for c in row]
+    csv.writer(out, lineterminator="").writerow(cells)
+    return out.getvalue()
+
+
+def largest_table(tree: Tree) -> Table:
+    candidates = list(_candidates(tree))
+    if not candidates:
+        raise ActionError("There is no table or list of like items there. browser_read gives the text.")
+    return max(candidates, key=lambda each: each[0])[1]()
+
+
+def _candidates(tree: Tree) -> Iterator[tuple[int, Callable[[], Table]]]:
+    """Each table and list with its size, counted in cells."""
+    best = 0
+    roots = [node for node in tree.nodes if role_of(node) == "rowgroup"]
+    for node in roots or (node for node in descend(tree.nodes) if node.tag != TEXT and role_of(node) in roles.TABLES):
+        rows = list(_rows(node))
+        if size := sum(len(cells) for cells in rows if len(cells) > 1):
+            best = max(best, size)
+            yield size, lambda rows=rows: _grid(rows)  # type: ignore[misc]
+    if best < 5000:  # No list of cards will be larger, and building the model takes time.
+        for item in flatten(build(Tree(tree.document, tree.nodes))):
+            if item.kind is Kind.LIST and item.role == "list":
+                cards = [card for card in item.children if card.kind is Kind.ITEM]
+                yield sum(len(card.parts) for card in cards), lambda cards=cards: _cards(cards)  # type: ignore[misc]
+    for frame in tree.frames.values():
+        yield from _candidates(frame)
+
+
+def _rows(node: Node) -> Iterator[list[Node]]:
+    """The cells of each row, without those of nested tables."""
+    for child in node.children:
+        role = role_of(child) if child.tag != TEXT else "text"
+        if role == "row":
+            yield list(_cells(child))
+        elif role not in roles.TABLES:
+            yield from _rows(child)
+
+
+def _cells(row: Node) -> Iterator[Node]:
+    for child in row.children:
+        if child.tag in ("td", "th") or child.details.role in roles.CELLS:
+            yield child
+        else:
+            yield from _cells(child)
+
+
+def _text(node: Node) -> str:
+    if node.tag == TEXT:
+        return node.text
+    details = node.details
+    if details.value is not None or details.type in ("checkbox", "radio"):
+        return f" {details.value or ('checked' if 'checked' in details.states else '')} "
+    text = "".join([_text(child) for child in node.children])
+    text = text if text.strip() else node.text or text
+    return f" {text} " if node.flags & (BLOCK | SPACED) else text
+
+
+def _grid(rows: list[list[Node]]) -> Table:
+    """A cell that spans rows or columns is repeated in each."""
+    grid: list[dict[int, str]] = [{} for _ in rows]
+    for at, cells in enumerate(rows):
+        column = 0
+        for cell in cells:
+            while column in grid[at]:
+                column += 1
+            text, (across, down) = clean_name(_text(cell)), cell.details.span
+            for row in grid[at : at + down if down else None]:
+                row.update(dict.fromkeys(range(column, min(column + across, _MAX_SPAN)), text))
+    width = max((max(row) + 1 for row in grid if row), default=0)
+    full = [[row.get(column, "") for column in range(width)] for row in grid]
+    headers = next((at for at, cells in enumerate(rows) if not _is_header(cells)), min(1, len(rows)))
+    names = [" ".join(dict.fromkeys(filter(None, (row[at] for row in full[:headers])))) for at in range(width)]
+    return Table(_distinct(names), [row for row in full[headers:] if any(row)])
+
+
+def _is_header(cells: list[Node]) -> bool:
+    return all(role_of(cell) == "columnheader" or not _text(cell).strip() for cell in cells)
+
+
+def _cards(cards: list[Item]) -> Table:
+    """Parts with the same class make a column. Columns that never differ are left out."""
+    records: list[dict[tuple[str, str, int], str]] = []
+    for card in cards:
+        seen: Counter[tuple[str, str]] = Counter()
+        record: dict[tuple[str, str, int], str] = {}
+        for leaf in card.parts:
+            seen[slot := (leaf.slot, leaf.role)] += 1
+            text = leaf.node.details.value or leaf.text
+            if text and not (len(text) > 20 and text in record.values() and leaf.kind in (*ACTIONABLE, Kind.IMAGE)):
+                record[*slot, seen[slot]] = text
+        records.append(record)
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    keys = [key for key in keys if len({record.get(key) for record in records}) > 1] or keys
+    names = [guess(re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", slot)) or role for slot, role, _ in keys]
+    return Table(_distinct(names), [[record.get(key, "") for key in keys] for record in records])
+
+
+def _distinct(names: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    distinct = []
+    for at, name in enumerate(names, 1):
+        seen[name] += 1
+        distinct.append(f"column {at}" if not name else name if seen[name] == 1 else f"{name} {seen[name]}")
+    return distinct

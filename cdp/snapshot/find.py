@@ -1,0 +1,52 @@
+"""Searching the whole page model, and showing each hit with its row or card."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..text import Pattern
+from .items import ACTIONABLE, Item, Kind
+
+_AROUND = 150  # Characters shown on each side of a hit in a long text.
+_CONTROLS = 6
+
+
+def hits(items: list[Item], pattern: Pattern) -> Iterator[tuple[Item, list[Item]]]:
+    """Each line that matches, with the lines beside it. A row or card is one line."""
+    for at, item in enumerate(items):
+        if item.kind is Kind.ITEM:
+            words = [word for leaf in item.parts for word in _words(leaf)]
+            # A pattern may span the cells, as they are shown or as they read, or be anchored to one.
+            if pattern.matches("\n".join([" | ".join(words), " ".join(words), *words])):
+                yield item, []
+            continue
+        if any(map(pattern.matches, _words(item))):
+            yield item, items[max(0, at - 1) : at] + items[at + 1 : at + 2]
+        if item.children:
+            yield from hits(item.children, pattern)
+
+
+def _words(item: Item) -> list[str]:
+    details = item.node.details
+    label = item.node.text if item.kind is not Kind.TEXT and item.node.text != item.text else ""
+    return [word for word in (item.label, label, item.columns, details.value, *details.options) if word]
+
+
+def hit_lines(item: Item, beside: list[Item], pattern: Pattern) -> list[tuple[int, Item]]:
+    if item.kind is Kind.ITEM:
+        controls = [leaf for leaf in item.parts if leaf.kind in ACTIONABLE]
+        matching = [leaf for leaf in controls if any(map(pattern.matches, _words(leaf)))]
+        shown = controls if len(controls) <= _CONTROLS else matching[:_CONTROLS]
+        return [(0, _excerpt(item, pattern)), *((1, leaf) for leaf in shown)]
+    # A short label or price says little without the control next to it.
+    is_short = item.kind is Kind.TEXT and len(item.text) < 80
+    neighbours = [each for each in beside if is_short and each.kind in ACTIONABLE]
+    return [(0, _excerpt(item, pattern)), *((1, each) for each in neighbours)]
+
+
+def _excerpt(item: Item, pattern: Pattern) -> Item:
+    text = item.text
+    if item.kind not in (Kind.TEXT, Kind.ITEM) or len(text) <= 3 * _AROUND:
+        return item
+    start = max(0, (pattern.find(text) or 0) - _AROUND)
+    end = start + 3 * _AROUND
+    return replace(item, text="…" * bool(start) + text[start:end] + "…" * (end < len(text)))

@@ -1,0 +1,83 @@
+"""How one item reads as a line."""
+
+from ..text import clip, count, one_line, quote
+from .describe import condition, title
+from .items import ACTIONABLE, Item, Kind, unfolded
+from .nodes import SCROLLER
+from .refs import Sort
+
+_SORTS = {
+    Kind.CONTROL: Sort.ELEMENT,
+    Kind.FIELD: Sort.ELEMENT,
+    Kind.ITEM: Sort.ITEM,
+    Kind.GROUP: Sort.GROUP,
+    Kind.FRAME: Sort.GROUP,
+    Kind.LIST: Sort.GROUP,
+}
+
+
+def sort_of(item: Item) -> Sort | None:
+    """The sort of ref that the item's line has."""
+    return _SORTS.get(item.kind)
+
+
+def line(item: Item, ref: str = "") -> str:
+    """Without the leading dash. Until the item is described, the DOM's words stand in."""
+    tag = f" [ref={ref}]" if ref else ""
+    details, described = item.node.details, item.description
+    marks = "".join(f" [{mark}]" for mark in item.marks)
+    match item.kind:
+        case Kind.TEXT:
+            return f"text: {item.text}"
+        case Kind.ITEM if not item.role:
+            return one_line(item.text) + tag
+        case Kind.ITEM:
+            return f"{item.role}{tag}" + (f": {item.text}" if item.text else "")
+        case Kind.LIST:
+            return _list_line(item, tag)
+        case Kind.HEADING | Kind.IMAGE:
+            name = described.name if described and described.ax_role else item.text
+            return title(item.role, name) + marks + condition((), "", details.value)
+        case Kind.GROUP | Kind.FRAME:
+            scrolls = f" [scrolls, at {details.scrolled}%]" if item.node.flags & SCROLLER else ""
+            return title(item.role, described.name if described else item.text) + tag + marks + scrolls
+    if item.role == "canvas":
+        size = "{}x{}".format(*details.size)
+        return f"{title('canvas', item.text)}{tag} {size}: see it with browser_screenshot, click it with x, y"
+    if described:
+        looks = [state for state in details.states if state == "looks selected"]
+        head, rest = described.title(described.ax_role or item.role), described.condition(looks)
+    else:
+        head, rest = (title(item.role, item.text, details.hint), condition(details.states, details.type, details.value))
+    url = f" -> {one_line(details.url)}" if details.url and details.url != "#" and item.node.id > 0 else ""
+    return head + tag + marks + rest + _options(item) + url
+
+
+def _options(item: Item) -> str:
+    details = item.node.details
+    if not details.options:
+        return ""
+    more = details.total - len(details.options)
+    sample = ", ".join(clip(one_line(option), 40) for option in details.options)
+    return f" (options: {sample}" + (f", {more:,} more)" if more else ")")
+
+
+def _list_line(item: Item, tag: str) -> str:
+    name = f" {quote(item.text)}" if item.text else ""
+    shared = f", each with: {clip(one_line(', '.join(item.shared)), 400)}" if item.shared else ""
+    columns = f": {clip(item.columns, 400)}" if item.columns else ""
+    return f"{item.role}{name}, {count(item.size, 'row' if item.role == 'table' else 'item')}{tag}{columns}{shared}"
+
+
+def left_out(items: list[Item], parent: Item | None) -> str:
+    """A count of what some items hold."""
+    unread = sum(item.node.details.total for item in items if item.kind is Kind.GAP)
+    if parent and parent.kind is Kind.LIST:
+        rows = unread + sum(item.kind is not Kind.GAP for item in items)
+        return count(rows, "more row" if parent.role == "table" else "more item")
+    everything = list(unfolded(items))
+    unread = sum(item.node.details.total for item in everything if item.kind is Kind.GAP)
+    controls = sum(item.kind in ACTIONABLE for item in everything)
+    words = sum(item.text.count(" ") + 1 for item in everything if item.kind not in ACTIONABLE and item.text)
+    counts = {"control": controls, "word": words, "unread block": unread}
+    return ", ".join(count(number, noun) for noun, number in counts.items() if number) or count(len(items), "line")

@@ -1,0 +1,119 @@
+"""Reading documents into trees, choosing the tier for each frame."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+from ..errors import DocumentGone, ProtocolError
+from ..page.document import Document, Record
+from ..page.tab import Tab
+from .baseline import Baseline
+from .dom_tier import capture
+from .nodes import Node, Tree, descend
+
+Tier = Literal["auto", "ax", "dom"]
+
+FRAME_SECONDS = 2.0  # One stuck frame must not hide the rest of the page.
+_PRESS_EVENTS = {"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu"}
+_LISTENERS_AT_ONCE = 500
+
+
+class _Walked(Record):
+    nodes: list[Node]
+    hosts: list[int]
+    ax_hidden: bool
+    title: str
+    loading: bool
+    scroll: tuple[int, int, int]
+
+
+class _Listener(Record):
+    type: str
+    backend_node_id: int = 0
+
+
+class _Listeners(Record):
+    listeners: list[_Listener]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read. Unless `whole`, long runs outside the viewport are counted and left as gaps."""
+
+    whole: bool = False
+    urls: bool = False
+    tier: Tier = "auto"
+    baseline: bool = False  # Later diffs start from this reading.
+
+
+class Reader:
+    def __init__(self, tab: Tab) -> None:
+        self.tab = tab
+        self.baselines: WeakKeyDictionary[Document, Baseline] = WeakKeyDictionary()
+        self._listening: WeakKeyDictionary[Document, set[int]] = WeakKeyDictionary()
+
+    async def read(self, document: Document, how: Reading, root: int = 0, last: int = 0) -> Tree:
+        """A document, the subtree at `root`, or the stretch from `root` to `last`, with its frames."""
+        options = {**asdict(how), "first": last and root, "last": last}
+        await self.find_listeners(document)
+        walked = await document.call(_Walked, "walk", root, options)
+        while await self.open_closed_roots(document, walked.hosts):
+            walked = await document.call(_Walked, "walk", root, options)
+        if how.baseline:
+            for gone in [each for each in self.baselines if each.frame.gone]:
+                del self.baselines[gone]
+            self.baselines[document] = Baseline(walked.nodes)
+        tree = Tree(document, walked.nodes, title=walked.title, scroll=walked.scroll)
+        tree.note = "loading" if walked.loading else ""
+        if not last and (how.tier == "dom" or (how.tier == "auto" and walked.ax_hidden)):
+            tree.nodes, tree.note = await capture(document, root), "DOMSnapshot tier"
+        await self._read_frames(tree, how)
+        return tree
+
+    async def learn_shadow_roots(self, document: Document) -> None:
+        """For those who search or read a document that no outline has shown."""
+        await self.read(document, Reading(tier="ax"))
+
+    async def find_listeners(self, document: Document) -> bool:
+        """Tell the page-side scripts which elements listen for presses. True if there are new ones."""
+        params = {"objectId": await document.root(), "depth": -1, "pierce": True}
+        found = await document.ask(document.session.fetch(_Listeners, "DOMDebugger.getEventListeners", params))
+        known = self._listening.setdefault(document, set())
+        pressed = dict.fromkeys(each.backend_node_id for each in found.listeners if each.type in _PRESS_EVENTS)
+        if new := [backend_id for backend_id in pressed if backend_id not in known][:_LISTENERS_AT_ONCE]:
+            await document.adopt(new, "adoptListening")
+            known.update(new)
+        return bool(new)
+
+    async def open_closed_roots(self, document: Document, hosts: list[int]) -> bool:
+        """Hand the page-side scripts the closed shadow roots of these elements. True if there were any."""
+        roots = [node.get("shadowRoot") for node in await document.serialize(hosts)] if hosts else []
+        closed = [root["value"]["backendNodeId"] for root in roots if root and root["value"]["mode"] == "closed"]
+        return bool(closed and await document.adopt(closed))
+
+    async def _read_frames(self, tree: Tree, how: Reading) -> None:
+        children = [self.tab.document(frame) for frame in self.tab.frames.children(tree.document.frame)]
+        iframes = [node for node in descend(tree.nodes) if node.tag in ("iframe", "frame")] if children else []
+        if not iframes:
+            return
+        # The DOMSnapshot tier knows its nodes by backend id.
+        adopted = await tree.document.adopt([-node.id for node in iframes]) if iframes[0].id < 0 else None
+        drawn = dict(zip(adopted or [node.id for node in iframes], iframes, strict=True))
+
+        async def read_child(child: Document) -> None:
+            with suppress(DocumentGone):
+                if (owner := await self.tab.owner(child)) and (node := drawn.get(owner.id)):
+                    tree.frames[node.id] = await self.read_frame(child, how)
+
+        await asyncio.gather(*map(read_child, children))
+
+    async def read_frame(self, document: Document, how: Reading) -> Tree:
+        if document.frame.id in self.tab.activity.navigations:
+            return Tree(document, [], note="loading")
+        try:
+            async with asyncio.timeout(FRAME_SECONDS * (3 if how.whole else 1)):
+                return await self.read(document, how)
+        except (TimeoutError, ProtocolError):
+            return Tree(document, [], note="not responding")

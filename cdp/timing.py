@@ -1,0 +1,40 @@
+"""Deadlines, and waiting on events instead of sleeping."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._end = time.monotonic() + seconds
+
+    @property
+    def left(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    @property
+    def passed(self) -> bool:
+        return not self.left
+
+
+class Signal:
+    """Wakes whoever waits for a condition, so that they look again."""
+
+    def __init__(self) -> None:
+        self._event = asyncio.Event()
+
+    def wake(self, *_: object) -> None:
+        self._event.set()
+        self._event.clear()
+
+    async def until(self, condition: Callable[[], object], seconds: float) -> bool:
+        """False if the time ran out first."""
+        try:
+            async with asyncio.timeout(seconds):
+                while not condition():
+                    await self._event.wait()
+        except TimeoutError:
+            return False
+        return True

@@ -1,0 +1,38 @@
+import re
+
+import pytest
+from harness.agent import connect, hold
+from harness.site import Site
+
+
+@pytest.fixture(scope="session")
+async def site():
+    async with Site() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+async def shared_agent(tmp_path_factory):
+    agent, release = await hold(connect(tmp_path_factory.mktemp("home"), "--isolated", "--tools", "all"))
+    yield agent
+    await release()
+
+
+@pytest.fixture
+async def agent(shared_agent):
+    """One server and browser serve most tests, each in a fresh tab."""
+    old = re.findall(r"^- (t\d+)", await shared_agent.tabs(), re.MULTILINE)
+    await shared_agent.tabs(action="new")
+    for tab in old:
+        await shared_agent.raw("tabs", action="close", tab=tab)
+    return shared_agent
+
+
+@pytest.fixture
+def show(agent, site):
+    """Open a page with this HTML, and give its outline."""
+
+    async def open_page(html, **options):
+        return await agent.navigate(url=site.page(html, **options))
+
+    return open_page

@@ -1,0 +1,1 @@
+"""The product's surface: one registry of tools, and the interfaces derived from it."""

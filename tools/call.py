@@ -1,0 +1,48 @@
+"""What a tool's handler gets: the caller, the tab, the deadline."""
+
+from dataclasses import dataclass
+
+from ..cdp.input.action import Action
+from ..cdp.input.resolver import Resolver
+from ..cdp.input.waiting import Condition
+from ..cdp.page.tab import Tab
+from ..cdp.snapshot.view import View
+from ..cdp.timing import Deadline
+from .engine import Caller, Engine
+from .session import OpenTab
+
+
+@dataclass
+class Call:
+    caller: Caller
+    deadline: Deadline
+    used: list[OpenTab]  # The tabs worked in, whose notices go with the reply.
+    patient: bool = False  # The caller chose the deadline, so a quiet page is no reason to give up.
+    reports: bool = True  # False inside browser_run_steps, which reports changes once, at its end.
+
+    @property
+    def engine(self) -> Engine:
+        return self.caller.engine
+
+
+@dataclass(kw_only=True)
+class PageCall(Call):
+    """A call that works in one tab, and holds its lock."""
+
+    open_tab: OpenTab
+
+    @property
+    def view(self) -> View:
+        return self.open_tab.view
+
+    @property
+    def tab(self) -> Tab:
+        return self.open_tab.tab
+
+    @property
+    def resolver(self) -> Resolver:
+        return Resolver(self.view)
+
+    def action(self, wait_for: str | None = None) -> Action:
+        condition = Condition.parse(wait_for) if wait_for is not None else None
+        return Action(self.view, self.deadline, patient=self.patient, report=self.reports, wait_for=condition)

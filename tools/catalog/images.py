@@ -1,0 +1,132 @@
+"""The tools of the coordinate tier: screenshots, and what lies at a point."""
+
+import base64
+import re
+from typing import Annotated
+
+from ...cdp.errors import ActionError, NotYet, UsageError
+from ...cdp.input import inspect
+from ...cdp.page.document import Element
+from ...cdp.page.geometry import Box, boxes
+from ...cdp.snapshot.items import ACTIONABLE, unfolded
+from ...cdp.snapshot.reader import Reading
+from ...cdp.snapshot.screenshot import INLINE_SIDE, Format, Layout, Overlay, capture, layout_of, whole_pixels
+from ...cdp.text import quote
+from ..call import PageCall
+from ..registry import LOAD_SECONDS, WAIT_SECONDS, about, tool
+from ..reply import Image, Reply
+from .acting import Pixels, offset_of
+
+_MAX_LABELS = 200
+
+
+@tool("core", "reads", LOAD_SECONDS / 2)
+async def browser_screenshot(
+    call: PageCall,
+    target: str | None = None,
+    full_page: bool = False,
+    format: Format | None = None,
+    mask: Annotated[list[str] | None, about("Targets to black out", max_length=100)] = None,
+    annotate: Annotated[bool, about("Draw refs")] = False,
+    name: Annotated[str | None, about("Keep as screenshot://NAME")] = None,
+    save_as: str | None = None,
+) -> Reply:
+    """Picture the viewport, an element or the page. One pixel is one CSS pixel."""
+    if name is not None and not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", name):
+        raise UsageError(
+            "A screenshot's name has letters, digits, dots, dashes and underscores only. save_as takes a path."
+        )
+    form = format or ("jpeg" if (save_as or "").lower().endswith((".jpg", ".jpeg")) else "png")
+    await call.open_tab.session.raise_tab(call.open_tab)
+    layout, area = await _area(call, target, full_page)
+    overlay = Overlay(await _masks(call, mask or []))
+    lines = await _annotate(call, overlay, layout, area) if annotate else []
+    top = max(area.y, min(layout.viewport.y, area.y + area.height - INLINE_SIDE))
+    crop = Box(area.x, top, min(area.width, INLINE_SIDE), min(area.height, INLINE_SIDE))
+    image = Image(await capture(call.tab, layout, crop, form, overlay), f"image/{form}")
+    lines.insert(0, _caption(layout, area, crop))
+    if save_as is not None:
+        whole = image.base64 if crop == area else await capture(call.tab, layout, area, form, overlay)
+        path = call.engine.policy.save(save_as, base64.b64decode(whole))
+        lines.append(f"Saved {area.width:.0f}x{area.height:.0f} px to {path}")
+    if name is not None:
+        call.engine.keep_screenshot(name, image)
+        lines.append(f"Kept as screenshot://{name}")
+    return Reply("\n".join(lines), [image])
+
+
+async def _area(call: PageCall, target: str | None, full_page: bool) -> tuple[Layout, Box]:
+    if target is None:
+        layout = await layout_of(call.tab)
+        return layout, layout.page if full_page else layout.viewport
+    found = await call.resolver.one(target)
+    if await found.element.run("reveal") or found.element.document.frame.parent_id:
+        await call.tab.main.run("drawn")
+    layout, (box,) = await layout_of(call.tab), await boxes(call.tab, [found.element])
+    area = box and whole_pixels(box._replace(x=box.x + layout.viewport.x, y=box.y + layout.viewport.y), layout.page)
+    if not area or area.width < 1 or area.height < 1:
+        raise ActionError(f"{quote(target)} takes up no room on the page. Picture something around it.")
+    return layout, area
+
+
+async def _masks(call: PageCall, targets: list[str]) -> list[Box]:
+    """A mask that matched nothing would leave on show what it was meant to hide."""
+    elements: list[Element] = []
+    for target in targets:
+        if not (matches := await call.resolver.all(target)):
+            raise NotYet(f"The mask {quote(target)} matches nothing, so no picture was taken. Correct or remove it.")
+        elements += [each.element for each in matches if each.match.visible]
+    return [box for box in await boxes(call.tab, elements) if box]
+
+
+async def _annotate(call: PageCall, overlay: Overlay, layout: Layout, area: Box) -> list[str]:
+    view, is_viewport = call.view, area == layout.viewport
+    items = unfolded(await view.items(None, Reading(), fold=False))
+    controls = [item for item in items if item.kind in ACTIONABLE and (item.in_view or not is_viewport)]
+    placed = zip(controls, await boxes(call.tab, await view.elements(controls)), strict=True)
+    frame = area._replace(x=area.x - layout.viewport.x, y=area.y - layout.viewport.y)
+    shown = [(item, box) for item, box in placed if box and box.overlaps(frame)][:_MAX_LABELS]
+    lines = [line async for line in view.listing([(0, item) for item, _ in shown])]
+    overlay.labels = [(view.ref(item), box) for item, box in shown]
+    return lines
+
+
+def _caption(layout: Layout, area: Box, crop: Box) -> str:
+    dx, dy = crop.x - layout.viewport.x, crop.y - layout.viewport.y
+    caption = f"{crop.width:.0f}x{crop.height:.0f} px, from x={crop.x:.0f} y={crop.y:.0f} of the page."
+    if round(dx) or round(dy):
+        caption += f" To click a pixel of it, add {dx:.0f} to its x and {dy:.0f} to its y."
+    if crop != area:
+        caption += (
+            f" Cropped from {area.width:.0f}x{area.height:.0f}: for the next part, browser_scroll with "
+            f"dy={dy + crop.height:.0f} and call again; save_as keeps the whole."
+        )
+    return caption
+
+
+@tool("default", "reads", WAIT_SECONDS)
+async def browser_inspect(
+    call: PageCall,
+    target: str | None = None,
+    x: Pixels = None,
+    y: Pixels = None,
+    relative: bool = False,
+    screenshot: bool = False,
+) -> Reply:
+    """A target's matches with box, state and cover; a frame's facts; or what a click at x, y would hit."""
+    view, overlay = call.view, Overlay()
+    if offset := offset_of(x, y, relative):
+        lines, point = await inspect.inspect_point(view, target, offset)
+        overlay.marks = [point]
+    elif target is None:
+        lines = await inspect.inspect_document(view, call.tab.main)
+    else:
+        lines = await inspect.inspect_target(view, target)
+    if not screenshot:
+        return Reply("\n".join(lines))
+    await call.open_tab.session.raise_tab(call.open_tab)
+    layout = await layout_of(call.tab)
+    area = layout.viewport._replace(
+        width=min(layout.viewport.width, INLINE_SIDE), height=min(layout.viewport.height, INLINE_SIDE)
+    )
+    return Reply("\n".join(lines), [Image(await capture(call.tab, layout, area, "png", overlay), "image/png")])

@@ -1,0 +1,70 @@
+"""Going to pages, waiting on them, and answering their dialogs."""
+
+import asyncio
+from typing import Annotated
+
+from pydantic import Field
+
+from ...cdp.errors import DialogOpen, UsageError
+from ...cdp.input.waiting import Condition, State, wait_until
+from ...cdp.page import navigation
+from ...cdp.snapshot.diff import report_changes
+from ..call import PageCall
+from ..registry import LOAD_SECONDS, WAIT_SECONDS, TimeoutMs, about, tool
+
+
+@tool("core", "changes", LOAD_SECONDS, opens_tab=True)
+async def browser_navigate(
+    call: PageCall,
+    url: str | None = None,
+    go: navigation.Go | None = None,
+    wait_until: navigation.WaitUntil | None = None,
+    timeout_ms: TimeoutMs = None,
+) -> str:
+    """Open a URL, or go through history. Returns the page's outline with refs."""
+    tab = call.tab
+    try:
+        if go is not None and url is None:
+            await navigation.go(tab, go, wait_until, call.deadline)
+        elif url is None or go is not None:
+            raise UsageError("Give either url or go.")
+        elif not await navigation.navigate(tab, call.engine.policy.url(url), wait_until, call.deadline):
+            return "That address is a download, so the page stays as it was."
+        page = await call.view.outline() if call.reports else f"Opened {tab.url[:200]}"
+    except DialogOpen as dialog:
+        return str(dialog)
+    return "\n".join(filter(None, [navigation.describe_failure(tab), page]))
+
+
+@tool("core", "reads", WAIT_SECONDS)
+async def browser_wait_for(
+    call: PageCall,
+    target: str | None = None,
+    state: Annotated[State, about("Of target or text")] = "visible",
+    text: str | None = None,
+    url: Annotated[str | None, about("A part, or a glob")] = None,
+    title: str | None = None,
+    seconds: Annotated[float | None, Field(ge=0, le=300)] = None,
+    timeout_ms: TimeoutMs = None,
+) -> str:
+    """Wait until all the given conditions hold. Returns what changed."""
+    condition = Condition(target, text, url, title, state)
+    if condition == Condition(state=state) and seconds is None:
+        raise UsageError("Give a target, text, url, title or seconds to wait for.")
+    if seconds:
+        await asyncio.sleep(seconds)
+    await wait_until(call.view, condition, call.deadline)
+    return "\n".join(["Done waiting.", *(await report_changes(call.view, set()) if call.reports else [])])
+
+
+@tool("core", "destroys")
+async def browser_handle_dialog(
+    call: PageCall, accept: bool, text: Annotated[str | None, about("A prompt's answer")] = None
+) -> str:
+    """Answer a confirm, prompt or beforeunload dialog. Alerts are accepted for you."""
+    async with call.action() as action:
+        dialog = await call.tab.answer_dialog(accept, text)
+        action.did(f"{'Accepted' if accept else 'Dismissed'} the {dialog}.")
+        if not call.tab.activity.navigation:
+            await action.ask(action.enter(call.tab.main))
+    return action.text

@@ -1,0 +1,64 @@
+"""Scripts and the console."""
+
+from typing import Annotated, Literal
+
+from ...cdp.errors import DialogOpen, ScriptError
+from ...cdp.page.console import LEVELS
+from ...cdp.page.evaluate import evaluate
+from ...cdp.text import Pattern
+from ..call import PageCall
+from ..registry import WAIT_SECONDS, TimeoutMs, about, tool
+
+_MESSAGES_SHOWN = 100
+
+
+@tool("core", "destroys", WAIT_SECONDS)
+async def browser_evaluate(
+    call: PageCall,
+    script: str,
+    target: Annotated[str | None, about("A frame to run in, or an element to pass to the function")] = None,
+    world: Literal["main", "isolated"] = "main",
+    timeout_ms: TimeoutMs = None,
+) -> str:
+    """Run JavaScript: an expression, statements or a function. Returns JSON and console output."""
+    tab, document, element = call.tab, call.tab.main, None
+    if target is not None:
+        found = await call.resolver.one(target, hidden=True)
+        inner = await tab.content(found.element) if found.is_frame else None
+        document, element = (inner, None) if inner else (found.element.document, found.element)
+    logged, was_blocked = tab.console.total, bool(tab.dialog)
+
+    def with_console(result: str) -> str:
+        messages = tab.console.since(logged)[-_MESSAGES_SHOWN:]
+        return "\n".join(
+            [result, *["Console:"] * bool(messages), *(f"[{each.level}] {each.text}" for each in messages)]
+        )
+
+    try:
+        return with_console(await evaluate(tab, document, script, element, world == "isolated", call.deadline))
+    except ScriptError as error:
+        raise ScriptError(with_console(str(error))) from None
+    except DialogOpen:
+        if was_blocked:
+            raise
+        return with_console("The script is waiting for a dialog, so its result is lost.")
+
+
+@tool("default", "reads")
+async def browser_console(
+    call: PageCall,
+    level: Annotated[Literal["debug", "info", "warning", "error"], about("At least")] = "debug",
+    pattern: str | None = None,
+    clear: bool = False,
+) -> str:
+    """List console messages and uncaught errors of all frames and workers."""
+    console, regex = call.tab.console, Pattern(pattern or "")
+    wanted = LEVELS[LEVELS.index(level) :]
+    lines = [str(each) for each in console.messages if each.level in wanted and regex.matches(str(each))]
+    notes = [f"{console.dropped:,} older messages were dropped."] * bool(console.dropped)
+    if len(lines) > _MESSAGES_SHOWN:
+        notes.append(f"The last {_MESSAGES_SHOWN} of {len(lines):,}; narrow them by level or pattern.")
+    console.take_error_count()
+    if clear:
+        console.clear()
+    return "\n".join([*notes, *lines[-_MESSAGES_SHOWN:]]) or "No messages."

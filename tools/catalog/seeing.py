@@ -1,0 +1,143 @@
+"""The tools that read a page as text."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ...cdp.input.resolver import Resolver
+from ...cdp.page.document import Element
+from ...cdp.snapshot import content, extract, find, listing
+from ...cdp.snapshot.reader import Reading, Tier
+from ...cdp.snapshot.refs import Sort
+from ...cdp.snapshot.view import OUTLINE_TOKENS, Region, View
+from ...cdp.text import Pattern, count, quote
+from ..call import PageCall
+from ..cursors import MAX_TOKENS
+from ..registry import WAIT_SECONDS, about, tool
+
+MaxTokens = Annotated[int | None, Field(ge=200)]
+_INPUTS = "css=input, select, textarea, [contenteditable]:not([contenteditable=false])"
+
+
+def _budget(max_tokens: int | None) -> int:
+    return min(max_tokens or OUTLINE_TOKENS, MAX_TOKENS - 1000)
+
+
+@tool("core", "reads", WAIT_SECONDS)
+async def browser_snapshot(
+    call: PageCall,
+    target: Annotated[str | None, about("Expand a part, by the ref of a line with …")] = None,
+    mode: Literal["outline", "full", "interactive", "inputs", "dialogs"] = "outline",
+    tier: Tier = "auto",
+    max_tokens: MaxTokens = None,
+    cursor: str | None = None,
+) -> str:
+    """Outline the page with all its frames. Repeats are folded; `e41 >> Add` reaches inside an item."""
+    view, cursors, budget = call.view, call.engine.cursors, _budget(max_tokens)
+    if cursor is not None:
+        return await cursors.resume(cursor, max_tokens and budget)
+    if mode == "dialogs":
+        return "\n".join(await _dialogs(view, budget))
+    if mode == "inputs":
+        return await cursors.first(await _inputs(view, target), budget, "browser_snapshot")
+    region = await call.resolver.region(target)
+    if mode != "outline":
+        items = await view.items(region, Reading(whole=True, urls=mode == "full", tier=tier), fold=False)
+        lines = list(listing.every_line(items)) if mode == "full" else listing.controls(items)
+        return await cursors.first(view.listing(lines), budget, "browser_snapshot") or "Nothing is there."
+    if not region:
+        return await view.outline(budget, tier)
+    return "\n".join(await view.fit(await view.items(region, Reading(tier=tier)), budget)) or "Nothing is there."
+
+
+async def _inputs(view: View, target: str | None) -> list[str]:
+    matches = await Resolver(view).all(_INPUTS if target is None else f"{target} >> {_INPUTS}")
+    lines = []
+    for candidate, described in zip(matches, await view.describe([each.element for each in matches]), strict=True):
+        if described:
+            marks = ["hidden"] * (not candidate.match.visible)
+            lines.append(f"- {view.name(candidate.element, described)}{described.condition(marks)}")
+    return lines or ["There are no inputs."]
+
+
+async def _dialogs(view: View, budget: int) -> list[str]:
+    if view.tab.dialog:
+        return [f"A {view.tab.dialog} is open. Answer it with browser_handle_dialog."]
+    items, scope = [], "the whole page"
+    for document in view.tab.documents():
+        dialogs = await document.run("dialogs")
+        for dialog in dialogs["open"]:
+            items += await view.items(Region(document, dialog), Reading())
+        if dialogs["blocking"] and scope == "the whole page":
+            scope = "".join(await view.names([Element(document, dialogs["open"][-1])], Sort.GROUP))
+    focused = await Resolver(view).focused()
+    focus = view.name(focused.element, focused.description) if focused else "nothing"
+    return [
+        *(await view.fit(items, budget - 100) or ["No dialog is open."]),
+        f"Active scope: {scope}",
+        f"Focus: {focus}",
+    ]
+
+
+@tool("core", "reads", WAIT_SECONDS)
+async def browser_find(
+    call: PageCall,
+    pattern: Annotated[str, Field(min_length=1, max_length=2000)],
+    ignore_case: bool = False,
+    target: str | None = None,
+    limit: Annotated[int, Field(ge=1, le=1000)] = 20,
+) -> str:
+    """Search the whole page by regex. Each hit comes with its row or card and refs."""
+    regex = Pattern(pattern, ignore_case)
+    items = await call.view.items(await call.resolver.region(target), Reading(whole=True))
+    hits = list(find.hits(items, regex))
+    head = f"{count(len(hits), 'hit')} for {quote(pattern)}"
+    if len(hits) > limit:
+        head += f"; the first {limit} (narrow the pattern, or raise limit):"
+    elif not hits and not ignore_case and (others := sum(1 for _ in find.hits(items, Pattern(pattern, True)))):
+        head += f"; {others} with ignore_case"
+    lines = [line for hit, beside in hits[:limit] for line in find.hit_lines(hit, beside, regex)]
+    return "\n".join([head, *[line async for line in call.view.listing(lines)]])
+
+
+@tool("core", "reads", WAIT_SECONDS)
+async def browser_read(
+    call: PageCall,
+    target: str | None = None,
+    format: Annotated[content.Format, about("readable: the main article")] = "markdown",
+    max_tokens: MaxTokens = None,
+    cursor: str | None = None,
+) -> str:
+    """Read the page's content, or an element's."""
+    cursors, budget = call.engine.cursors, _budget(max_tokens)
+    if cursor is not None:
+        return await cursors.resume(cursor, max_tokens and budget)
+    text = await content.read_content(call.view, await call.resolver.region(target), format)
+    return await cursors.first(text.split("\n"), budget, "browser_read") or "There is no text there."
+
+
+@tool("default", "reads", WAIT_SECONDS)
+async def browser_extract(
+    call: PageCall,
+    target: str | None = None,
+    where: Annotated[list[str] | None, about("Each column=regex", max_length=50)] = None,
+    format: extract.Format = "text",
+    save_as: str | None = None,
+    cursor: str | None = None,
+) -> str:
+    """Get the rows of a table, grid or card list; by default the largest."""
+    cursors = call.engine.cursors
+    if cursor is not None:
+        return await cursors.resume(cursor, None)
+    region = await call.resolver.region(target) or Region(call.tab.main)
+    whole = extract.largest_table(
+        await call.view.reader.read(region.document, Reading(whole=True), region.root, region.last)
+    )
+    table = whole.where(where or ())
+    size = count(len(table.rows), "row") + (f" of {len(whole.rows):,}" if where else "")
+    if save_as is not None:
+        # Without the byte order mark, Excel misreads a UTF-8 CSV file.
+        data = "".join(line + "\n" for line in table.lines(format)).encode("utf-8-sig" if format == "csv" else "utf-8")
+        return f"Saved {size} to {call.engine.policy.save(save_as, data)}"
+    lines = [*([f"{size}:"] if format == "text" else []), *table.lines(format)]
+    return await cursors.first(lines, OUTLINE_TOKENS, "browser_extract")

@@ -1,0 +1,80 @@
+"""Listing, opening, selecting and closing tabs."""
+
+import re
+from typing import Annotated, Literal
+
+from ...cdp.errors import UsageError
+from ...cdp.text import clip, one_line, quote
+from ..call import Call
+from ..dispatch import run
+from ..registry import LOAD_SECONDS, TOOLS, about, tool
+from ..session import OpenTab
+
+
+@tool("core", "destroys", LOAD_SECONDS)
+async def browser_tabs(
+    call: Call,
+    action: Literal["list", "new", "select", "close"] = "list",
+    tab: Annotated[str | None, about("An id such as t2, or a name. Page tools take it too")] = None,
+    url: str | None = None,
+    name: Annotated[str | None, about("For a new tab", max_length=100)] = None,
+    description: str | None = None,
+) -> str:
+    """Manage tabs. A popup becomes the current tab, and its opener does when it closes."""
+    caller, engine = call.caller, call.engine
+    if action == "list":
+        return await _listing(call)
+    if action == "new":
+        return await _new(call, url, name or "", description or "")
+    if (wanted := tab or name) is None and action == "select":
+        raise UsageError("Say which tab to select with `tab`.")
+    if not (chosen := engine.tab_named(wanted) if wanted else caller.current) or chosen.tab.closed:
+        raise UsageError("There is no current tab to close. Name one with `tab`.")
+    if action == "select":
+        caller.current = chosen
+        await chosen.session.raise_tab(chosen)
+        return await _showing(call, chosen, f"{chosen.id} is the current tab.", "browser_snapshot", {})
+    await chosen.tab.close()
+    if caller.current is chosen:
+        caller.current = next(reversed(chosen.session.tabs.values()), None)
+    return f"Closed {chosen.id}.\n{await _listing(call)}"
+
+
+async def _new(call: Call, url: str | None, name: str, description: str) -> str:
+    if re.fullmatch(r"t[0-9]+", name) or any(name and each.name == name for each in call.engine.tabs):
+        raise UsageError(f"The tab name {quote(name)} is taken, or looks like an id. Choose another.")
+    address = url and call.engine.policy.url(url)
+    opened = call.caller.current = await call.engine.session.new_tab()
+    opened.name, opened.description = name, description
+    news = f"Opened {opened.id}, which is now the current tab."
+    return await _showing(call, opened, news, "browser_navigate", {"url": address}) if address else news
+
+
+async def _showing(call: Call, tab: OpenTab, news: str, tool_name: str, arguments: dict[str, str]) -> str:
+    """The tab is current whether or not its page can be shown, so a failure says both."""
+    call.caller.notices.append(news)
+    if tab.tab.dialog:
+        return f"{news}\n{tab.tab.session.blocker}"
+    reply = await run(call.caller, TOOLS[tool_name], {**arguments, "tab": tab.id}, call.used, reports=call.reports)
+    return f"{news}\n{reply.text}"
+
+
+async def _listing(call: Call) -> str:
+    session = call.engine.session
+    if session.browser and session.running:
+        await session.browser.refresh_titles()
+    return "\n".join(_line(each, each is call.caller.current) for each in call.engine.tabs) or "No tab is open."
+
+
+def _line(open_tab: OpenTab, is_current: bool) -> str:
+    tab = open_tab.tab
+    marks = {"current": is_current, "crashed": tab.crashed, "dialog open": tab.dialog}
+    parts = [
+        f"- {open_tab.id}",
+        *[f"({one_line(open_tab.name)})"] * bool(open_tab.name),
+        *(f"[{mark}]" for mark, holds in marks.items() if holds),
+        quote(tab.info["title"], 80),
+        clip(one_line(tab.url), 200),
+        *[f"- {clip(one_line(open_tab.description), 200)}"] * bool(open_tab.description),
+    ]
+    return " ".join(parts)

@@ -1,0 +1,155 @@
+"""Every call passes through here: validation, the tab and its lock, the deadline, notices, the size cap."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from contextlib import suppress
+
+from ..cdp.errors import DeadlineError, TabwireError
+from ..cdp.input.action import Action
+from ..cdp.input.syntax import leading_ref
+from ..cdp.page.navigation import wait_for_popup
+from ..cdp.protocol.codec import Json
+from ..cdp.snapshot.tokens import estimate
+from ..cdp.text import clip, count, one_line, printable
+from ..cdp.timing import Deadline
+from .call import Call, PageCall
+from .cursors import MAX_CHARACTERS, MAX_TOKENS
+from .engine import Caller
+from .registry import ACTION_SECONDS, WAIT_SECONDS, Tool, find_tool
+from .reply import Reply
+from .session import OpenTab
+
+# A call that has acted by its deadline may still settle and report, as long as the page answers.
+_GRACE_SECONDS = 10
+log = logging.getLogger(__name__)
+
+
+async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
+    """Run a tool. A failure comes back as a reply too."""
+    used: list[OpenTab] = []
+    before = caller.current
+    try:
+        tool = find_tool(name, caller.tool_set)
+        reply = await run(caller, tool, arguments, used)
+        if tool.needs_tab and tool.effect != "reads" and before and caller.current is not before:
+            reply.text = "\n".join(
+                filter(None, [reply.text, *_notices(caller, used), await _show_current(caller, used)])
+            )
+    except TabwireError as error:
+        reply = Reply(str(error), is_error=True)
+    except Exception as error:
+        log.exception("%s failed", name)
+        reply = Reply(
+            f"tabwire failed unexpectedly ({clip(repr(error), 300)}). Try again, and report it.", is_error=True
+        )
+    notices = [notice for notice in _notices(caller, used) if notice not in reply.text]
+    reply.text = "\n".join(filter(None, [await _capped(caller, printable(reply.text)), *notices]))
+    return reply
+
+
+async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, reports: bool = True) -> Reply:
+    """Run a tool, raising its failure. The tab that it works in is added to `used`."""
+    arguments = tool.validate(given)
+    timeout_ms = arguments.get("timeout_ms")
+    seconds = timeout_ms / 1000 if timeout_ms else max(tool.seconds, WAIT_SECONDS * bool(arguments.get("wait_for")))
+    seconds += arguments.get("seconds") or 0
+    if not tool.needs_tab:
+        result = await tool.handler(Call(caller, Deadline(seconds), used, bool(timeout_ms), reports), **arguments)
+    else:
+        open_tab = await _tab_for(caller, tool, arguments.pop("tab"), arguments.get("target"))
+        if open_tab not in used:
+            used.append(open_tab)
+        async with open_tab.lock:
+            call = PageCall(caller, Deadline(seconds), used, bool(timeout_ms), reports, open_tab=open_tab)
+            result = await _by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
+    return Reply(result) if isinstance(result, str) else result
+
+
+async def _tab_for(caller: Caller, tool: Tool, name: str | None, target: str | None) -> OpenTab:
+    """The named tab, else the one that the target's ref is from, else the current one."""
+    engine = caller.engine
+    if name is not None:
+        return engine.tab_named(name)
+    if ref := engine.refs.get(leading_ref(target or "")):
+        return next((each for each in engine.tabs if each.tab.id == ref.tab_id), None) or await caller.current_tab()
+    return await caller.current_tab(replace_closed=tool.opens_tab)
+
+
+async def _by_deadline(work: Awaitable[Reply | str], open_tab: OpenTab, deadline: Deadline) -> Reply | str:
+    """End work that a stuck page holds up, and say what the page is doing."""
+    tab, task = open_tab.tab, asyncio.ensure_future(work)
+    try:
+        await asyncio.wait([task], timeout=deadline.left + 0.3)
+        grace = Deadline(_GRACE_SECONDS)
+        while not task.done() and not grace.passed:
+            pings = asyncio.gather(*(tab.responds(0.3, each) for each in tab.sessions.values()))
+            await asyncio.wait([task], timeout=0.3)
+            if not all(await pings) and not task.done():
+                break
+        if task.done():
+            return task.result()
+    finally:
+        if task.cancel():
+            await asyncio.wait([task])  # Its clean-up releases keys and buttons.
+    raise DeadlineError(f"No result within {deadline.seconds:g} s: {_diagnose(open_tab)}")
+
+
+def _diagnose(open_tab: OpenTab) -> str:
+    if navigation := open_tab.tab.activity.navigation:
+        return f"the tab is still loading {clip(one_line(navigation.url), 200)}. Try again, or navigate elsewhere."
+    if other := next((each for each in open_tab.session.tabs.values() if each.tab.dialog), None):
+        return f"{other.id} has a dialog open, and shares a process with this tab. Use browser_handle_dialog there."
+    return (
+        "the page is not responding; a script may be in an endless loop. Input that was sent may still "
+        "take effect. browser_navigate stops the script and leaves or reloads the page."
+    )
+
+
+async def _show_current(caller: Caller, used: list[OpenTab]) -> str:
+    """The call made another tab current: show it, or what has changed in it."""
+    if not (current := caller.current) or current in used:
+        return ""
+    used.append(current)
+    with suppress(TabwireError):
+        return await show_changes(current)
+    return await _show_current(caller, used)  # It may have closed already.
+
+
+async def show_changes(open_tab: OpenTab) -> str:
+    """What has changed in a tab, or all of it if it is new to the caller."""
+
+    async def show() -> str:
+        if open_tab.view.shown:
+            async with Action(open_tab.view, deadline) as action:
+                await action.enter(open_tab.tab.main)
+                action.did()  # A closing popup's last message may have started something.
+            return action.text
+        await wait_for_popup(open_tab.tab)
+        return await open_tab.view.outline()
+
+    async with open_tab.lock:
+        return str(await _by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
+
+
+def _notices(caller: Caller, used: list[OpenTab]) -> list[str]:
+    session = caller.engine.session
+    notices = [*session.notices, *caller.notices]
+    session.notices.clear()
+    caller.notices.clear()
+    for open_tab in used:
+        tab = open_tab.tab
+        notices += tab.notices
+        tab.notices.clear()
+        if tab.dialog and tab.session.blocker:
+            notices.append(str(tab.session.blocker))
+        if errors := tab.console.take_error_count():
+            notices.append(f"{count(errors, 'new console error')}.")
+    return list(dict.fromkeys(notices))
+
+
+async def _capped(caller: Caller, text: str) -> str:
+    room = MAX_TOKENS - 1000  # Notices follow.
+    if len(text) * 4 <= room or (len(text) <= MAX_CHARACTERS - 4000 and estimate(text) <= room):
+        return text
+    return await caller.engine.cursors.first(text.split("\n"), room, "browser_read")

@@ -1,0 +1,106 @@
+"""A server's state, and each client's own place in it."""
+
+import asyncio
+import itertools
+from collections import deque
+from weakref import WeakSet
+
+from ..cdp.errors import ActionError, UsageError
+from ..cdp.snapshot.refs import Refs
+from ..cdp.snapshot.tokens import fit
+from ..cdp.text import clip, one_line, quote
+from .cursors import MAX_CHARACTERS, MAX_TOKENS, Cursors
+from .policy import Policy
+from .reply import Image
+from .session import BrowserSession, OpenTab
+from .settings import Settings
+
+_SCREENSHOTS_KEPT = 20
+
+
+class Engine:
+    """What all clients of one server share."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.policy = Policy(settings)
+        self.refs = Refs()
+        self.cursors = Cursors()
+        self.screenshots: dict[str, Image] = {}
+        self.callers: WeakSet[Caller] = WeakSet()
+        self.session = BrowserSession(settings, self.refs, (f"t{number}" for number in itertools.count(1)))
+        self.session.on_opened.append(self._opened)
+        self.session.on_closed.append(self._closed)
+
+    @property
+    def tabs(self) -> list[OpenTab]:
+        return list(self.session.tabs.values())
+
+    def tab_named(self, name: str) -> OpenTab:
+        if found := next((tab for tab in self.tabs if name in (tab.id, tab.name)), None):
+            return found
+        known = ", ".join(tab.id + (f" ({tab.name})" if tab.name else "") for tab in self.tabs[:30])
+        raise UsageError(f"There is no tab {quote(name, 60)}. " + (f"Open now: {known}" if known else "None is open."))
+
+    def keep_screenshot(self, name: str, image: Image) -> None:
+        self.screenshots.pop(name, None)
+        self.screenshots[name] = image
+        if len(self.screenshots) > _SCREENSHOTS_KEPT:
+            del self.screenshots[next(iter(self.screenshots))]
+
+    def logs(self) -> str:
+        """The console messages of all tabs, the newest if they are too many for one reply."""
+        lines = [f"{tab.id} {message}" for tab in self.tabs for message in tab.tab.console.messages]
+        backwards = "\n".join(lines)[::-1]
+        kept = fit(backwards[:MAX_CHARACTERS], MAX_TOKENS)
+        return "(Older messages are left out.)\n" * (kept < len(backwards)) + backwards[:kept][::-1]
+
+    async def close(self) -> None:
+        await self.session.close()
+
+    def _opened(self, popup: OpenTab) -> None:
+        if not popup.tab.opener or not (opener := popup.session.tabs.get(popup.tab.opener)):
+            return
+        news = f"{opener.id} opened the tab {popup.id} ({clip(one_line(popup.tab.first_url), 100) or 'blank'})"
+        followers = [caller for caller in self.callers if caller.current is opener]
+        for caller in followers:
+            caller.current = popup
+            caller.notices.append(f"{news}, which is now the current tab.")
+        if not followers:
+            opener.tab.notices.append(f"{news}.")
+
+    def _closed(self, closed: OpenTab) -> None:
+        heir = closed.tab.opener and closed.session.tabs.get(closed.tab.opener)
+        for caller in self.callers:
+            if caller.current is closed and heir and closed.session.running:
+                caller.current = heir
+                caller.notices += [
+                    *closed.tab.notices,
+                    f"{closed.id} closed, so its opener {heir.id} is the current tab again.",
+                ]
+                closed.tab.notices.clear()
+
+
+class Caller:
+    """One client: its tools, its current tab, and what it has yet to be told."""
+
+    def __init__(self, engine: Engine, tool_set: str | None = None) -> None:
+        self.engine = engine
+        self.tool_set = tool_set or engine.settings.tools
+        self.current: OpenTab | None = None
+        self.notices: deque[str] = deque(maxlen=20)
+        self._opening = asyncio.Lock()
+        engine.callers.add(self)
+
+    async def current_tab(self, *, replace_closed: bool = False) -> OpenTab:
+        """A closed tab is replaced only on request: an action meant for it must touch no other."""
+        async with self._opening:
+            if not self.current or (self.current.tab.closed and replace_closed):
+                self.current = await self.engine.session.new_tab()
+        if not self.current.tab.closed:
+            return self.current
+        if not self.current.session.running:
+            raise ActionError("The browser was closed or has crashed. browser_navigate starts it again.")
+        raise ActionError(
+            f"The current tab {self.current.id} was closed. Select another with browser_tabs, or use browser_navigate."
+        )

@@ -1,0 +1,1 @@
+"""The servers that expose the registry."""

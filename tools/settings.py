@@ -1,0 +1,130 @@
+"""Settings: from a flag, else TABWIRE_<NAME>, else the user's config.toml."""
+
+import os
+import re
+import shlex
+import sys
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+
+from ..cdp.browser.find import BROWSERS
+from ..cdp.errors import UsageError
+
+_MAX_SIDE = 10_000
+
+
+def home() -> Path | None:
+    """TABWIRE_HOME, which moves all state."""
+    return Path(given).expanduser().resolve() if (given := os.environ.get("TABWIRE_HOME")) else None
+
+
+def config_file() -> Path:
+    return (home() or platformdirs.user_config_path("tabwire", appauthor=False)) / "config.toml"
+
+
+def state_dir() -> Path:
+    return home() or platformdirs.user_data_path("tabwire", appauthor=False)
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,5})\s*[xX×]\s*([0-9]{1,5})\s*", text)
+    if not match or not all(100 <= int(side) <= _MAX_SIDE for side in match.groups()):
+        raise ValueError(f"write it like 1280x800, with each side from 100 to {_MAX_SIDE}")
+    return int(match[1]), int(match[2])
+
+
+def _viewport(text: str) -> str:
+    return text if text == "maximized" else "{}x{}".format(*parse_size(text))
+
+
+def _browser(name: str) -> str:
+    if (name := name.strip().lower()) in ("firefox", "webkit", "safari"):
+        raise ValueError(f"{name} does not speak CDP. Choose from {', '.join(BROWSERS)}")
+    if name not in BROWSERS:
+        raise ValueError(f"choose from {', '.join(BROWSERS)}")
+    return name
+
+
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+Words = Annotated[list[str], NoDecode, BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)]
+Folders = Annotated[
+    list[UserPath], NoDecode, BeforeValidator(lambda v: v.split(os.pathsep) if isinstance(v, str) else v)
+]
+
+
+class Settings(BaseSettings):
+    """Each description is also the flag's help."""
+
+    model_config = SettingsConfigDict(env_prefix="TABWIRE_", env_ignore_empty=True, extra="forbid")
+
+    headless: bool = Field(
+        default_factory=lambda: not has_display(),
+        description="Show no window. Default: headed where there is a display",
+    )
+    browser: Annotated[str, AfterValidator(_browser)] | None = Field(
+        None, description="chrome, chromium, edge or brave. Default: the first one installed"
+    )
+    browser_path: UserPath | None = Field(None, description="The browser's program")
+    browser_arg: Words = Field([], description="An extra argument for the browser; repeatable")
+    isolated: bool = Field(False, description="Use a throwaway profile instead of the persistent one")
+    profile_dir: UserPath | None = Field(None, description="The folder of the persistent profile")
+    no_debug_port: bool = Field(False, description="Talk to the browser over a pipe only, for shared machines")
+    viewport: Annotated[str, AfterValidator(_viewport)] | None = Field(
+        None, description="WxH or maximized. Default: 1280x800 headless, maximized headed"
+    )
+    scale: float | None = Field(None, ge=0.25, le=4, description="Device pixels for each CSS pixel")
+    output_dir: UserPath = Field(default_factory=lambda: state_dir() / "output", description="Where tools save files")
+    allow_dir: Folders = Field([], description="Another folder that tools may read and write; repeatable")
+    allow_file_urls: bool = Field(False, description="Let file: URLs open")
+    tools: Literal["core", "default", "all"] = Field("default", description="Which tools MCP clients get")
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        """The viewport; None for a maximized window."""
+        if self.viewport in (None, "maximized"):
+            return (1280, 800) if self.headless else None
+        return parse_size(self.viewport or "")
+
+
+def load_settings(**flags: Any) -> Settings:
+    stored = _read_config(path := config_file())
+    from_environment = EnvSettingsSource(Settings)()
+    try:
+        return Settings(**stored | from_environment | flags)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        if name in flags:
+            place = f"--{name.replace('_', '-')}"
+        else:
+            place = f"TABWIRE_{name.upper()}" if name in from_environment else f"{name} in {path}"
+        reason = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "extra_forbidden":
+            reason = f"there is no such setting. The settings are {', '.join(Settings.model_fields)}"
+        raise UsageError(f"Bad {place}: {reason}.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8. Save it again with that encoding.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(
+            f"{path} is not valid TOML: {error}. Put text in quotes, and Windows paths in single quotes."
+        ) from None
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    return {key.replace("-", "_"): value for key, value in read_toml(path).items()} if path.exists() else {}
