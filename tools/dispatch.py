@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable
 from contextlib import suppress
 
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
     """Run a tool. A failure comes back as a reply too."""
     used: list[OpenTab] = []
-    before = caller.current
+    before, start = caller.current, time.monotonic()
     try:
         tool = find_tool(name, caller.tool_set)
         reply = await run(caller, tool, arguments, used)
@@ -45,6 +46,8 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
         )
     notices = [notice for notice in _notices(caller, used) if notice not in reply.text]
     reply.text = "\n".join(filter(None, [await _capped(caller, printable(reply.text)), *notices]))
+    for listener in caller.engine.on_call:
+        listener(caller, name, arguments, reply, time.monotonic() - start)
     return reply
 
 

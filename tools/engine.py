@@ -3,15 +3,17 @@
 import asyncio
 import itertools
 from collections import deque
+from collections.abc import Callable
 from weakref import WeakSet
 
 from ..cdp.errors import ActionError, UsageError
+from ..cdp.protocol.codec import Json
 from ..cdp.snapshot.refs import Refs
 from ..cdp.snapshot.tokens import fit
 from ..cdp.text import clip, one_line, quote
 from .cursors import MAX_CHARACTERS, MAX_TOKENS, Cursors
 from .policy import Policy
-from .reply import Image
+from .reply import Image, Reply
 from .session import BrowserSession, OpenTab
 from .settings import Settings
 
@@ -27,6 +29,7 @@ class Engine:
         self.refs = Refs()
         self.cursors = Cursors()
         self.screenshots: dict[str, Image] = {}
+        self.on_call: list[Callable[[Caller, str, Json, Reply, float], object]] = []  # With the seconds it took.
         self.callers: WeakSet[Caller] = WeakSet()
         self.session = BrowserSession(settings, self.refs, (f"t{number}" for number in itertools.count(1)))
         self.session.on_opened.append(self._opened)

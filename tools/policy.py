@@ -16,6 +16,7 @@ _LOCAL = re.compile(
 
 class Policy:
     def __init__(self, settings: Settings) -> None:
+        self.own_ports: set[int] = set()  # Our servers', which no page or request may be sent to.
         self._settings = settings
         self._output = settings.output_dir.resolve()
         self._folders = [self._output, *(folder.resolve() for folder in settings.allow_dir)]

@@ -60,6 +60,14 @@ class BrowserSession:
             # A headless tab in the background of its window stops drawing.
             return self.tabs[await self.browser.new_tab(own_window=self._settings.headless)]
 
+    async def connected(self) -> Browser:
+        """The browser, started if need be."""
+        async with self._lock:
+            if not self.running:
+                await self._start()
+        assert self.browser
+        return self.browser
+
     async def raise_tab(self, tab: OpenTab) -> None:
         """A tab in the background never answers for a screenshot."""
         await tab.tab.session.post("Page.bringToFront")

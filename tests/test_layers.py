@@ -1,0 +1,25 @@
+"""Imports run one way: from tools to cdp, and downward inside each."""
+
+import ast
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+LAYERS = ["cdp", "cdp.protocol", "cdp.page", "cdp.snapshot", "cdp.input", "cdp.network", "cdp.browser"]
+LAYERS += ["tools", "tools.catalog", "tools.serve", "tools.cli"]
+
+
+def layer(parts):
+    return LAYERS.index(".".join(parts[:2]) if ".".join(parts[:2]) in LAYERS else parts[0])
+
+
+def test_no_module_imports_from_a_higher_layer():
+    checked, upward = 0, []
+    for path in [*ROOT.glob("cdp/**/*.py"), *ROOT.glob("tools/**/*.py")]:
+        package = path.relative_to(ROOT).parts[:-1]
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                base = [*package[: len(package) - node.level + 1], *(node.module.split(".") if node.module else [])]
+                checked += 1
+                upward += [f"{path}: {name.name}" for name in node.names if layer([*base, name.name]) > layer(package)]
+    assert checked > 100
+    assert upward == []
