@@ -7,6 +7,7 @@ import sys
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
@@ -14,6 +15,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, Setting
 
 from ..cdp.browser.find import BROWSERS
 from ..cdp.errors import UsageError
+from ..cdp.network.headers import parse_header
 
 _MAX_SIDE = 10_000
 
@@ -54,10 +56,33 @@ def _browser(name: str) -> str:
     return name
 
 
+def _header(line: str) -> str:
+    return "{}: {}".format(*parse_header(line))
+
+
+def _endpoint(text: str) -> str:
+    text = text.strip()
+    if text.isdecimal() and 0 < int(text) < 65536:
+        return text
+    if text.lower() == "auto":
+        return "auto"
+    if re.fullmatch(r"[\w.-]+:[0-9]+", text):
+        text = f"http://{text}"
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https", "ws", "wss") or not parts.hostname or parts.port == 0:
+        raise ValueError("give auto, a port such as 9222, or an http, https, ws or wss URL")
+    return text
+
+
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Words = Annotated[list[str], NoDecode, BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)]
 Folders = Annotated[
     list[UserPath], NoDecode, BeforeValidator(lambda v: v.split(os.pathsep) if isinstance(v, str) else v)
+]
+Headers = Annotated[
+    list[Annotated[str, AfterValidator(_header)]],
+    NoDecode,
+    BeforeValidator(lambda v: v.splitlines() if isinstance(v, str) else v),
 ]
 
 
@@ -77,6 +102,10 @@ class Settings(BaseSettings):
     browser_arg: Words = Field([], description="An extra argument for the browser; repeatable")
     isolated: bool = Field(False, description="Use a throwaway profile instead of the persistent one")
     profile_dir: UserPath | None = Field(None, description="The folder of the persistent profile")
+    attach: Annotated[str, BeforeValidator(str), AfterValidator(_endpoint)] | None = Field(
+        None, description="Use a running browser: auto for your everyday one, a port, or an http or ws URL"
+    )
+    attach_header: Headers = Field([], description="'Name: value' to send when attaching; repeatable")
     no_debug_port: bool = Field(False, description="Talk to the browser over a pipe only, for shared machines")
     viewport: Annotated[str, AfterValidator(_viewport)] | None = Field(
         None, description="WxH or maximized. Default: 1280x800 headless, maximized headed"
@@ -85,6 +114,7 @@ class Settings(BaseSettings):
     output_dir: UserPath = Field(default_factory=lambda: state_dir() / "output", description="Where tools save files")
     allow_dir: Folders = Field([], description="Another folder that tools may read and write; repeatable")
     allow_file_urls: bool = Field(False, description="Let file: URLs open")
+    log_cdp: UserPath | None = Field(None, description="Append every CDP message to this file, as JSON Lines")
     tools: Literal["core", "default", "all"] = Field("default", description="Which tools MCP clients get")
 
     @property
@@ -93,6 +123,10 @@ class Settings(BaseSettings):
         if self.viewport in (None, "maximized"):
             return (1280, 800) if self.headless else None
         return parse_size(self.viewport or "")
+
+    @property
+    def attach_headers(self) -> dict[str, str]:
+        return dict(map(parse_header, self.attach_header))
 
 
 def load_settings(**flags: Any) -> Settings:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from ..errors import LaunchError
 
+PORT_FILE = "DevToolsActivePort"
+
 
 class _Places(NamedTuple):
     commands: tuple[str, ...]
@@ -27,6 +29,40 @@ BROWSERS = {
     ),
     "brave": _Places(("brave-browser", "brave"), "Brave Browser", "BraveSoftware/Brave-Browser/Application/brave.exe"),
 }
+# Where each keeps its everyday profile, under the system's folder for application data.
+_DATA_FOLDERS = {
+    "linux": ("google-chrome*", "chromium", "microsoft-edge*", "BraveSoftware/Brave-Browser*"),
+    "darwin": ("Google/Chrome*", "Chromium", "Microsoft Edge*", "BraveSoftware/Brave-Browser*"),
+    "win32": (
+        "Google/Chrome*/User Data",
+        "Chromium/User Data",
+        "Microsoft/Edge*/User Data",
+        "BraveSoftware/*/User Data",
+    ),
+}
+
+
+def everyday_profiles(platform: str = sys.platform) -> list[Path]:
+    """The data folders of the browsers that this user has run, beta and other channels included."""
+    home = Path.home()
+    if platform == "darwin":
+        roots = [home / "Library/Application Support"]
+    elif platform == "win32":
+        roots = [Path(os.environ.get("LOCALAPPDATA") or home / "AppData/Local")]
+    else:
+        roots = [Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config"), home / "snap/chromium/common"]
+        roots += home.glob(".var/app/*/config")
+    patterns = _DATA_FOLDERS.get(platform, _DATA_FOLDERS["linux"])
+    return [folder for root in roots for pattern in patterns for folder in sorted(root.glob(pattern))]
+
+
+def read_debug_port(profile: Path) -> tuple[int, str] | None:
+    """The port and path that a browser wrote into its profile. The file outlives the browser."""
+    try:
+        port, path = (profile / PORT_FILE).read_text(encoding="ascii").split()
+        return (int(port), path) if 0 < int(port) < 65536 and path.startswith("/") else None
+    except (OSError, ValueError):  # Not there yet, or half written.
+        return None
 
 
 def candidates(name: str, platform: str = sys.platform) -> list[str]:

@@ -4,13 +4,13 @@ import asyncio
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import DeadlineError, Disconnected, LaunchError
 from ..protocol.connection import Connection, Tap
 from ..protocol.transport import PipeTransport, WebSocketTransport
+from .find import PORT_FILE, read_debug_port
 from .process import BrowserProcess
 
 START_SECONDS = 60
@@ -82,14 +82,13 @@ def command_line(options: LaunchOptions, profile: Path) -> list[str]:
 
 
 async def launch(options: LaunchOptions, profile: Path, tap: Tap | None = None) -> Launched:
-    port_file = profile / "DevToolsActivePort"
-    port_file.unlink(missing_ok=True)
+    (profile / PORT_FILE).unlink(missing_ok=True)
     process = BrowserProcess(command_line(options, profile))
     connection = port = None
     try:
         async with asyncio.timeout(START_SECONDS):
             if options.debug_port:
-                port, path = await _read_port(port_file, process)
+                port, path = await _read_port(profile, process)
                 connection = Connection(await WebSocketTransport.open(f"ws://127.0.0.1:{port}{path}"), tap)
             else:
                 connection = Connection(PipeTransport(process.from_chrome, process.to_chrome), tap)
@@ -107,11 +106,10 @@ async def launch(options: LaunchOptions, profile: Path, tap: Tap | None = None) 
     return Launched(process, connection, port)
 
 
-async def _read_port(port_file: Path, process: BrowserProcess) -> tuple[int, str]:
+async def _read_port(profile: Path, process: BrowserProcess) -> tuple[int, str]:
     while process.exit_code is None:
-        with suppress(OSError, ValueError):  # Not there yet, or half written.
-            port, path = port_file.read_text().split()
-            return int(port), path
+        if found := read_debug_port(profile):
+            return found
         await asyncio.sleep(0.005)
     raise Disconnected
 

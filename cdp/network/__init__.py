@@ -1,0 +1,1 @@
+"""Traffic: capture, HAR, interception, cookies and storage."""
