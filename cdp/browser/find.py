@@ -33,12 +33,7 @@ BROWSERS = {
 _DATA_FOLDERS = {
     "linux": ("google-chrome*", "chromium", "microsoft-edge*", "BraveSoftware/Brave-Browser*"),
     "darwin": ("Google/Chrome*", "Chromium", "Microsoft Edge*", "BraveSoftware/Brave-Browser*"),
-    "win32": (
-        "Google/Chrome*/User Data",
-        "Chromium/User Data",
-        "Microsoft/Edge*/User Data",
-        "BraveSoftware/*/User Data",
-    ),
+    "win32": ("Google/Chrome*/User Data", "Chromium/User Data", "Microsoft/Edge*/User Data", "Brave*/*/User Data"),
 }
 
 
