@@ -1,8 +1,10 @@
 import re
+import shutil
+import subprocess
 
 import pytest
 from harness.agent import connect, hold
-from harness.site import Site
+from harness.site import VENDOR, Site
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +38,24 @@ def show(agent, site):
         return await agent.navigate(url=site.page(html, **options))
 
     return open_page
+
+
+@pytest.fixture(scope="session")
+def bundle(site):
+    subprocess.run([shutil.which("node"), "build.mjs"], cwd=VENDOR, check=True)
+    site.folders["bundles"] = VENDOR / "bundles"
+    return site.url("/bundles/fixtures.js")
+
+
+@pytest.fixture
+def library(agent, show, bundle):
+    """Open one of the fixtures in tests/vendor/fixtures.js, and give its outline."""
+
+    async def open_fixture(name, options="{}"):
+        await show(
+            f"<div id=root></div><script src={bundle}></script><script>fixtures.{name}(root, {options})</script>"
+        )
+        await agent.wait_for(target="css=#root > * >> nth=0")
+        return await agent.snapshot()
+
+    return open_fixture

@@ -31,6 +31,7 @@ class _Activity(Record):
     changes: int = 0
     busy: bool = False  # The page shows that it is working.
     transition: float = 0
+    closing: bool = False
 
 
 @cache
@@ -88,6 +89,8 @@ class Settler:
             self._stuck = state is None and not activity.navigation and not await tab.responds(0.2)
             if state is None or tab.main is not self._top:
                 continue
+            if state.closing:
+                await tab.until(lambda: tab.closed, cap.left)
             if state.changes != changes:
                 changes, lull = state.changes, Deadline(_LULL)
             if activity.is_waiting(self._since):
@@ -135,6 +138,7 @@ class Settler:
                 self._timers += timers
                 total.changes += state.changes
                 total.busy |= state.busy
+                total.closing |= state.closing
                 total.transition = max(total.transition, state.transition)
                 # A frame often tells its parents, and a message takes a turn in each.
                 frame = document.frame

@@ -4,7 +4,7 @@ function (limit) {
   let room = limit;
   const path = [];
   const text = (value) => {
-    const kept = value.slice(0, Math.max(0, room));
+    const kept = value.slice(0, Math.max(0, room)).toWellFormed();
     room -= kept.length + 4;
     return kept.length < value.length ? `${kept}… (${value.length - kept.length} more characters)` : kept;
   };

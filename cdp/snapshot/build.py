@@ -186,7 +186,8 @@ class _Builder:
         self._sections -= is_section
         self._menus -= role in roles.MENUS
         is_plain = is_local or (role in ("group", "region", "form") and not node.text and len(inner) < 2)
-        if node.flags & SCROLLER or role in roles.DIALOGS or (inner and not is_plain):
+        is_plain |= len(inner) == 1 and inner[0].role == role and not node.text
+        if role in roles.DIALOGS or (inner and (node.flags & SCROLLER or not is_plain)):
             group = self._item(Kind.GROUP, node, role, clean_name(node.text))
             group.children = inner
             inner = [group]
@@ -222,7 +223,11 @@ def _split(items: list[Item]) -> tuple[str, list[Item]]:
     """The plain words among some items, and the items that are more than words."""
     words, nested = [], []
     for item in items:
-        if item.kind in ACTIONABLE or item.kind in (Kind.GROUP, Kind.FRAME, Kind.LIST, Kind.GAP):
+        if item.kind is Kind.GROUP and item.role not in roles.MENUS | roles.DIALOGS:
+            inner_words, inner = _split(item.children)
+            words.append(inner_words)
+            nested += inner
+        elif item.kind in ACTIONABLE or item.kind in (Kind.GROUP, Kind.FRAME, Kind.LIST, Kind.GAP):
             nested.append(item)
         else:
             words.append(item.text)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..page.document import Document, Record
-from ..text import one_line, quote, quote_value
+from ..text import clip, one_line, quote, quote_value
 from .ax_tier import Accessible, accessibles
 from .roles import likely_role
 
@@ -67,7 +67,9 @@ class Description:
     def states(self) -> tuple[str, ...]:
         if not (self.accessible and self.ax_role):
             return self.facts.states
-        return self.accessible.states + ("current",) * ("current" in self.facts.states)
+        plain = "collapsed" if self.facts.tag == "select" else ""
+        states = [state for state in self.accessible.states if state != plain]
+        return (*states, *["current"] * ("current" in self.facts.states))
 
     def is_same(self, earlier: "Description") -> bool:
         """Whether role and name are unchanged. Behind a modal Chrome gives neither, and the DOM decides."""
@@ -77,7 +79,10 @@ class Description:
 
     def title(self, role: str = "") -> str:
         """`button "Pay"`"""
-        return title(role or self.role, self.name, "" if self.container else self.facts.hint)
+        is_prose = not (role or self.facts.clickable)
+        return title(
+            role or self.role, clip(self.name, 80) if is_prose else self.name, "" if self.container else self.facts.hint
+        )
 
     def condition(self, extra: Sequence[str] = ()) -> str:
         """` [required]: "Ada"`"""

@@ -12,7 +12,7 @@ from ..text import clip, count
 from .baseline import Baseline, Patch
 from .build import build
 from .describe import title
-from .fold import MIN_ITEMS
+from .condense import MIN_ITEMS
 from .items import Item, Kind, unfolded
 from .nodes import TICKER, Node, Tree
 from .reader import Reading

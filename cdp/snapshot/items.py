@@ -1,6 +1,6 @@
 """The page model: one item for each line that a reply could show."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -36,7 +36,8 @@ class Item:
     last_id: int = 0  # The last node of a text or gap.
     marks: tuple[str, ...] = ()
     slot: str = ""  # The nearest class name, which tells the parts of a card apart.
-    cells: list[list["Item"]] = field(default_factory=list)  # An item's content, folded or not.
+    parts: Sequence["Item"] = ()  # The leaves of a row, card or table header, folded or not.
+    cells: Sequence[list["Item"]] = ()  # The same, cell by cell.
     size: int = 0  # The rows or cards of a list, read or not.
     columns: str = ""  # A table's header.
     shared: tuple[str, ...] = ()  # What every item of a list has.
@@ -57,11 +58,6 @@ class Item:
             return self.text
         guessed = guess(self.node.details.hint)
         return f"{guessed} (guess)" if guessed else self.role
-
-    @property
-    def parts(self) -> list["Item"]:
-        """The leaves of a row or card."""
-        return [leaf for cell in self.cells for leaf in cell]
 
 
 def flatten(items: Iterable[Item]) -> Iterator[Item]:

@@ -95,6 +95,12 @@ class Planner:
                 self._take_while(rows[:_SAMPLE_ROWS], keep=max(keep, allowance // 4))
         self._take_each(sorted(signposts, key=_rank), keep=int(allowance * 0.3))
         self._take_while(self._main_content(), keep=int(allowance * (1 - _FILL)))
+        self._take_each(self._cheaper_than_their_marker())
+
+    def _cheaper_than_their_marker(self) -> Iterator[Item]:
+        for entry in list(self._entries(self._items, None, 0, [])):
+            if not entry.item and len(entry.omitted) == 1 and not entry.omitted[0].children:
+                yield from (item for item in entry.omitted if len(item.text) < 50)
 
     def _main_content(self) -> list[Item]:
         """What follows the viewport, or the page's main heading if that comes later."""
@@ -150,12 +156,11 @@ class Planner:
                 entry = Entry(depth, item, parent=parent)
                 yield entry
                 open_entry = None
-                if any(child in self._chosen for child in item.children) or item.kind is Kind.HEADING:
+                if any(child in self._chosen for child in item.children):
                     yield from self._entries(item.children, item, depth + 1, skip)
                 elif item.kind is not Kind.LIST:
-                    entry.omitted, entry.parent = item.children, item
-                if item.kind is Kind.HEADING and not item.children and not is_cut(entry, self._budget):
-                    open_entry = entry
+                    entry.omitted, entry.parent = list(item.children), item
+                    open_entry = entry if item.kind is Kind.HEADING else None
             else:
                 if not open_entry:
                     yield (open_entry := Entry(depth, None, parent=parent))
@@ -164,7 +169,7 @@ class Planner:
 
 def _is_signpost(item: Item) -> bool:
     is_landmark = item.kind is Kind.GROUP and (item.role in roles.LANDMARKS or item.role in roles.DIALOGS)
-    return is_landmark or item.kind in (Kind.HEADING, Kind.FRAME, Kind.LIST) or item.role == "alert"
+    return is_landmark or item.kind in (Kind.HEADING, Kind.FRAME) or item.role == "alert" or item.size >= 10
 
 
 def _rank(signpost: Item) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 from aiohttp import web
 
 FIXTURES = Path(__file__).parent.parent / "site"
+VENDOR = FIXTURES.with_name("vendor")
 
 
 class Site:

@@ -135,7 +135,7 @@ Object.assign(api, {
     await tick();
     await tick();
     if (!action) return {};
-    return { changes: changeCount - action.since, busy: Boolean(action.busy), transition: transitionTime() };
+    return { changes: changeCount - action.since, busy: Boolean(action.busy), transition: transitionTime(), closing: window.closed };
   },
 
   /** Ends the action, and reads again what changed and what is around its target. */

@@ -22,7 +22,7 @@ function byText(scope, needle, labelsOnly) {
     }
     const mine = tidy(taken ? own : text);
     if (!labelsOnly && mine && has(mine) && (needle || /\S/.test(own))) {
-      add(element, [mine.slice(0, 5000)]);
+      add(element, [mine.length > 5000 ? `${mine.slice(0, 5000)}…` : mine]);
       if (needle) return null;
     }
     if (text.length > longest) text = `${text.slice(0, longest / 2)} … ${text.slice(-longest / 2)}`;

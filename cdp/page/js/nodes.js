@@ -137,7 +137,8 @@ function adopt(...nodes) {
   return nodes.map((node) => {
     if (node?.ownerDocument !== document) return 0;
     for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
-      if (root.mode === "closed") closedRoots.set(root.host, root);
+      // Reading `mode` crashes the renderer if the root is the browser's own.
+      if (!root.host.shadowRoot) closedRoots.set(root.host, root);
     }
     return idOf(node);
   });

@@ -1,0 +1,123 @@
+"""Putting each row or card on one line: what most of them have is stated once, and what differs stays."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from ..text import clip, one_line
+from .items import ACTIONABLE, Item, Kind
+
+MIN_ITEMS = 4
+_MOST = 0.8  # The share of items that must have something for it to be stated once.
+_MANY = 10  # With fewer items than this, only checkboxes among the fields are stated once.
+_LOOSE_SPACE = re.compile(r" (?=[.,;:)]( |$)|'s )|(?<=\() ")
+_WORD = re.compile(r"\w+")
+
+
+def condense(listing: Item, items: list[Item]) -> bool:
+    """False, with nothing changed, if the items are not of a sort to fold."""
+    is_table = listing.role == "table"
+    most = _MOST * len(items)
+    names = _short_names(items, most)
+    words = {leaf: name + _condition(leaf) for leaf, name in names.items()}
+    # A table's text stays in its columns.
+    counts = Counter(
+        word
+        for item in items
+        for word in dict.fromkeys([words[leaf] for leaf in item.parts if not is_table or leaf.kind in ACTIONABLE])
+    )
+    shared = {word: None for word, count in counts.items() if count >= most}
+    shared_names = {names[leaf]: None for leaf, word in words.items() if word in shared}
+
+    def may_fold(item: Item) -> bool:
+        fields = [leaf for leaf in item.parts if leaf.kind is Kind.FIELD]
+        if fields and not is_table and not any(leaf.kind is Kind.CONTROL for leaf in item.parts):
+            return False  # A row of a form.
+        for field in fields:
+            if names[field] not in shared_names or (
+                field.role != "checkbox" and not (field.text and len(items) >= _MANY)
+            ):
+                return False
+        differing = [leaf for leaf in item.parts if words[leaf] not in shared]
+        is_menu = len(differing) == len(item.parts) and all(leaf.kind in ACTIONABLE for leaf in differing)
+        is_link_group = not is_table and len(differing) > 3 and all(leaf.role == "link" for leaf in differing[1:])
+        return bool(differing) and not is_menu and not is_link_group
+
+    def shown(leaves: Sequence[Item]) -> list[str]:
+        return [
+            f"[{words[leaf]}]" if leaf.kind in ACTIONABLE and leaf.role != "link" else words[leaf]
+            for leaf in leaves
+            if words[leaf] not in shared or (is_table and leaf.kind not in ACTIONABLE)
+        ]
+
+    foldable = list(filter(may_fold, items))
+    if len(foldable) < (MIN_ITEMS if is_table else max(MIN_ITEMS, most)):
+        return False
+    listing.shared = tuple(shared)
+    for item in foldable:
+        if is_table:
+            line = " | ".join([as_sentence(shown(cell)) for cell in item.cells])
+            item.text = line.rstrip(" |") if listing.columns else line.strip(" |")
+        else:
+            item.text = " | ".join(_without_echoes(shown(item.parts)))
+        has = {names[leaf] for leaf in item.parts}
+        if lacking := [clip(name, 30) for name in shared_names if name not in has]:
+            item.text += f" (no {', '.join(lacking)})"
+        item.role, item.children = "", []
+    return True
+
+
+def as_sentence(pieces: list[str]) -> str:
+    """Join text and the links in it, with no gap before a comma."""
+    return _LOOSE_SPACE.sub("", " ".join(pieces)) if len(pieces) > 1 else "".join(pieces)
+
+
+def _condition(leaf: Item) -> str:
+    details = leaf.node.details
+    if not details.states and not details.value:
+        return ""
+    marks = "".join(f" [{state}]" for state in details.states if state != "collapsed")
+    return marks + (f"={clip(one_line(details.value), 40)}" if details.value else "")
+
+
+def _without_echoes(words: list[str]) -> list[str]:
+    """A card says many things twice: its picture, its link and its heading all carry the title."""
+    words = list(dict.fromkeys(words))
+    return [word for word in words if len(word) < 20 or not any(word in other and word != other for other in words)]
+
+
+def _short_names(items: list[Item], most: float) -> dict[Item, str]:
+    """Each leaf's name, less the wording that pages add for screen readers.
+
+    "Add to cart: <the title>" becomes "Add to cart", and "<the title>, opens in a new window" the title.
+    """
+    names = {leaf: clip(leaf.label, 300) for item in items for leaf in item.parts}
+    for group in _sharing_a_word(names, -1, most):
+        if len(ending := commonprefix([names[leaf].split()[:0:-1] for leaf in group])) > 3:
+            names |= {leaf: " ".join(names[leaf].split()[: -len(ending)]) for leaf in group}
+    stems: dict[Item, tuple[str, str]] = {}
+    for group in _sharing_a_word(names, 0, most):
+        split = [names[leaf].split() for leaf in group]
+        start = commonprefix(split)
+        end = commonprefix([words[: len(start) - 1 : -1] for words in split])
+        stems |= dict.fromkeys(group, (" ".join(start), " ".join(reversed(end))))
+    for item in items if stems else ():
+        # Links go last, so that a title which all others repeat is the one to stay.
+        for leaf in sorted(item.parts, key=lambda leaf: (leaf.role == "link", -len(names[leaf]))):
+            if leaf in stems:
+                (opening, closing), name = stems[leaf], names[leaf]
+                others = " ".join(names[other] for other in item.parts if other is not leaf)
+                own, known = _WORD.findall(name[len(opening) : len(name) - len(closing)]), set(_WORD.findall(others))
+                if name not in others and 2 * sum(word in known for word in own) >= len(own) > 0:
+                    names[leaf] = f"{opening} … {closing}" if closing else opening.rstrip(" :-,")
+    return names
+
+
+def _sharing_a_word(names: dict[Item, str], at: int, most: float) -> list[list[Item]]:
+    """Groups of controls in the same place in most items, whose names differ but for the first or last word."""
+    groups: defaultdict[tuple[str, str, str], list[Item]] = defaultdict(list)
+    for leaf, name in names.items():
+        if leaf.kind in ACTIONABLE and " " in name and (len(name) > 15 or leaf.kind is Kind.FIELD):
+            groups[leaf.role, leaf.slot, name.split()[at]].append(leaf)
+    return [group for group in groups.values() if len(group) >= most and len({names[leaf] for leaf in group}) > 1]

@@ -1,0 +1,178 @@
+"""Typing, choosing and filling forms."""
+
+import pytest
+from harness.agent import connect, ref
+
+
+async def test_react_controlled_inputs(agent, library):
+    await library("reactForm")
+    assert "Hello Ada" in await agent.type(target="name", text="Ada")
+    assert '"AB1" (the page changed what was typed)' in await agent.type(target="code", text="ab1")
+    assert 'did not keep the text: it holds "same"' in await agent.fails("type", target="fixed", text="other")
+    await agent.type(target="day", text="2027-02-28")
+    await agent.select_option(target="size", values=["L"])
+    assert await agent.js("model()") == {
+        "name": "Ada",
+        "code": "AB1",
+        "fixed": "same",
+        "day": "2027-02-28",
+        "size": "L",
+    }
+
+
+@pytest.mark.parametrize("editor", ["prosemirror", "codemirror", "contenteditable"])
+async def test_an_editor_holds_exactly_the_new_text(agent, library, editor):
+    target = ref(await library(editor), "textbox")
+    for text in ("if (a) {\n  <b>two</b> 😀\nthree", "one line (", "x"):
+        await agent.type(target=target, text=text)
+        assert await agent.js("model()") == text
+    await agent.type(target=target, text=" more", append=True)
+    assert await agent.js("model()") == "x more"
+    await agent.type(target=target, text="")
+    assert (await agent.js("model()")).strip() == ""
+
+
+PICKERS = {
+    "date": "2027-03-04",
+    "time": "17:05",
+    "month": "2027-11",
+    "week": "2027-W09",
+    "datetime-local": "2027-03-04T17:05",
+    "range": "70",
+    "color": "#12ab34",
+}
+
+
+@pytest.mark.parametrize("locale", ["en-US", "de-DE"])
+async def test_pickers_in_any_locale(tmp_path, site, locale):
+    inputs = "".join(f"<input type={kind} aria-label='the {kind} field'>" for kind in PICKERS)
+    log = "log = []; oninput = onchange = (e) => log.push(`${e.type} ${e.target.value}`)"
+    async with connect(tmp_path, f"--browser-arg=--lang={locale}", env={"LANGUAGE": locale[:2]}) as agent:
+        await agent.navigate(url=site.page(f"{inputs}<script>{log}</script>"))
+        await agent.fill_form(fields=[{"target": f"the {kind} field", "value": v} for kind, v in PICKERS.items()])
+        assert await agent.js("log") == [
+            f"{event} {value}" for value in PICKERS.values() for event in ("input", "change")
+        ]
+
+
+async def test_what_cannot_work_fails_with_the_choices(agent, show):
+    await show("""<input aria-label=Code readonly><input aria-label=Day type=date max=2027-12-31 value=2027-01-01>
+        <select aria-label=Land><option>Norway<option>Nepal<option disabled>Oz</select><button>Go</button>
+        <input aria-label=Zip maxlength=5><input aria-label=Age type=number><input aria-label=Level type=range max=10>""")
+    for tool, arguments, words in [
+        ("type", {"target": "Code", "text": "x"}, "readonly"),
+        ("type", {"target": "Day", "text": "2027-02-30"}, "YYYY-MM-DD to 2027-12-31"),
+        ("type", {"target": "Level", "text": "11"}, "to 10"),
+        ("type", {"target": "Go", "text": "x"}, "takes no text"),
+        ("type", {"target": "Land", "text": "x"}, "browser_select_option"),
+        ("type", {"target": "Zip", "text": "123456"}, "5 characters at most"),
+        ("type", {"target": "Zip", "text": "1\n"}, "one line"),
+        ("type", {"target": "Age", "text": "ten"}, "takes a number"),
+        ("type", {"text": "x"}, "No field has the focus"),
+        ("select_option", {"target": "Land", "values": ["Norwya"]}, '"Norway"'),
+        ("select_option", {"target": "Land", "values": ["Oz"]}, "disabled"),
+        ("select_option", {"target": "Land", "values": ["Nepal", "Norway"]}, "exactly one"),
+    ]:
+        assert words in await agent.fails(tool, **arguments)
+    assert await agent.js("document.querySelector('[type=date]').value") == "2027-01-01"
+
+
+async def test_an_autocomplete_answers_in_the_same_reply(agent, site, show):
+    await show(f"""<input aria-label=City id=city><ul id=list></ul><script>let timer;
+        city.onkeyup = () => {{ clearTimeout(timer); timer = setTimeout(async () => {{
+            const rest = await (await fetch('{site.page("lo", delay=0.1, content_type="text/plain")}')).text();
+            list.innerHTML = `<li role=option>${{city.value}}${{rest}}</li>` }}, 300) }}</script>""")
+    assert 'option "Oslo"' in await agent.type(target="City", text="Os")
+    assert 'option "東京lo"' in await agent.type(target="City", text="東京")
+
+
+async def test_long_text_keys_and_submitting(agent, show):
+    await show("""<textarea id=notes aria-label=Notes></textarea><form onsubmit="this.append('Sent'); return false">
+        <input id=q aria-label=Query></form><script>keys = []; onkeydown = (e) => keys.push(e.key)</script>""")
+    text = "A line with <tags> & 'quotes'\t😀\n" * 300
+    assert "characters)" in await agent.type(target="Notes", text=text)
+    assert await agent.js("notes.value") == text
+    await agent.js("keys = []")
+    await agent.type(target="Query", text="aB1", slowly=True)
+    assert "Sent" in await agent.type(text="!", append=True, submit=True)
+    assert await agent.js("[q.value, keys]") == ["aB1!", ["a", "B", "1", "End", "!", "Enter"]]
+    await agent.press_key(key="ControlOrMeta+A", target="Query")
+    await agent.press_key(key="Backspace")
+    assert await agent.js("q.value") == ""
+    assert "Enter" in await agent.fails("press_key", key="Entr")
+
+
+async def test_masks_and_code_boxes_get_real_keys(agent, show):
+    await show(
+        """<input aria-label=Phone id=phone><p id=code>"""
+        + "<input maxlength=1>" * 4
+        + """</p><script>
+        let digits = ''; phone.oninput = () => (phone.value = digits);
+        phone.onkeydown = (e) => { if (e.key === 'Backspace') phone.value = digits = '';
+            else if (/^\\d$/.test(e.key)) { e.preventDefault();
+                digits = (phone.selectionStart < phone.selectionEnd ? '' : digits) + e.key; phone.value = digits } };
+        code.oninput = (e) => e.target.nextSibling?.focus()</script>"""
+    )
+    assert '"5551234"' in await agent.type(target="Phone", text="5551234")
+    await agent.type(target="#code >> input >> nth=0", text="9876")
+    assert await agent.js("[...code.children].map((box) => box.value).join('')") == "9876"
+
+
+FORM = """<form onsubmit="window.sent = Object.fromEntries(new FormData(this)); return false">
+    <label>Name <input name=name></label><label>Bio <textarea name=bio></textarea></label>
+    <label>Land <select name=land onchange="setTimeout(() => city.add(new Option('Bergen')))"><option><option value=no>Norway</select></label>
+    <label>City <select name=city id=city><option></select></label><label>Plan <select name=plan><option>Free</select></label>
+    <label><input type=checkbox name=news> News</label>
+    <fieldset><legend>Size</legend><label><input type=radio name=size value=s> Small</label>
+    <label><input type=radio name=size value=l> Large</label></fieldset>
+    <label>Secret <input type=password name=secret></label><button>Send</button></form>"""
+VALUES = {
+    "Name": "Ada",
+    "Bio": "a\nb",
+    "Land": "no",
+    "City": "Bergen",
+    "Plan": "Free",
+    "News": True,
+    "Size": "Large",
+    "Secret": "hunter2",
+}
+
+
+async def test_a_form_of_every_kind_of_field(agent, show):
+    await show(FORM)
+    reply = await agent.fill_form(fields=[{"target": t, "value": v} for t, v in VALUES.items()], submit=True)
+    assert reply.startswith("Filled 8 of 8")
+    assert "hunter2" not in reply
+    sent = await agent.js("sent")
+    assert list(sent.values()) == ["Ada", "a\nb", "no", "Bergen", "Free", "on", "l", "hunter2"]
+
+
+async def test_field_five_of_eight_fails(agent, show):
+    await show(FORM)
+    fields = [{"target": target, "value": value} for target, value in (VALUES | {"Plan": "Gold"}).items()]
+    lines = (await agent.fails("fill_form", fields=fields, submit=True)).splitlines()
+    assert lines[0] == "Filled 7 of 8 fields, so the form was not submitted:"
+    assert 'no option "Gold"' in lines[5]
+    assert lines[6].endswith(": checked")
+    assert await agent.js("window.sent") is None
+
+
+async def test_a_form_that_the_browser_will_not_submit_says_so(agent, show):
+    await show("<form><input aria-label=Name><input aria-label=Mail required><button>Send</button></form>")
+    assert '"Mail"' in (reply := await agent.click(target="Send"))
+    assert "invalid" in reply
+
+
+async def test_listboxes_multiple_selects_and_sliders(agent, show):
+    await show("""<div role=combobox aria-label=Fruit aria-controls=list aria-expanded=false tabindex=0 id=box
+        onclick="this.ariaExpanded = true; setTimeout(() => (list.hidden = false), 80)">None</div>
+        <ul role=listbox id=list hidden onclick="box.textContent = event.target.textContent; box.ariaExpanded = false; this.hidden = true">
+        <li role=option>Fig<li role=option data-value=p>Pear</ul>
+        <select multiple id=many aria-label=Many><option>A<option selected>B<option>C</select>
+        <div role=slider aria-label=Volume aria-valuenow=3 tabindex=0
+        onkeydown="this.ariaValueNow -= event.key === 'ArrowLeft' ? 1 : -1">|</div>""")
+    await agent.select_option(target="Fruit", values=["p"])
+    assert await agent.js("box.textContent") == "Pear"
+    assert '"Fig"' in await agent.fails("select_option", target="Fruit", values=["Fog"])
+    assert '"A, C"' in await agent.select_option(target="Many", values=["C", "A"])
+    assert ': "7"' in await agent.fill_form(fields=[{"target": "Volume", "value": 7}])

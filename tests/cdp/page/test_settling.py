@@ -1,0 +1,100 @@
+"""An action waits for what it caused, and for nothing else."""
+
+import pytest
+
+EFFECTS = {
+    "a timer": "setTimeout(show, 300)",
+    "a chain of timers": "(async () => { for (const _ of [1, 2, 3]) await new Promise((r) => setTimeout(r)); show() })()",
+    "two frames": "requestAnimationFrame(() => requestAnimationFrame(show))",
+    "a fetch": "fetch(slow).then((r) => r.text()).then(show)",
+    "an unread fetch": "fetch(slow).then(show)",
+    "two fetches": "fetch(slow).then(() => fetch(slow + '?2')).then(show)",
+    "a fetch, then a timer": "fetch(slow).then(() => setTimeout(show, 100))",
+    "a busy sign, then a timer": "out.textContent = 'Saving…'; setTimeout(show, 700)",
+    "a transition": "out.ontransitionend = show; out.style.opacity = 0.9",
+    "an animation by script": "let n = 0; const t = setInterval(() => (out.style.top = `${n}px`, ++n > 9 && (clearInterval(t), show())), 13)",
+    "a step back in history": "history.pushState(0, '', '#x'); onpopstate = show; history.back()",
+}
+
+
+@pytest.mark.parametrize("effect", EFFECTS)
+async def test_the_effect_is_in_the_reply(agent, site, show, effect):
+    await show(f"""<button id=go>Go</button><p id=out style="transition: opacity 0.3s">Waiting</p><script>
+        const slow = '{site.page("x", delay=0.15)}', show = () => (out.textContent = 'Finished');
+        go.onclick = () => {{ {EFFECTS[effect]} }}</script>""")
+    assert (await agent.click(target="Go")).splitlines()[1:] == ["- text: Finished"]
+
+
+async def test_clocks_and_polls_are_neither_awaited_nor_reported(agent, site, show):
+    await show(f"""<p id=clock></p><p id=polls>0</p><button onclick="this.after(' Done')">Go</button><script>
+        setInterval(() => (clock.textContent = `Up for ${{performance.now().toFixed()}} ms`), 30);
+        (async function poll() {{ await fetch('{site.page("x", delay=0.05)}?t=' + Date.now());
+            if (++polls.textContent > 4) document.title = 'warm'; poll() }})()</script>""")
+    await agent.wait_for(title="warm")
+    await agent.wait_for(seconds=0.2)
+    assert (await agent.click(target="Go")).splitlines()[1:] == ["- text: Done"]
+
+
+async def test_a_long_poll_is_named_and_a_stream_is_not_awaited(agent, site, show):
+    poll, events = site.page("x", delay=60), site.stream(": hi\n\n", content_type="text/event-stream")
+    await show(f"""<button onclick="fetch('{events}'); new EventSource('{events}')">Listen</button>
+        <button onclick="fetch('{poll}')">Poll</button>""")
+    assert "pending" not in await agent.click(target="Listen")
+    assert f"Still pending: a request to {poll}." in await agent.click(target="Poll")
+
+
+async def test_a_late_change_is_in_the_next_reply(agent, show):
+    await show("<button onclick='setTimeout(() => this.after(`Late`), 900)'>Start</button><button>Other</button>")
+    assert "Still pending: a timer" in await agent.click(target="Start")
+    await agent.js("new Promise((resolve) => setTimeout(resolve, 1000))")
+    assert "- text: Late" in await agent.click(target="Other")
+
+
+async def test_nothing_of_ours_stays_in_the_page(agent, show):
+    await show(
+        "<button>Go</button><script>before = [setTimeout, requestAnimationFrame, Object.keys(window).length + 1]</script>"
+    )
+    assert "Nothing changed." in await agent.click(target="Go")
+    assert await agent.js(
+        "[setTimeout, requestAnimationFrame, Object.keys(window).length].every((each, at) => each === before[at])"
+    )
+
+
+async def test_a_slow_navigation_is_named_then_shown(agent, site, show):
+    slow = site.page("<h1>There</h1>", delay=3)
+    await show(f"<a href={slow}>Go</a>")
+    assert f"Still pending: loading {slow}" in await agent.click(target="Go")
+    assert 'heading "There"' in await agent.snapshot()
+
+
+async def test_waiting_as_part_of_an_action(agent, site, show):
+    await show(
+        """<button onclick="setTimeout(() => { this.after('Ready'); history.pushState(0, '', '/done') }, 2200)">Go</button>"""
+    )
+    assert "- text: Ready" in await agent.click(target="Go", wait_for="url=/done")
+    error = await agent.fails("click", target="Go", wait_for="Never", timeout_ms=100)
+    assert error.startswith("Clicked")
+    assert '"Never" is not on the page' in error
+
+
+async def test_wait_for(agent, show):
+    await show("""<p id=spinner>Spinner</p><button id=b disabled>Next</button><script>
+        setTimeout(() => spinner.remove(), 200); setTimeout(() => (b.disabled = false), 400);
+        setTimeout(() => (b.after('a >> b'), document.title = 'Done'), 600)</script>""")
+    await agent.wait_for(text="Spinner", state="hidden")
+    assert await agent.js("!document.querySelector('p')")
+    await agent.wait_for(target="Next", state="enabled")
+    assert await agent.js("!b.disabled")
+    await agent.wait_for(text="a >> b", title="Done", url="*.localhost*/r*")
+    assert "still visible" in await agent.fails("wait_for", target="Next", state="hidden", timeout_ms=50)
+    assert "Give a target" in await agent.fails("wait_for")
+
+
+async def test_changes_on_a_large_page(agent, show):
+    rows = "".join(f"<tr><td>{n}<td>Name {n}" for n in range(3000))
+    await show(f"""<button onclick="t.rows[2].remove()">Drop</button><button onclick="t.append(...[...t.rows].reverse())">Sort</button>
+        <button onclick="document.body.className = 'x'; document.body.append('Toast')">Toast</button>
+        <table><tbody id=t>{rows}</table>""")
+    assert (await agent.click(target="Drop")).splitlines()[1:] == ['Removed: text "2", text "Name 2"']
+    assert (await agent.click(target="Toast")).splitlines()[1:] == ["- text: Toast"]
+    assert "2999 | Name 2999" in await agent.click(target="Sort")
