@@ -13,6 +13,7 @@ from ..page.retry import persist
 from ..page.settle import Settler
 from ..snapshot.diff import note_surroundings, report_changes
 from ..snapshot.view import View
+from ..text import clip, one_line
 from ..timing import Deadline
 from .resolver import Found, Prefer, Resolver
 from .waiting import Condition, wait_until
@@ -40,6 +41,7 @@ class Action:
         self.lines: list[str] = []
         self.told: set[Element] = set()  # Fields whose new state `lines` give already.
         self.failed = False  # Some of it did not work; `lines` say what.
+        self.submits = False  # It has failed if the browser finds the form invalid.
         self._patient = patient
         self.reports = report
         self._wait_for = wait_for
@@ -100,8 +102,8 @@ class Action:
         if line:
             self.lines.append(line)
 
-    async def settle(self, *, typing: bool = False, timers: bool = True) -> None:
-        await self._settler.settle(typing=typing, timers=timers)
+    async def settle(self, *, debounce: bool = False, timers: bool = True) -> None:
+        await self._settler.settle(debounce=debounce, timers=timers)
         self._unsettled = not timers
 
     async def ask(self, question: Awaitable[T]) -> T | None:
@@ -128,6 +130,8 @@ class Action:
                 self.failed = True
         if self.tab.main is not self._top and (failure := describe_failure(self.tab)):
             self.lines.append(failure)
+        if self._settler.invalid and self._settler.can_read:
+            await self._tell_invalid()
         can_report = self.reports and self._settler.can_read
         if can_report:
             self.lines += await self._changes()
@@ -135,6 +139,14 @@ class Action:
             more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
             self.lines.append(f"Still pending: {', '.join(pending[:3])}{more}.")
         return can_report
+
+    async def _tell_invalid(self) -> None:
+        """The browser's own complaint is a bubble that no snapshot shows."""
+        invalid = dict(list(self._settler.invalid.items())[:5])
+        for name, message in zip(await self.view.names(list(invalid)), invalid.values(), strict=False):
+            self.lines.append(f"The form is invalid at {name}. {clip(one_line(message), 150)}".rstrip())
+        self.told.update(invalid)
+        self.failed |= self.submits
 
     async def _changes(self) -> list[str]:
         """The page may start to leave at any moment, even now."""

@@ -69,11 +69,11 @@ async def _click_option(action: Action, field: Field, value: str, line: str) -> 
     options = await offered()
     if not options or (field.state.chooses and not field.state.expanded and field.state.kind != "radios"):
         await action.persist(lambda: press(action, field.found, Click()))
-        await action.settle()
+        await action.settle(debounce=True)
         options = await offered()
     if field.state.kind == "text" and not field.state.readonly and not _matching(options, value):
         await enter_text(action, field, value)
-        await action.settle(typing=True)
+        await action.settle(debounce=True)
         options = await offered()
     option = options[_index(field, options, value)]
 

@@ -65,7 +65,7 @@ async def drag(action: Action, target: str, to: str | None, position: Position, 
         if not goal:
             return in_session(start.path, Point(start.point.x + dx, start.point.y + dy))
         document = goal.element.document
-        if not (area := await goal.element.run("dropBox")):
+        if not (area := await goal.element.run("dropBox", position != "on")):
             action.lines.pop()
             raise ActionError(f"{action.name(goal)} left the page during the drag. Take a new browser_snapshot.")
         box, sideways = Box(*area[0]), area[1]

@@ -35,7 +35,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
             await action.settle(timers=False)  # The next field may depend on this one.
         except (ActionError, UsageError) as error:
             fail(at, error)
-    await action.settle(typing=not submit, timers=not submit)
+    await action.settle(debounce=not submit, timers=not submit)
     # Read back last: a later field may have reset an earlier one.
     latest = {field.element: (at, field, check) for at, field, check in filled}
     for at, field, check in latest.values():
@@ -73,7 +73,7 @@ async def _state_outcome(action: Action, field: Field, checked: bool) -> str:
 
 
 async def _submit(action: Action, last: Field) -> None:
-    document = last.element.document
+    document, action.submits = last.element.document, True
 
     async def attempt() -> None:
         if button := await last.element.call(int, "submitter"):

@@ -38,7 +38,7 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
     moved = await element.call(_Scrolled, "scroll", {"to": to, "dx": dx, "dy": dy})
     # Scroll events and observers, which load more, fire with the next frame.
     await action.ask(element.document.run("drawn"))
-    await action.settle(typing=True)
+    await action.settle(debounce=True)
     what = "the frame" if element.document.frame.parent_id else "the page"
     if moved.inner:
         what = "".join(await view.names([Element(element.document, moved.inner)], Sort.GROUP)) or "the scroller"

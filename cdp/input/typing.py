@@ -29,10 +29,11 @@ async def type_text(action: Action, target: str | None, text: str, *, append: bo
     field = await find_field(action, target)
     line = len(action.lines)
     await enter_text(action, field, text, append=append, slowly=slowly, line=f"Typed into {field.name}.")
-    await action.settle(typing=not submit, timers=not submit)
+    await action.settle(debounce=not submit, timers=not submit)
     del action.lines[line:]
     action.lines.append(f"Typed into {field.name}: {await outcome(action, field, text, append=append)}")
     if submit:
+        action.submits = True
         action.did("Pressed Enter.")
         await send_keys(field.element.document.session, chord("Enter"))
 

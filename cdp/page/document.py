@@ -56,9 +56,11 @@ class Document:
     async def run(self, name: str, *args: object) -> Any:
         return await self.call(object, name, *args)
 
-    async def root(self) -> str:
-        """The document as a remote object."""
-        self._root = self._root or (await self._invoke("() => document", [], {}))["objectId"]
+    async def root(self, context_id: int) -> str:
+        """The document as a remote object of the page's own world."""
+        if not self._root:
+            found = self.session.send("Runtime.evaluate", {"expression": "document", "contextId": context_id})
+            self._root = result_of(await self.ask(found))["objectId"]
         return self._root
 
     async def serialize(self, node_ids: Sequence[int]) -> list[Json]:

@@ -10,7 +10,7 @@ import msgspec
 from ..errors import DocumentGone, ProtocolError, ScriptError
 from ..text import clip, one_line
 from ..timing import Deadline
-from .document import Document, Record, result_of
+from .document import Document, Element, Record, result_of
 from .navigation import PATIENCE, wait_for_load
 from .tab import Tab
 
@@ -32,6 +32,7 @@ class _Activity(Record):
     busy: bool = False  # The page shows that it is working.
     transition: float = 0
     closing: bool = False
+    invalid: tuple[tuple[int, str], ...] = ()
 
 
 @cache
@@ -43,6 +44,7 @@ class Settler:
     """Lives for one action. `watch` each document before acting in it, and `close` at the end."""
 
     def __init__(self, tab: Tab) -> None:
+        self.invalid: dict[Element, str] = {}  # Fields that kept a form from being sent, and why.
         self._tab = tab
         self._top = tab.main
         self._since = tab.activity.count
@@ -69,8 +71,8 @@ class Settler:
                 document.session.post("Runtime.callFunctionOn", stop)
                 document.session.post("Runtime.releaseObject", {"objectId": hooks})
 
-    async def settle(self, *, typing: bool = False, timers: bool = True) -> None:
-        """Typing waits out a debounce. Other actions do so only while they have nothing to show."""
+    async def settle(self, *, debounce: bool = False, timers: bool = True) -> None:
+        """Short timers are awaited with `debounce`, and otherwise only while there is nothing to show."""
         tab, activity = self._tab, self._tab.activity
         cap, lull = Deadline(CAP), Deadline(_LULL)
         answered: Deadline | None = None  # Running from the end of the action's requests.
@@ -80,7 +82,7 @@ class Settler:
                 await tab.until(lambda: not activity.navigation, cap.left)
                 continue
             if tab.main is not self._top:
-                self._top, self._timers = tab.main, []
+                self._top, self._timers, self.invalid = tab.main, [], {}
                 await wait_for_load(tab, Deadline(2 * PATIENCE))
                 self._since = activity.count
                 return
@@ -100,7 +102,7 @@ class Settler:
                 continue
             if tab.coming_popups and not await tab.until(lambda: not tab.coming_popups, min(cap.left, 0.5)):
                 tab.coming_popups.clear()  # Blocked, or sent to a window that was open already.
-            horizon = _DEBOUNCE_MS if typing or changes == settled_changes else 0
+            horizon = _DEBOUNCE_MS if debounce or changes == settled_changes else 0
             horizon = CAP * 1000 if state.busy and changes - settled_changes and not answered else horizon
             waits = [state.transition] if state.transition else []
             for timer in self._timers:
@@ -129,13 +131,14 @@ class Settler:
         return not self._stuck and not self._tab.activity.navigation
 
     async def _probe(self) -> _Activity:
-        total, self._timers = _Activity(), []
+        total, self._timers, self.invalid = _Activity(), [], {}
         for document, hooks in self._hooks.items():
             with suppress(DocumentGone):
                 if document.frame.id in self._tab.activity.navigations:
                     continue
                 state, timers = await asyncio.gather(document.call(_Activity, "activity"), _read(document, hooks))
                 self._timers += timers
+                self.invalid |= {Element(document, field): message for field, message in state.invalid}
                 total.changes += state.changes
                 total.busy |= state.busy
                 total.closing |= state.closing

@@ -69,6 +69,8 @@ def _accessible(node: _AXNode) -> Accessible | None:
             states.append(name if properties[name] == "true" else "mixed")
     if "expanded" in properties:
         states.append("expanded" if properties["expanded"] else "collapsed")
+    elif properties.get("hasPopup") == "menu":
+        states.append("opens a menu")
     if properties.get("invalid", "false") != "false":
         states.append("invalid")
     return Accessible(str(node.role.value), str((node.name and node.name.value) or ""), tuple(states))

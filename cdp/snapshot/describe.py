@@ -14,7 +14,7 @@ _ICON_GLYPHS = re.compile("[\ue000-\uf8ff]")
 _FILLER = frozenset(
     """icon icons ico btn button fa fas far fab fal solid regular glyphicon material symbols outlined svg img
     image ui widget js css wrapper container inner link bi mdi lucide sm md lg xs xl default state corner all
-    form control input field""".split()  # noqa: SIM905
+    has form control input field""".split()  # noqa: SIM905
 )
 _PLAIN_TYPES = {"", "text", "search", "button", "submit", "reset", "image", "checkbox", "radio", "range", "for"}
 

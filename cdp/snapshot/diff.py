@@ -119,7 +119,7 @@ def compare(
             olds, news = [a for a, b in pairs if (a.kind, a.slot) != (b.kind, b.slot)], [b for _, b in pairs]
         changed.update(item for item in news if item.element not in told)
         gone += olds
-    remaining = {item.node.id for item in new} | {_signature(item) for item in changed}
+    remaining = {item.node.id for item in changed} | {_signature(item) for item in changed} | {each.id for each in told}
     gone = [item for item in gone if item.node.id not in remaining and _signature(item) not in remaining]
     return Diff(keep_only(new_items, changed), gone)
 

@@ -5,6 +5,7 @@ from .describe import condition, title
 from .items import ACTIONABLE, Item, Kind, unfolded
 from .nodes import SCROLLER
 from .refs import Sort
+from .roles import CONTROLS, FIELDS
 
 _SORTS = {
     Kind.CONTROL: Sort.ELEMENT,
@@ -46,6 +47,8 @@ def line(item: Item, ref: str = "") -> str:
         return f"{title('canvas', item.text)}{tag} {size}: see it with browser_screenshot, click it with x, y"
     if described:
         looks = [state for state in details.states if state == "looks selected"]
+        if item.role == "clickable" and described.ax_role not in ("", *CONTROLS, *FIELDS):
+            looks.append("clickable")
         head, rest = described.title(described.ax_role or item.role), described.condition(looks)
     else:
         head, rest = (title(item.role, item.text, details.hint), condition(details.states, details.type, details.value))

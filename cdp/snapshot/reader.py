@@ -57,7 +57,7 @@ class Reader:
     async def read(self, document: Document, how: Reading, root: int = 0, last: int = 0) -> Tree:
         """A document, the subtree at `root`, or the stretch from `root` to `last`, with its frames."""
         options = {**asdict(how), "first": last and root, "last": last}
-        await self.find_listeners(document)
+        await asyncio.gather(document.ready(), self.find_listeners(document))
         walked = await document.call(_Walked, "walk", root, options)
         while await self.open_closed_roots(document, walked.hosts):
             walked = await document.call(_Walked, "walk", root, options)
@@ -78,7 +78,10 @@ class Reader:
 
     async def find_listeners(self, document: Document) -> bool:
         """Tell the page-side scripts which elements listen for presses. True if there are new ones."""
-        params = {"objectId": await document.root(), "depth": -1, "pierce": True}
+        # Asked about an object of our own world, Chrome answers, and crashes on a later navigation.
+        if not (context := self.tab.main_world(document)):
+            return False
+        params = {"objectId": await document.root(context), "depth": -1, "pierce": True}
         found = await document.ask(document.session.fetch(_Listeners, "DOMDebugger.getEventListeners", params))
         known = self._listening.setdefault(document, set())
         pressed = dict.fromkeys(each.backend_node_id for each in found.listeners if each.type in _PRESS_EVENTS)

@@ -74,7 +74,9 @@ class Agent:
         return call
 
     async def raw(self, tool, /, **arguments):
-        return await self.client.call_tool(tool if tool == "http_request" else f"browser_{tool}", arguments)
+        result = await self.client.call_tool(tool if tool == "http_request" else f"browser_{tool}", arguments)
+        print(f"> {tool} {str(arguments)[:200]}\n{result.content[0].text[:1500]}")  # pytest shows it for a failure.
+        return result
 
     async def fails(self, tool, /, **arguments):
         result = await self.raw(tool, **arguments)

@@ -151,12 +151,15 @@ Object.assign(api, {
   },
 
   /** Where to drop, and whether the element's siblings run sideways. */
-  dropBox(id) {
-    const element = elementOf(id);
+  dropBox(id, beside) {
+    let element = elementOf(id);
     if (!element) return null;
+    // Beside an item's text means beside the item.
+    const text = element.textContent.trim();
+    if (beside && text) element = lineage(element).slice(0, 4).findLast((each) => each.textContent.trim() === text);
     if (findPoint(element).problem === "offscreen") element.scrollIntoView({ block: "center", behavior: "instant" });
     const [own, other] = [element, element.nextElementSibling ?? element.previousElementSibling].map((each) => each?.getBoundingClientRect());
-    return [api.box(id), Boolean(other) && Math.abs(own.left - other.left) > Math.abs(own.top - other.top)];
+    return [[own.left, own.top, own.width, own.height], Boolean(other) && Math.abs(own.left - other.left) > Math.abs(own.top - other.top)];
   },
 
   /** A point given from the viewport's corner, scrolled to if it lies beyond the viewport. */

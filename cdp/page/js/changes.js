@@ -38,11 +38,15 @@ function touch(element) {
 
 function noteMutations(records) {
   const elements = new Set();
+  let shows = false;
   for (const { type, target, attributeName, addedNodes, removedNodes } of records) {
     const element = isElement(target) ? target : (target.host ?? parentOf(target) ?? rootElement());
     if (!element || document.head?.contains(element)) continue;
     elements.add(element);
     const change = touch(element);
+    // A button that marks itself as pressed or open has yet to show its effect.
+    const isMark = element === action?.target ? /^(class|style|aria-expanded|data-.*)$/ : /^data-/;
+    shows ||= !isMark.test(attributeName) && !isTicker(element);
     if (attributeName === "style") restyled.set(element, performance.now());
     if (type !== "childList") change.self = true;
     else if ((change.rebuilt ||= change.added.length + addedNodes.length + change.removed.length + removedNodes.length > MANY)) continue;
@@ -55,6 +59,7 @@ function noteMutations(records) {
     changeCount++;
     if (action) action.busy ||= looksBusy(element);
   }
+  if (action && shows) action.shown++;
   for (const wake of waiters) wake();
 }
 
@@ -121,8 +126,10 @@ Object.assign(api, {
     noteMutations(observer.takeRecords());
     endAction();
     const target = id ? elementOf(id) : null;
-    action = { target, since: changeCount, animations: new Set(document.getAnimations()), listeners: new AbortController() };
+    action = { target, since: changeCount, shown: 0, invalid: new Set(), animations: new Set(document.getAnimations()), listeners: new AbortController() };
     for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: action.listeners.signal });
+    const { invalid, listeners } = action;
+    addEventListener("invalid", (event) => invalid.add(event.target), { capture: true, signal: listeners.signal });
     return target ? idOf(neighbourhood(target)) : 0;
   },
 
@@ -135,7 +142,8 @@ Object.assign(api, {
     await tick();
     await tick();
     if (!action) return {};
-    return { changes: changeCount - action.since, busy: Boolean(action.busy), transition: transitionTime(), closing: window.closed };
+    const invalid = [...action.invalid].filter((field) => !field.validity.valid).map((field) => [idOf(field), isSecret(field) ? "" : field.validationMessage]);
+    return { changes: action.shown, invalid, busy: Boolean(action.busy), transition: transitionTime(), closing: window.closed };
   },
 
   /** Ends the action, and reads again what changed and what is around its target. */

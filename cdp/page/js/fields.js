@@ -20,6 +20,7 @@ function kindOf(element) {
 function fieldFor(element) {
   if (element.isContentEditable) return closest(element, "[contenteditable]");
   if (element.localName === "option") return element.closest("select") ?? element;
+  if (element.localName === "legend") return element.parentElement;
   const isNative = (each) => each.matches("input, textarea, select, [contenteditable]");
   if (isNative(element) || /radio|toggle/.test(kindOf(element))) return element;
   const control = closest(element, "label")?.control;

@@ -58,7 +58,8 @@ function byHint(scope, needle) {
     const hint = hintOf(each).toLowerCase().split(" ");
     return words.every((word) => hint.includes(word));
   });
-  return [...new Set(hinted.map((each) => controlFor(each, scope)))].filter((each, _, all) => !all.includes(parentOf(each)));
+  const around = new Set(hinted.flatMap((each) => lineage(each).slice(1, 6)));
+  return [...new Set(hinted.filter((each) => !around.has(each)).map((each) => controlFor(each, scope)))];
 }
 
 function byXPath(scope, path) {

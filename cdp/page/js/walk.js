@@ -10,6 +10,7 @@ const SIGNPOSTS = "h1, h2, h3, main, nav, aside, footer, form, table, iframe, [r
 const LEAVES = new Set("img input select textarea iframe frame video audio progress meter br object".split(" "));
 const NATIVE = new Set([...LEAVES, "a", "button", "summary", "canvas", "svg", "label"]);
 const HOSTS = new Set("div span section article aside header footer main nav p body".split(" "));
+const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
 const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
 
 const probed = new WeakSet();
@@ -73,7 +74,7 @@ class Walk {
     const ticker = around.ticker || isTicker(element);
     let flags = (inView && IN_VIEW) | (ticker && TICKER) | layoutOf(element, display, around.style);
     if (!invisible) {
-      if (style.cursor === "pointer" && around.style.cursor !== "pointer") flags |= POINTER;
+      if (HAND_CURSORS.has(style.cursor) && style.cursor !== around.style.cursor) flags |= POINTER;
       if (listening.has(element) || element.hasAttribute("onclick")) flags |= LISTENER;
       if (element.draggable && !NATIVE.has(tag)) flags |= LISTENER;
       if (element.hasAttribute("tabindex") && element.tabIndex >= 0) flags |= FOCUSABLE;

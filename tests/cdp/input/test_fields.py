@@ -78,7 +78,7 @@ async def test_what_cannot_work_fails_with_the_choices(agent, show):
 
 
 async def test_an_autocomplete_answers_in_the_same_reply(agent, site, show):
-    await show(f"""<input aria-label=City id=city><ul id=list></ul><script>let timer;
+    await show(f"""<input aria-label=City id=city><ul id=list role=listbox></ul><script>let timer;
         city.onkeyup = () => {{ clearTimeout(timer); timer = setTimeout(async () => {{
             const rest = await (await fetch('{site.page("lo", delay=0.1, content_type="text/plain")}')).text();
             list.innerHTML = `<li role=option>${{city.value}}${{rest}}</li>` }}, 300) }}</script>""")
@@ -161,6 +161,7 @@ async def test_a_form_that_the_browser_will_not_submit_says_so(agent, show):
     await show("<form><input aria-label=Name><input aria-label=Mail required><button>Send</button></form>")
     assert '"Mail"' in (reply := await agent.click(target="Send"))
     assert "invalid" in reply
+    assert '"Mail"' in await agent.fails("fill_form", fields=[{"target": "Name", "value": "Ada"}], submit=True)
 
 
 async def test_listboxes_multiple_selects_and_sliders(agent, show):

@@ -61,7 +61,7 @@ async def test_a_blank_link_is_followed_and_closing_returns(agent, site, show):
 
 
 async def test_a_late_login_popup_that_posts_and_closes(agent, site, show):
-    login = site.page("<button onclick='opener.postMessage(`Ada`, `*`); close()'>Allow</button>", "b")
+    login = site.page("<button onclick='opener.postMessage(`Ada`, `*`); window.close()'>Allow</button>", "b")
     await show(f"""<button onclick="setTimeout(() => open('{login}', '', 'width=400'), 900)">Log in</button>
         <script>onmessage = (e) => document.body.append(`Hello ${{e.data}}`)</script>""")
     await agent.click(target="Log in")
