@@ -1,0 +1,70 @@
+"""Prints the benchmark as Markdown. docs/benchmarks.md has the method."""
+
+import argparse
+import asyncio
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from harness.site import Site
+
+from . import alone, pages
+from .peers import Run
+from .servers import OURS, PEERS, start
+
+SHARED_PARTS = ("actions", "seeing")
+OWN_PARTS = ("sessions", "interfaces", "replay")
+PARTS = (*SHARED_PARTS, "tools", *OWN_PARTS)
+
+
+def print_table(header: list[str], rows: list[list[str]]) -> None:
+    print(*(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)), "", sep="\n", flush=True)
+
+
+def figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:,.{1 if value < 100 and isinstance(value, float) else 0}f}"
+
+
+async def compare(site: Site, folder: Path, real_pages: list[str], options: argparse.Namespace) -> None:
+    results = {}
+    for number, kind in enumerate([OURS, *([] if options.no_peers else PEERS)]):
+        async with start(kind, folder / str(number)) as server:
+            run = Run(server, site, real_pages, options.repeats)
+            for part in (part for part in SHARED_PARTS if part in options.only):
+                await getattr(run, part)()
+            await run.size()
+        results[kind.name] = run.results
+    rows = []
+    for label, ours in results[OURS.name].items():
+        theirs = [each.get(label) for name, each in results.items() if name != OURS.name]
+        best = min(filter(None, theirs), default=None)
+        rows.append([label, figure(ours), *map(figure, theirs), f"{best / ours:.1f}x" if best else "-"])
+    print_table(["Median ms, unless named", *results, "Best peer / tabwire"], rows)
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench")
+    parser.add_argument("--pages", type=Path, help="A folder of saved .html pages. Default: generated ones")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="The parts to run")
+    parser.add_argument("--repeats", type=int, default=15, help="For each action")
+    parser.add_argument("--no-peers", action="store_true", help="Run tabwire alone")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        async with Site() as site:
+            if options.pages:
+                site.folders["saved"] = options.pages
+                real_pages = [site.url(f"/saved/{path.name}") for path in sorted(options.pages.glob("*.html"))]
+            else:
+                real_pages = [site.page(pages.article(seed)) for seed in (1, 2, 4)]
+            if not real_pages:
+                parser.error(f"{options.pages} holds no .html file")
+            if set(SHARED_PARTS) & set(options.only):
+                await compare(site, Path(scratch), real_pages, options)
+            if "tools" in options.only:
+                for header, rows in await alone.tables(site, Path(scratch), real_pages):
+                    print_table(header, rows)
+    for part in (part for part in OWN_PARTS if part in options.only):
+        print_table([part.title(), "Result"], [list(row) for row in await import_module(f"benchmark.{part}").rows()])
+
+
+asyncio.run(main())
