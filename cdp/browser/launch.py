@@ -27,11 +27,12 @@ _SWITCHES = (
     "--disable-hang-monitor",
     "--disable-ipc-flooding-protection",
 )
-# Each of these costs time on every navigation or start, and an agent gains nothing from it.
+# Each of these costs time on every action, navigation or start, and an agent gains nothing from it.
 _SLOW_FEATURES = (
     "BackForwardCache",
     "RenderDocument",
     "PaintHolding",
+    "DeferRendererTasksAfterInput",
     "Translate",
     "OptimizationHints",
     "MediaRouter",

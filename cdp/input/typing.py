@@ -59,17 +59,18 @@ async def enter_text(
     action.did(line)
     # A box for one character is part of a code, and passes the focus on after each key.
     await _replace(action, field, text, append=append, by_keys=slowly or limit == 1)
-    if state.kind == "text" and not (slowly or append) and limit != 1 and 1 < len(text) <= _RETYPE_LIMIT:
-        after = await action.ask(field.element.call(State, "field"))
-        if after and after.length < sum(map(str.isalnum, text)):  # A mask that only understands keys.
-            await _replace(action, field, text, append=False, by_keys=True)
 
 
 async def outcome(action: Action, field: Field, text: str, *, append: bool = False) -> str:
     """What the field holds now. Raises if the page would not have the edit."""
-    if not (after := await read_back(action, field)):
+    before, after = field.state, await read_back(action, field)
+    may_retype = before.kind == "text" and before.maxlength != "1" and not append and len(text) <= _RETYPE_LIMIT
+    if after and may_retype and after.length < sum(map(str.isalnum, text)):  # A mask that only understands keys.
+        await _replace(action, field, text, append=False, by_keys=True)
+        await action.settle(debounce=True)
+        after = await read_back(action, field)
+    if not after:
         return "the field has since left the page"
-    before = field.state
     wanted = before.value * append + text
     if "".join(after.value.split()) == "".join(wanted.split()) or (
         after.secret and after.length == before.length * append + len(text)

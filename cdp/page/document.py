@@ -24,7 +24,7 @@ _CALL_RAW = "function (name, ...args) { return this[name](...args) }"
 
 @cache
 def _script() -> str:
-    """The files of js/ in one scope. Each adds its entry points to `api`."""
+    """The files of js/ in one scope, in the order of their names. Each adds its entry points to `api`."""
     sources = sorted(files(__package__).joinpath("js").iterdir(), key=lambda source: source.name)
     body = "\n".join(source.read_text(encoding="utf-8") for source in sources)
     return f"(() => {{ const api = {{}};\n{body}\nwatch(document); return api }})()"

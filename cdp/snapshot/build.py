@@ -1,5 +1,7 @@
 """From a tree of nodes to the page model: wrappers go, text joins up, and controls stand out."""
 
+import gc
+
 from . import roles
 from .describe import clean_name
 from .fold import Block, as_item, fold_cards, fold_rows, is_simple
@@ -30,7 +32,13 @@ def build(tree: Tree, *, fold: bool = True, stretch: bool = False) -> list[Item]
     """A `stretch` is the content of its tree's root, without that root's own line."""
     builder = _Builder(tree, fold)
     root = tree.nodes[0] if stretch and tree.nodes else Node(0, "html", 0, "", "", tree.nodes)
-    return builder.table(root) if role_of(root) in {"rowgroup", *roles.TABLES} else builder.content(root)
+    collecting = gc.isenabled()
+    gc.disable()  # The model has no cycles, and looking for some would double the time on a large page.
+    try:
+        return builder.table(root) if role_of(root) in {"rowgroup", *roles.TABLES} else builder.content(root)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def role_of(node: Node) -> str:

@@ -91,7 +91,7 @@ class Description:
 
 
 def clean_name(name: str) -> str:
-    return one_line(_ICON_GLYPHS.sub("", name))
+    return one_line(name if name.isascii() else _ICON_GLYPHS.sub("", name))
 
 
 def guess(hint: str) -> str:
@@ -119,15 +119,19 @@ class Question:
     node_id: int
     container: bool = False
     needs_ax: bool = True
+    needs_anchor: bool = True
     earlier: Facts | None = None  # Whose anchor to check.
 
 
 async def describe(document: Document, questions: Sequence[Question]) -> list[Description | None]:
     """None for a node that has left the page."""
-    asked = [(q.node_id, q.earlier.up if q.earlier else 0, q.earlier.anchor if q.earlier else ()) for q in questions]
+    asked = [
+        (each.node_id, each.needs_anchor, *((each.earlier.up, each.earlier.anchor) if each.earlier else (0, ())))
+        for each in questions
+    ]
     ax_ids = [question.node_id for question in questions if question.needs_ax]
-    facts, found = await asyncio.gather(
-        document.call(list[Facts | None], "describe", asked), accessibles(document, ax_ids)
+    found, facts = await asyncio.gather(
+        accessibles(document, ax_ids), document.call(list[Facts | None], "describe", asked)
     )
     by_id = dict(zip(ax_ids, found, strict=True))
     return [

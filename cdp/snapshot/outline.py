@@ -29,7 +29,7 @@ def render(entry: Entry, ref: str, rest_ref: str, budget: int) -> str:
     """`ref` names the item, `rest_ref` what is left out or cut."""
     text = line(entry.item, ref) if entry.item else ""
     rest = f" [ref={rest_ref}]" if rest_ref else ""
-    if is_cut(entry, budget):
+    if _is_long(text, budget) and (ref or rest_ref):
         kept = fit(text, budget // 3)
         text = f"{text[:kept].partition('[ref=')[0]}… (cut: browser_read has it all) [ref={ref or rest_ref}]"
     elif entry.omitted:
@@ -37,16 +37,15 @@ def render(entry: Entry, ref: str, rest_ref: str, budget: int) -> str:
     return f"{'  ' * entry.depth}- {text}"
 
 
-def is_cut(entry: Entry, budget: int) -> bool:
+def _is_long(text: str, budget: int) -> bool:
     """No one line may take more than a third of the budget."""
-    if not entry.item:
-        return False
-    text = line(entry.item)
     return len(text) * 4 > budget // 3 and estimate(text) > budget // 3
 
 
 def needs_rest_ref(entry: Entry, budget: int) -> bool:
-    return not (entry.item and sort_of(entry.item)) and (bool(entry.omitted) or is_cut(entry, budget))
+    if not entry.item:
+        return True
+    return not sort_of(entry.item) and (bool(entry.omitted) or _is_long(line(entry.item), budget))
 
 
 class Planner:
@@ -61,11 +60,12 @@ class Planner:
         self._parents = {child: item for item in self._all for child in item.children}
         self._before = {b: a for each in (items, *(i.children for i in self._all)) for a, b in pairwise(each)}
         self._chosen: set[Item] = set()
+        self._costs: dict[Item, int] = {}
         self._room = 0
 
     def plan(self, allowance: int) -> list[Entry]:
         """The entries for about `allowance` tokens. The caller checks the exact count."""
-        self._chosen, self._room = set(), allowance
+        self._chosen, self._costs, self._room = set(), {}, allowance
         if len(self._all) * 3 > allowance or not self._take_all(self._all):
             self._choose(allowance)
         modals = [item for item in self._all if item.node.flags & MODAL and item.kind is Kind.GROUP]
@@ -109,8 +109,9 @@ class Planner:
         return self._all[max(last_visible, next(starts, 0)) :]
 
     def _cost(self, item: Item) -> int:
-        text = line(item, self._sample_ref if sort_of(item) else "")
-        cost = min(estimate(text[: self._budget * 3]), self._budget // 3 + _MARKER) + 3
+        if not (cost := self._costs.get(item)):
+            text = line(item, self._sample_ref if sort_of(item) else "")
+            cost = self._costs[item] = min(estimate(text[: self._budget * 3]), self._budget // 3 + _MARKER) + 3
         before = self._before.get(item)
         # A line that does not follow a chosen one splits what is left out in two.
         return cost + _MARKER * (before is not None and before not in self._chosen)

@@ -62,6 +62,7 @@ class Reader:
         while await self.open_closed_roots(document, walked.hosts):
             walked = await document.call(_Walked, "walk", root, options)
         if how.baseline:
+            await self._start_ax_tree(document)
             for gone in [each for each in self.baselines if each.frame.gone]:
                 del self.baselines[gone]
             self.baselines[document] = Baseline(walked.nodes)
@@ -95,6 +96,13 @@ class Reader:
         roots = [node.get("shadowRoot") for node in await document.serialize(hosts)] if hosts else []
         closed = [root["value"]["backendNodeId"] for root in roots if root and root["value"]["mode"] == "closed"]
         return bool(closed and await document.adopt(closed))
+
+    async def _start_ax_tree(self, document: Document) -> None:
+        """Chrome builds the tree on the first question. Let it do so while we build the page model."""
+        if document not in self.baselines and (context := self.tab.main_world(document)):
+            params = {"objectId": await document.root(context), "fetchRelatives": False}
+            document.session.post("Accessibility.getPartialAXTree", params)
+            await asyncio.sleep(0)
 
     async def _read_frames(self, tree: Tree, how: Reading) -> None:
         children = [self.tab.document(frame) for frame in self.tab.frames.children(tree.document.frame)]

@@ -51,7 +51,7 @@ class Refs:
     def question(self, element: Element, sort: Sort, ref: Ref | None = None) -> Question:
         ref = ref or self._current.get((element, sort, 0))
         earlier = ref.description.facts if ref and ref.description else None
-        return Question(element.id, sort is not Sort.ELEMENT, sort is not Sort.ITEM, earlier)
+        return Question(element.id, sort is not Sort.ELEMENT, sort is not Sort.ITEM, sort is not Sort.GROUP, earlier)
 
     def issue(
         self, tab_id: str, element: Element, sort: Sort, description: Description | None, last_id: int = 0

@@ -139,7 +139,7 @@ class View:
         lines = [item for item in items if not item.description]
         await self._adopt(lines)
         new = [item for item in lines if item.kind not in (Kind.TEXT, Kind.GAP)]
-        found = await self.describe([item.element for item in new], [sort_of(item) or Sort.ELEMENT for item in new])
+        found = await self.describe([item.element for item in new], [sort_of(item) or Sort.GROUP for item in new])
         for item, description in zip(new, found, strict=True):
             item.description = description
 

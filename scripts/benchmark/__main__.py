@@ -30,6 +30,8 @@ async def compare(site: Site, folder: Path, real_pages: list[str], options: argp
     for number, kind in enumerate([OURS, *([] if options.no_peers else PEERS)]):
         async with start(kind, folder / str(number)) as server:
             run = Run(server, site, real_pages, options.repeats)
+            await server.call(kind.open(site.page("<p>Warm")))
+            await asyncio.sleep(2)  # A browser keeps both cores busy for a while after its start.
             for part in (part for part in SHARED_PARTS if part in options.only):
                 await getattr(run, part)()
             await run.size()

@@ -18,18 +18,13 @@ function textsOf(node, limit, skip = () => false, texts = []) {
   return texts;
 }
 
-const holdsValue = (element) => element.matches("select, textarea") || element.isContentEditable;
-const textOf = (element) => textsOf(element, 30, holdsValue).join(" ");
+const holdsValue = (element) =>
+  element.localName === "select" || element.localName === "textarea" || (element.hasAttribute("contenteditable") && element.isContentEditable);
+const textOf = briefly((element) => textsOf(element, 30, holdsValue).join(" "));
 
 // `field.labels` searches the whole document each time, which is quadratic on a long form.
-let labelIndex = null;
-function labelElements(field) {
-  if (!labelIndex) queueMicrotask(() => (labelIndex = null));
-  labelIndex ??= new Map();
-  const root = field.getRootNode();
-  if (!labelIndex.has(root)) labelIndex.set(root, Map.groupBy(root.querySelectorAll("label"), (l) => l.control));
-  return labelIndex.get(root).get(field) ?? [];
-}
+const labelsByControl = briefly((root) => Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+const labelElements = (field) => labelsByControl(field.getRootNode()).get(field) ?? [];
 
 /** Every text that labels an element from outside its content. */
 function labelsOf(element) {
@@ -75,20 +70,27 @@ function valueOf(element) {
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 
-function statesOf(element) {
-  const aria = (name) => element.getAttribute(`aria-${name}`);
-  const states = ["checked", "selected", "pressed", "expanded", "disabled", "readonly", "required", "invalid"]
-    .filter((name) => aria(name) === "true" || (element[name] === true && name !== "invalid"));
-  if (aria("expanded") === "false") states.push("collapsed");
+const STATE_ATTRIBUTE = /^(?:aria-)?(checked|selected|pressed|expanded|disabled|readonly|required|invalid|current)$/;
+
+/** A label has the states of its control. */
+function statesOf(given) {
+  const element = (given.localName === "label" && given.control) || given;
+  const states = element.checked === true ? ["checked"] : [];
+  for (const attribute of element.getAttributeNames()) {
+    const name = STATE_ATTRIBUTE.exec(attribute)?.[1];
+    if (!name || attribute === "checked" || states.includes(name)) continue;
+    const value = attribute === name ? "true" : element.getAttribute(attribute);
+    if (value === "mixed") states.push("mixed");
+    else if (value && value !== "false") states.push(name);
+    else if (name === "expanded") states.push("collapsed");
+  }
   if (element.localName === "summary") states.push(element.parentElement?.open ? "expanded" : "collapsed");
-  if (element.readOnly === true) states.push("readonly");
-  if (element.indeterminate === true || aria("checked") === "mixed") states.push("mixed");
-  if (aria("current") && aria("current") !== "false") states.push("current");
+  if (element.indeterminate === true) states.push("mixed");
   return states;
 }
 
 const ROWS = "tr, li, article, [role=row], [role=listitem]";
-const heads = (row) => textsOf(row, 40, holdsValue).map((text) => text.split(/[:(]/)[0].trim() || text);
+const heads = briefly((row) => textsOf(row, 40, holdsValue).map((text) => text.split(/[:(]/)[0].trim() || text));
 
 /**
  * What ties an element to its meaning when its own name does not: the text that tells its row from
@@ -109,7 +111,7 @@ function anchorOf(element) {
       (twin) => twin?.localName === row.localName && (!up || twinHas(twin, element, own)),
     );
     if (!row.matches(ROWS) && !(twins.length && (up || row.firstElementChild))) continue;
-    if (!up && row.matches(CONTROLS)) continue;
+    if (up ? textOf(row) === own : row.matches(CONTROLS)) continue;
     const others = twins.map(heads);
     const inner = up ? heads(element) : [];
     const telling = heads(row).filter((t) => !inner.includes(t) && !others.some((o) => o.includes(t)));
@@ -120,29 +122,37 @@ function anchorOf(element) {
 }
 
 const twinHas = (twin, element, text) =>
-  hasFewer(twin, 200) && [...twin.getElementsByTagName(element.localName)].some((each) => textOf(each) === text);
+  twin.textContent.includes(text.split(" ")[0]) && hasFewer(twin, 200) && [...twin.getElementsByTagName(element.localName)].some((each) => textOf(each) === text);
+
+const headingsOf = briefly((root) => [...root.querySelectorAll("h1, h2, h3, legend")]);
+const plainTexts = briefly((element) => textsOf(element, 2, (each) => each.matches(CONTROLS)));
+
+function headingBefore(element) {
+  const headings = headingsOf(element.getRootNode());
+  let [low, high] = [0, headings.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (headings[middle].compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING) low = middle + 1;
+    else high = middle;
+  }
+  return headings[low - 1];
+}
 
 /** The heading and plain text around an element. A replacement must have the same. */
-function placeOf(element, headings) {
-  const before = (heading) => heading.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const heading = headings.findLast(before);
-  const isControl = (each) => each === element || each.matches(CONTROLS);
-  let texts = [];
-  for (const ancestor of lineage(element).slice(1, 6)) {
-    if (ancestor === document.body || (texts = textsOf(ancestor, 2, isControl)).length) break;
-  }
-  return [heading ? textOf(heading) : "", ...texts].join("|").slice(0, 200);
+function placeOf(element) {
+  const heading = headingBefore(element);
+  const around = lineage(element).slice(1, 6).find((each) => each !== document.body && each !== rootElement() && plainTexts(each).length);
+  return [heading ? textOf(heading) : "", ...(around ? plainTexts(around) : [])].join("|").slice(0, 200);
 }
 
 /** The facts that a ref remembers, and whether its old anchor holds. Null for a node that is gone. */
 function describe(asked) {
-  const headings = [...document.querySelectorAll("h1, h2, h3, legend")].slice(0, 50);
-  return asked.map(([id, oldUp, oldAnchor]) => {
+  return asked.map(([id, needsAnchor, oldUp, oldAnchor]) => {
     const element = elementOf(id);
     if (!element || !nodeOf(id)) return null;
     const text = textOf(element).slice(0, 300);
     const label = labelsOf(element)[0] ?? "";
-    const [up, anchor] = anchorOf(element);
+    const [up, anchor] = needsAnchor ? anchorOf(element) : [0, []];
     return {
       tag: element.localName,
       type: element.getAttribute("type")?.toLowerCase() ?? "",
@@ -151,10 +161,10 @@ function describe(asked) {
       text,
       hint: label || /[\p{L}\d]/u.test(text) ? "" : hintOf(element),
       value: valueOf(element)?.slice(0, 2000),
-      states: statesOf(element.localName === "label" && element.control ? element.control : element),
+      states: statesOf(element),
       up,
       anchor,
-      place: placeOf(element, headings),
+      place: placeOf(element),
       anchored: oldAnchor.every((key) => heads(lineage(element)[oldUp] ?? element).includes(key)),
       newest: lastNumber,
       clickable: looksClickable(element),

@@ -1,16 +1,29 @@
 // Candidates for one step of a target. input/resolver.py ranks them.
 
+const LABELLED = "[aria-label], [aria-labelledby], [alt], [title], [placeholder], input, select, textarea, button[id], svg";
+
 /** The innermost elements whose text holds `needle`, and those whose labels do, with those texts. */
 function byText(scope, needle, labelsOnly) {
   const found = new Map();
   const has = (text) => text.toLowerCase().includes(needle);
   const add = (element, texts) => found.set(element, [...(found.get(element) ?? []), ...texts]);
   const longest = needle.length + 400;
+  const shorten = (text) => (text.length > longest ? `${text.slice(0, longest / 2)} … ${text.slice(-longest / 2)}` : text);
+  // textContent rules out most of a large page at once, but it knows nothing of labels or shadow roots.
+  const words = needle.split(" ");
+  const roots = shadowRootsIn(scope);
+  const labelled = [scope, ...scope.querySelectorAll(LABELLED)].filter((each) => labelsOf(each).some((text) => words.some((word) => text.toLowerCase().includes(word))));
+  const special = new Set([...labelled, ...roots.map((root) => root.host)].flatMap(lineage));
   // Gives the element's text, or null once something inside it has matched.
   const visit = (element) => {
     const tag = element.localName;
     if (UNDRAWN.has(tag)) return "";
-    const labels = element.hasAttributes() || "labels" in element || tag === "svg" ? labelsOf(element) : [];
+    const spaced = (text) => (INLINE.has(tag) ? text : ` ${text} `);
+    if (!special.has(element) && element.getRootNode() === document) {
+      const all = element.textContent, lower = all.toLowerCase();
+      if (!words.every((word) => lower.includes(word))) return spaced(shorten(all));
+    }
+    const labels = labelsOf(element);
     if (labels.some(has)) add(element, labels);
     if (tag === "select" || tag === "textarea") return "";
     let text = tag === "img" ? ` ${element.alt} ` : "", own = "", taken = false;
@@ -25,8 +38,7 @@ function byText(scope, needle, labelsOnly) {
       add(element, [mine.length > 5000 ? `${mine.slice(0, 5000)}…` : mine]);
       if (needle) return null;
     }
-    if (text.length > longest) text = `${text.slice(0, longest / 2)} … ${text.slice(-longest / 2)}`;
-    return taken ? null : INLINE.has(tag) ? text : ` ${text} `;
+    return taken ? null : spaced(shorten(text));
   };
   visit(scope);
   const promoted = new Map();

@@ -9,6 +9,7 @@ const MAX_DEPTH = 100; // Deeper nesting is flattened.
 const SIGNPOSTS = "h1, h2, h3, main, nav, aside, footer, form, table, iframe, [role=main], [role=navigation]";
 const LEAVES = new Set("img input select textarea iframe frame video audio progress meter br object".split(" "));
 const NATIVE = new Set([...LEAVES, "a", "button", "summary", "canvas", "svg", "label"]);
+const SIZED = new Set(["canvas", "iframe"]);
 const HOSTS = new Set("div span section article aside header footer main nav p body".split(" "));
 const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
 const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
@@ -19,6 +20,7 @@ let showsHidden = false; // The page hides what it draws from assistive technolo
 class Walk {
   constructor({ whole = false, first = 0, last = 0, urls = false }) {
     Object.assign(this, { whole, urls, stretch: new Stretch(first, last) });
+    this.height = innerHeight;
     this.dialog = topDialog();
     this.kept = new Set(lineage(this.dialog.element));
     this.small = hasFewer(document, 300);
@@ -33,6 +35,7 @@ class Walk {
     const around = {
       clip: { left: 0, top: 0, right: innerWidth, bottom: innerHeight },
       style: getComputedStyle(parent ?? node),
+      cursor: getComputedStyle(parent ?? node).cursor,
       inView: true,
       depth: 0,
       ticker: lineage(parent).some(isTicker),
@@ -59,22 +62,28 @@ class Walk {
     if (UNDRAWN.has(tag)) return;
     const style = getComputedStyle(element);
     const display = style.display;
-    if (display === "none" || (display !== "contents" && !element.checkVisibility())) return;
-    if (element.inert && !this.dialog.blocking) return;
-    const box = element.getBoundingClientRect();
-    if (!NATIVE.has(tag) && isCollapsed(element, style, box)) return;
+    if (display === "none" || (element.inert && !this.dialog.blocking)) return;
+    const isInline = display === "inline" || display === "contents";
+    if (!isInline && !element.checkVisibility()) return;
+    const clips = !isInline && style.overflow !== "visible";
+    const position = isInline ? "static" : style.position;
+    // What flows inside a box far below the viewport is down there too, and need not be measured.
+    const isFar = around.far && !clips && position === "static" && !SIZED.has(tag) && element.firstChild;
+    const box = isFar ? around.far : element.getBoundingClientRect();
+    if (clips && !NATIVE.has(tag) && isCollapsed(element, style, box)) return;
     const ariaHidden = element.getAttribute("aria-hidden") === "true";
     const role = element.getAttribute("role");
     const invisible = style.visibility !== "visible";
     if (invisible && LEAVES.has(tag)) return;
     this.elements++;
 
-    const clip = style.position === "fixed" ? { left: 0, top: 0, right: innerWidth, bottom: innerHeight } : around.clip;
+    const clip = position === "fixed" ? { left: 0, top: 0, right: innerWidth, bottom: innerHeight } : around.clip;
     const inView = display === "contents" ? around.inView : overlaps(box, clip);
+    const cursor = style.cursor;
     const ticker = around.ticker || isTicker(element);
     let flags = (inView && IN_VIEW) | (ticker && TICKER) | layoutOf(element, display, around.style);
     if (!invisible) {
-      if (HAND_CURSORS.has(style.cursor) && style.cursor !== around.style.cursor) flags |= POINTER;
+      if (cursor !== around.cursor && HAND_CURSORS.has(cursor)) flags |= POINTER;
       if (listening.has(element) || element.hasAttribute("onclick")) flags |= LISTENER;
       if (element.draggable && !NATIVE.has(tag)) flags |= LISTENER;
       if (element.hasAttribute("tabindex") && element.tabIndex >= 0) flags |= FOCUSABLE;
@@ -85,11 +94,10 @@ class Walk {
       this.hiddenText += element.textContent.trim().length;
       return;
     }
-    const inner = { clip, style, inView, invisible, ticker, depth: around.depth + 1 };
-    inner.hidden = around.hidden || ariaHidden;
-    inner.tall = box.height > innerHeight;
-    if (flags & (BLOCK | SPACED) && style.overflow !== "visible" && !element.matches("html, body")) {
-      if (style.position !== "static" || /auto|scroll/.test(style.overflow)) inner.clip = intersect(box, clip);
+    const [tall, far] = [box.height > this.height, box.top > 2 * this.height && box];
+    const inner = { clip, style, cursor, inView, invisible, ticker, tall, far, hidden: around.hidden || ariaHidden, depth: around.depth + 1 };
+    if (clips && !element.matches("html, body")) {
+      if (position !== "static" || /auto|scroll/.test(style.overflow)) inner.clip = intersect(box, clip);
       if (!LEAVES.has(tag) && scrolls(element, style)) flags |= SCROLLER;
     }
     this.noteHost(element, box);
@@ -98,7 +106,7 @@ class Walk {
     const children = [];
     if (!LEAVES.has(tag) && !(flags & EDITABLE)) this.children(element, inner, children);
     if (!(flags & BLOCK) && children.some((child) => child[2] & BLOCK)) flags |= BLOCK;
-    const notable = !invisible && (NATIVE.has(tag) || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
+    const notable = !invisible && ((NATIVE.has(tag) && tag !== "br") || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
     const label = notable || element.hasAttribute("aria-label") ? (labelsOf(element)[0] ?? "") : "";
     const row = [idOf(element), invisible ? "div" : tag, flags, label, element.classList[0] ?? "", children];
     if (notable || element.colSpan > 1 || element.rowSpan > 1) row.push(this.details(element, flags, label, box));
@@ -119,7 +127,7 @@ class Walk {
       if (!this.whole && (++seen > RUN || this.elements > QUOTA) && !this.isKept(node)) {
         // In a long run, everything after the first row far below the viewport is below it too.
         const box = below && node.localName === skipped[0]?.localName ? null : node.getBoundingClientRect();
-        below = !box || box.top > 2 * innerHeight;
+        below = !box || box.top > 2 * this.height;
         if (!box || (!overlaps(box, around.clip) && (box.height || !node.firstElementChild))) {
           skipped.push(node);
           continue;
@@ -150,7 +158,7 @@ class Walk {
   details(element, flags, label, box) {
     const tag = element.localName;
     const details = { role: element.getAttribute("role")?.trim().split(" ")[0], value: valueOf(element)?.slice(0, 2000) };
-    const states = statesOf(tag === "label" && element.control ? element.control : element);
+    const states = statesOf(element);
     if (!states.length && /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class"))) states.push("looks selected");
     if (states.length) details.states = states;
     if (!label && !/[\p{L}\d]/u.test(element.textContent)) details.hint = hintOf(element);
@@ -161,7 +169,7 @@ class Walk {
       details.options = [...element.options].slice(0, this.urls ? 500 : 8).map((option) => option.label);
       details.total = element.options.length;
     }
-    if (tag === "canvas" || tag === "iframe" || tag === "img") details.size = [Math.round(box.width), Math.round(box.height)];
+    if (SIZED.has(tag)) details.size = [Math.round(box.width), Math.round(box.height)];
     if (tag === "iframe") details.url = element.getAttribute("src")?.slice(0, 200) ?? "";
     if (flags & SCROLLER) details.scrolled = scrolledShare(element);
     if (element.colSpan > 1 || element.rowSpan > 1) details.span = [element.colSpan, element.rowSpan];

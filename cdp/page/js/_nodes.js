@@ -12,24 +12,35 @@ const UNDRAWN = new Set(["script", "style", "template", "noscript", "head", "tit
 
 const numbers = new WeakMap();
 const numbered = new Map();
-const forget = new FinalizationRegistry((id) => numbered.delete(id));
 const closedRoots = new WeakMap();
 const listening = new WeakSet();
 let lastNumber = 0;
+let sweepAt = 10000;
 
 function idOf(node) {
   let id = numbers.get(node);
-  if (!id) {
-    numbers.set(node, (id = ++lastNumber));
-    numbered.set(id, new WeakRef(node));
-    forget.register(node, id);
+  if (!id) numbers.set(node, (id = ++lastNumber));
+  // Weak references would double the cost of a walk, so nodes that have left are let go in batches.
+  if (numbered.set(id, node).size > sweepAt) {
+    for (const [key, each] of numbered) if (!each.isConnected) numbered.delete(key);
+    sweepAt = 2 * numbered.size + 10000;
   }
   return id;
 }
 
 function nodeOf(id) {
-  const node = numbered.get(id)?.deref();
+  const node = numbered.get(id);
   return node?.isConnected ? node : null;
+}
+
+/** Remembers a function's answers until the page's scripts can run again. */
+function briefly(compute) {
+  let answers = null;
+  return (key) => {
+    if (!answers) (answers = new Map()), queueMicrotask(() => (answers = null));
+    if (!answers.has(key)) answers.set(key, compute(key));
+    return answers.get(key);
+  };
 }
 
 const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
@@ -44,7 +55,9 @@ function elementOf(id) {
 
 function childrenOf(element) {
   if (element.localName === "slot" && element.assignedNodes?.().length) return element.assignedNodes();
-  return (shadowOf(element) ?? element).childNodes;
+  const children = []; // Several times faster than going through childNodes.
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
 }
 
 function parentOf(node) {
@@ -76,22 +89,24 @@ class Stretch {
 
   childrenOf(element) {
     if (!this.toFirst.has(element) && !this.toLast.has(element)) return childrenOf(element);
-    const nodes = [...childrenOf(element)];
+    const nodes = childrenOf(element);
     const [start, end] = [this.toFirst, this.toLast].map((path) => nodes.findIndex((node) => path.has(node)));
     return nodes.slice(Math.max(0, start), end + 1 || undefined);
   }
 }
 
-/** querySelectorAll through shadow roots. */
-function queryAll(scope, selector) {
-  const found = [...scope.querySelectorAll(selector)];
+function shadowRootsIn(scope) {
+  const roots = [];
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
   for (let element = scope; element; element = walker.nextNode()) {
     const root = shadowOf(element);
-    if (root) for (const inner of queryAll(root, selector)) found.push(inner);
+    if (root) roots.push(root, ...shadowRootsIn(root));
   }
-  return found;
+  return roots;
 }
+
+/** querySelectorAll through shadow roots. */
+const queryAll = (scope, selector) => [scope, ...shadowRootsIn(scope)].flatMap((root) => [...root.querySelectorAll(selector)]);
 
 function elementAt(x, y) {
   let element = document.elementFromPoint(x, y);
