@@ -97,8 +97,8 @@ async def click_menu(agent, task, page):
 
 @solver
 async def drag_items(agent, task, page):
-    names = re.findall(r'^- (?:text: |\w+ ")(\w+)(?:".*)?$', page, re.MULTILINE)[:5]
-    name, way = re.match(r"Drag (\w+) (.*)", task).groups()
+    names = re.findall(r'^- (?:text: |\w+ ")([\w-]+)(?:".*)?$', page, re.MULTILINE)[:5]
+    name, way = re.match(r"Drag (\S+) (.*)", task).groups()
     start = names.index(name)
     ends = {"top": 0, "bottom": 4, "up": start - 1, "down": start + 1}
     end = next((at for word, at in ends.items() if word in way), None)
