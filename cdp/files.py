@@ -1,0 +1,57 @@
+"""New files that overwrite nothing, and that appear only once they are complete."""
+
+import itertools
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from .text import printable
+
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+def safe_name(suggested: str) -> str:
+    """A plain file name, valid on every system, from one that a server suggested."""
+    name = re.sub(r'[\s/\\:*?"<>|]', lambda match: " " if match[0].isspace() else "_", printable(suggested))
+    name = name.encode()[-200:].decode(errors="ignore").strip(". ") or "download"
+    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
+
+
+def reserve(wanted: Path) -> Path:
+    """Create an empty file. If the name is taken, it gets a number."""
+    wanted.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for number in itertools.count():
+        path = wanted.with_stem(f"{wanted.stem} ({number})") if number else wanted
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            return path
+    raise AssertionError
+
+
+def publish(finished: Path, wanted: Path) -> Path:
+    """Move a file to the wanted name, or to a numbered one."""
+    return finished.replace(reserve(wanted))
+
+
+@dataclass
+class NewFile:
+    file: BinaryIO
+    path: Path  # Final once the writing is over.
+
+
+@contextmanager
+def writing(wanted: Path, mode: int = 0o666) -> Iterator[NewFile]:
+    """Write under a temporary name. A failure leaves nothing, and a killed process only a .part file."""
+    wanted.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    part = wanted.with_name(f".{uuid.uuid4().hex}.part")
+    part.touch(mode)
+    try:
+        with part.open("wb") as file:
+            yield (new := NewFile(file, wanted))
+        new.path = publish(part, wanted)
+    finally:
+        part.unlink(missing_ok=True)

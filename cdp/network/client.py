@@ -1,0 +1,128 @@
+"""HTTP requests outside the browser, under the same address rules and, if asked, with its cookies."""
+
+import socket
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import aiohttp
+from aiohttp.abc import ResolveResult
+from multidict import CIMultiDict
+from yarl import URL
+
+from ..errors import NavigationError, ProtocolError, Refused, UsageError
+from ..protocol.codec import Json
+from ..text import clip, one_line
+from . import cookies
+from .addresses import AddressRules, is_loopback
+from .proxy import Proxy
+
+MAX_REDIRECTS = 20
+# Only these follow a redirect to another origin: any other header may be a credential.
+_HARMLESS = {"accept", "accept-encoding", "accept-language", "cache-control", "content-type", "range", "user-agent"}
+_MAX_HEADER = 65_536
+
+
+class Jar(Protocol):
+    async def cookies(self) -> list[Json]: ...
+
+    async def set_cookies(self, cookies: Sequence[Json]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    url: str
+    headers: Sequence[tuple[str, str]] = ()
+    body: bytes | None = None
+
+
+class _CheckedResolver(aiohttp.ThreadedResolver):
+    """Checks the very addresses that are then connected to, so a name cannot hide one."""
+
+    def __init__(self, rules: AddressRules | None) -> None:
+        super().__init__()
+        self._rules = rules
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        # Browsers take every *.localhost for this machine, and many systems do not.
+        found = await super().resolve("localhost" if is_loopback(host.rstrip(".")) else host, port, family)
+        for each in found:
+            if self._rules and (reason := self._rules.reserved(each["host"], port)):
+                raise Refused(f"{host} leads to an address that is off limits. {reason}")
+        return [each | {"hostname": host} for each in found]
+
+
+@asynccontextmanager
+async def send(
+    request: Request, rules: AddressRules, proxy: Proxy | None, jar: Jar | None, seconds: float
+) -> AsyncIterator[tuple[aiohttp.ClientResponse, list[str]]]:
+    """The last response, with its body unread, and the redirects that led to it. `seconds` bounds each silence."""
+    if proxy and proxy.server.startswith("socks"):
+        raise UsageError("http_request cannot use a SOCKS proxy. Use an HTTP proxy, or fetch() in browser_evaluate.")
+    client = aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(resolver=_CheckedResolver(None if proxy else rules)),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(connect=seconds, sock_read=seconds),
+        proxy=URL(proxy.server).with_user(proxy.user or None).with_password(proxy.password or None) if proxy else None,
+        max_field_size=_MAX_HEADER,
+    )
+    hops: list[str] = []
+    try:
+        async with client:
+            while len(hops) <= MAX_REDIRECTS:
+                async with await _one_hop(client, request, rules, jar) as response:
+                    if response.status not in (301, 302, 303, 307, 308) or "Location" not in response.headers:
+                        yield response, hops
+                        return
+                    request = _redirected(request, response)
+                    hops.append(f"{response.status} to {request.url}")
+        raise NavigationError(f"Stopped after {MAX_REDIRECTS} redirects. If the site needs cookies, set use_cookies.")
+    except TimeoutError:
+        raise NavigationError(f"{_shown(request)} was silent for {seconds:g} s. Check the server.") from None
+    except aiohttp.ClientHttpProxyError as error:
+        raise NavigationError(f"The proxy answered HTTP {error.status}. Check its address and login.") from None
+    except aiohttp.ClientPayloadError:
+        raise NavigationError(f"The response from {_shown(request)} broke off. Nothing was kept; try again.") from None
+    except aiohttp.ClientError as error:
+        cause = clip(one_line(getattr(error, "message", "") or str(error)), 300)
+        raise NavigationError(f"{_shown(request)} failed: {cause}. Check the address and the server.") from None
+    except ValueError as error:
+        raise UsageError(f"Cannot request {_shown(request)}: {clip(str(error), 200)}. Check the URL.") from None
+
+
+async def _one_hop(
+    client: aiohttp.ClientSession, request: Request, rules: AddressRules, jar: Jar | None
+) -> aiohttp.ClientResponse:
+    url, headers = URL(request.url), CIMultiDict(request.headers)
+    if url.scheme not in ("http", "https") or not url.raw_host or not url.port:
+        raise Refused(f"http_request takes http and https URLs only, not {_shown(request)}.")
+    if reason := rules.refusal_at(url.raw_host, url.port):
+        raise Refused(f"Not sent to {_shown(request)}. {reason}")
+    if jar and (stored := cookies.sent_to(str(url), await jar.cookies())):
+        pairs = [f"{each['name']}={each['value']}".removeprefix("=") for each in stored]
+        headers["Cookie"] = "; ".join([*headers.getall("Cookie", []), *pairs])
+    response = await client.request(request.method, url, headers=headers, data=request.body, allow_redirects=False)
+    for header in response.headers.getall("Set-Cookie", []):
+        with suppress(ValueError, ProtocolError):  # A browser ignores a bad cookie.
+            if jar:
+                await jar.set_cookies([cookies.from_header(str(url), header)])
+    return response
+
+
+def _redirected(request: Request, response: aiohttp.ClientResponse) -> Request:
+    old = URL(request.url)
+    new = old.join(URL(response.headers["Location"]))
+    if (new.scheme, new.host, new.port) != (old.scheme, old.host, old.port):
+        request = replace(request, headers=[each for each in request.headers if each[0].lower() in _HARMLESS])
+    if (response.status == 303 and request.method != "HEAD") or (response.status < 303 and request.method == "POST"):
+        headers = [each for each in request.headers if not each[0].lower().startswith("content-")]
+        request = replace(request, method="GET", headers=headers, body=None)
+    return replace(request, url=str(new))
+
+
+def _shown(request: Request) -> str:
+    return clip(one_line(request.url.partition("?")[0]), 200)
