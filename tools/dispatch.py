@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable
 from contextlib import suppress
 
-from ..cdp.errors import DeadlineError, TabwireError
+from ..cdp.errors import DeadlineError, Refused, TabwireError
 from ..cdp.input.action import Action
 from ..cdp.input.syntax import leading_ref
 from ..cdp.page.navigation import wait_for_popup
@@ -17,7 +17,7 @@ from ..cdp.timing import Deadline
 from .call import Call, PageCall
 from .cursors import MAX_CHARACTERS, MAX_TOKENS
 from .engine import Caller
-from .registry import ACTION_SECONDS, WAIT_SECONDS, Tool, find_tool
+from .registry import ACTION_SECONDS, LOAD_SECONDS, WAIT_SECONDS, Tool, find_tool
 from .reply import Reply
 from .session import OpenTab
 
@@ -30,8 +30,11 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
     """Run a tool. A failure comes back as a reply too."""
     used: list[OpenTab] = []
     before, start = caller.current, time.monotonic()
+    masks, hide = caller.engine.policy.masks, caller.engine.policy.masks.text
     try:
         tool = find_tool(name, caller.tool_set)
+        if tool.name == "browser_evaluate" or (arguments.get("reveal") is True and caller.may_reveal):
+            hide = masks.secrets  # A script reads what the page can, and network records mask themselves.
         reply = await run(caller, tool, arguments, used)
         if tool.needs_tab and tool.effect != "reads" and before and caller.current is not before:
             reply.text = "\n".join(
@@ -44,18 +47,21 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
         reply = Reply(
             f"tabwire failed unexpectedly ({clip(repr(error), 300)}). Try again, and report it.", is_error=True
         )
-    notices = [notice for notice in _notices(caller, used) if notice not in reply.text]
-    reply.text = "\n".join(filter(None, [await _capped(caller, printable(reply.text)), *notices]))
+    notices = [masks.text(notice) for notice in _notices(caller, used) if notice not in reply.text]
+    reply.text = "\n".join(filter(None, [await _capped(caller, hide(printable(reply.text))), *notices]))
     for listener in caller.engine.on_call:
-        listener(caller, name, arguments, reply, time.monotonic() - start)
+        listener(caller, name, masks.data(arguments), reply, time.monotonic() - start)
     return reply
 
 
 async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, reports: bool = True) -> Reply:
     """Run a tool, raising its failure. The tab that it works in is added to `used`."""
     arguments = tool.validate(given)
+    if arguments.get("reveal") and not caller.may_reveal:
+        raise Refused("reveal is off. Start tabwire with --allow-reveal to let this client see credentials.")
     timeout_ms = arguments.get("timeout_ms")
-    seconds = timeout_ms / 1000 if timeout_ms else max(tool.seconds, WAIT_SECONDS * bool(arguments.get("wait_for")))
+    waits = (WAIT_SECONDS * bool(arguments.get("wait_for")), LOAD_SECONDS * bool(arguments.get("save_as")))
+    seconds = timeout_ms / 1000 if timeout_ms else max(tool.seconds, *waits)
     seconds += arguments.get("seconds") or 0
     if not tool.needs_tab:
         result = await tool.handler(Call(caller, Deadline(seconds), used, bool(timeout_ms), reports), **arguments)
@@ -63,9 +69,11 @@ async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, r
         open_tab = await _tab_for(caller, tool, arguments.pop("tab"), arguments.get("target"))
         if open_tab not in used:
             used.append(open_tab)
+        await open_tab.wake()
         async with open_tab.lock:
             call = PageCall(caller, Deadline(seconds), used, bool(timeout_ms), reports, open_tab=open_tab)
             result = await _by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
+        await open_tab.session.downloads.settle(open_tab.tab)
     return Reply(result) if isinstance(result, str) else result
 
 
@@ -131,15 +139,16 @@ async def show_changes(open_tab: OpenTab) -> str:
         await wait_for_popup(open_tab.tab)
         return await open_tab.view.outline()
 
+    await open_tab.wake()
     async with open_tab.lock:
         return str(await _by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
 
 
 def _notices(caller: Caller, used: list[OpenTab]) -> list[str]:
-    session = caller.engine.session
-    notices = [*session.notices, *caller.notices]
-    session.notices.clear()
-    caller.notices.clear()
+    notices: list[str] = []
+    for pending in [*(each.notices for each in [each.session for each in used] or [caller.session]), caller.notices]:
+        notices += pending
+        pending.clear()
     for open_tab in used:
         tab = open_tab.tab
         notices += tab.notices

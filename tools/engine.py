@@ -1,7 +1,6 @@
 """A server's state, and each client's own place in it."""
 
 import asyncio
-import itertools
 from collections import deque
 from collections.abc import Callable
 from weakref import WeakSet
@@ -15,6 +14,7 @@ from .cursors import MAX_CHARACTERS, MAX_TOKENS, Cursors
 from .policy import Policy
 from .reply import Image, Reply
 from .session import BrowserSession, OpenTab
+from .sessions import Sessions
 from .settings import Settings
 
 _SCREENSHOTS_KEPT = 20
@@ -31,13 +31,18 @@ class Engine:
         self.screenshots: dict[str, Image] = {}
         self.on_call: list[Callable[[Caller, str, Json, Reply, float], object]] = []  # With the seconds it took.
         self.callers: WeakSet[Caller] = WeakSet()
-        self.session = BrowserSession(settings, self.refs, (f"t{number}" for number in itertools.count(1)))
-        self.session.on_opened.append(self._opened)
-        self.session.on_closed.append(self._closed)
+        self.sessions = Sessions(settings, self.policy, self.refs)
+        self.sessions.shared.on_opened.append(self._opened)
+        self.sessions.shared.on_closed.append(self._closed)
+
+    @property
+    def session(self) -> BrowserSession:
+        """The default one."""
+        return self.sessions.default
 
     @property
     def tabs(self) -> list[OpenTab]:
-        return list(self.session.tabs.values())
+        return [tab for session in self.sessions for tab in session.tabs.values()]
 
     def tab_named(self, name: str) -> OpenTab:
         if found := next((tab for tab in self.tabs if name in (tab.id, tab.name)), None):
@@ -54,12 +59,13 @@ class Engine:
     def logs(self) -> str:
         """The console messages of all tabs, the newest if they are too many for one reply."""
         lines = [f"{tab.id} {message}" for tab in self.tabs for message in tab.tab.console.messages]
-        backwards = "\n".join(lines)[::-1]
+        backwards = self.policy.masks.text("\n".join(lines))[::-1]
         kept = fit(backwards[:MAX_CHARACTERS], MAX_TOKENS)
         return "(Older messages are left out.)\n" * (kept < len(backwards)) + backwards[:kept][::-1]
 
     async def close(self) -> None:
-        await self.session.close()
+        await self.sessions.close_all()
+        self.policy.close()
 
     def _opened(self, popup: OpenTab) -> None:
         if not popup.tab.opener or not (opener := popup.session.tabs.get(popup.tab.opener)):
@@ -87,21 +93,37 @@ class Engine:
 class Caller:
     """One client: its tools, its current tab, and what it has yet to be told."""
 
-    def __init__(self, engine: Engine, tool_set: str | None = None) -> None:
+    def __init__(self, engine: Engine, tool_set: str | None = None, *, may_reveal: bool | None = None) -> None:
         self.engine = engine
         self.tool_set = tool_set or engine.settings.tools
+        # Scripts and people get every tool, and are trusted. A model behind MCP is not, whatever its tools.
+        self.may_reveal = engine.settings.allow_reveal if may_reveal is None else may_reveal
         self.current: OpenTab | None = None
+        self._session = engine.session
         self.notices: deque[str] = deque(maxlen=20)
         self._opening = asyncio.Lock()
         engine.callers.add(self)
+
+    @property
+    def session(self) -> BrowserSession:
+        """That of the current tab, or else the last one used; the default one once that has been closed."""
+        if self.current:
+            self._session = self.current.session
+        return self._session if self._session in self.engine.sessions else self.engine.session
+
+    def leave_tab(self) -> None:
+        """Have no current tab, and stay in its session."""
+        self._session, self.current = self.session, None
 
     async def current_tab(self, *, replace_closed: bool = False) -> OpenTab:
         """A closed tab is replaced only on request: an action meant for it must touch no other."""
         async with self._opening:
             if not self.current or (self.current.tab.closed and replace_closed):
-                self.current = await self.engine.session.new_tab()
+                if self.current and self.current.session is not self.session:
+                    self.notices.append(f"The session {self.current.session.name} was closed; this is the default one.")
+                self.current = await self.session.new_tab()
         if not self.current.tab.closed:
-            return self.current
+            return await self.current.wake()
         if not self.current.session.running:
             raise ActionError("The browser was closed or has crashed. browser_navigate starts it again.")
         raise ActionError(

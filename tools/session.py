@@ -1,17 +1,28 @@
-"""A browser session: one profile's browser and its tabs."""
+"""A browser session: its own cookies, tabs, downloads and traffic."""
 
 import asyncio
+import itertools
+from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from ..cdp.browser.browser import Browser
-from ..cdp.browser.find import find_browser
-from ..cdp.browser.launch import Launched, LaunchOptions, launch
-from ..cdp.browser.profile import Profile
+from ..cdp.browser.browser import Browser, is_dormant
+from ..cdp.browser.context import Context, Target
+from ..cdp.browser.downloads import Downloads
+from ..cdp.browser.emulation import Emulation
+from ..cdp.errors import ActionError, DeadlineError, Refused, TabwireError, UsageError
+from ..cdp.network.proxy import Proxy
 from ..cdp.page.tab import Tab
 from ..cdp.snapshot.refs import Refs
 from ..cdp.snapshot.view import View
-from .settings import Settings, state_dir
+from .hosts import Host
+from .policy import Policy
+from .settings import Settings
+from .traffic import Traffic
+
+_DRAW_SECONDS = 2
 
 
 @dataclass(eq=False)
@@ -23,108 +34,174 @@ class OpenTab:
     session: "BrowserSession"
     name: str = ""
     description: str = ""
+    may_raise: bool = False  # Whether it was selected. No other tab of a user's own browser takes the focus.
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
     def tab(self) -> Tab:
         return self.view.tab
 
+    async def wake(self) -> "OpenTab":
+        """Call before sending to the tab: those of an attached browser are dormant until used."""
+        if is_dormant(self.tab) and not self.tab.closed:
+            await self.session.wake(self.tab)
+        return self
+
+
+@dataclass
+class Shared:
+    """What the sessions of one server have in common."""
+
+    policy: Policy
+    refs: Refs
+    tab_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    request_numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    on_opened: list[Callable[[OpenTab], object]] = field(default_factory=list)
+    on_closed: list[Callable[[OpenTab], object]] = field(default_factory=list)
+
 
 class BrowserSession:
-    """Starts its browser when first needed, and again after it has gone."""
+    """Has a profile's own context, or, as a `guest`, one that keeps nothing. Starts whenever it is needed."""
 
-    def __init__(self, settings: Settings, refs: Refs, tab_ids: Iterator[str]) -> None:
+    def __init__(
+        self, name: str, settings: Settings, shared: Shared, host: Host, download_dir: Path, *, guest: bool
+    ) -> None:
+        self.name = name
+        self.settings = settings
+        self.host = host
+        self.guest = guest
+        self.proxy = Proxy.parse(settings.proxy) if settings.proxy else None
         self.tabs: dict[Tab, OpenTab] = {}
-        self.notices: list[str] = []
-        self.on_opened: list[Callable[[OpenTab], object]] = []
-        self.on_closed: list[Callable[[OpenTab], object]] = []
-        self.browser: Browser | None = None
-        self._settings = settings
-        self._refs = refs
-        self._tab_ids = tab_ids
-        self._launched: Launched | None = None
-        self._profile: Profile | None = None
+        self.notices: deque[str] = deque(maxlen=20)
+        self.context: Context | None = None
+        self.downloads = Downloads(download_dir)
+        self.traffic = Traffic(shared.policy.addresses, self.proxy, shared.request_numbers, attached=self.attached)
+        self.emulation = Emulation(scale=settings.scale or 0)
+        self._shared = shared
+        self._opened_by_us: set[str] = set()
         self._lock = asyncio.Lock()
 
     @property
-    def running(self) -> bool:
-        return bool(self.browser and not self.browser.connection.closed)
+    def attached(self) -> bool:
+        return bool(self.settings.attach)
 
-    async def new_tab(self) -> OpenTab:
-        async with self._lock:
-            if not self.browser or not self.running:
-                await self._start()
-                if self.tabs:
-                    return next(iter(self.tabs.values()))
-            assert self.browser
-            # A headless tab in the background of its window stops drawing.
-            return self.tabs[await self.browser.new_tab(own_window=self._settings.headless)]
+    @property
+    def borrowed(self) -> bool:
+        """Whether its cookies, downloads and windows are those of somebody's own browser."""
+        return self.attached and not self.guest
+
+    @property
+    def browser(self) -> Browser | None:
+        return self.context.browser if self.context else None
+
+    @property
+    def running(self) -> bool:
+        return bool(self.context and not self.context.browser.connection.closed)
+
+    @property
+    def latest_tab(self) -> OpenTab | None:
+        """Of those in use."""
+        return next((each for tab, each in reversed(self.tabs.items()) if not is_dormant(tab)), None)
 
     async def connected(self) -> Browser:
         """The browser, started if need be."""
-        async with self._lock:
-            if not self.running:
-                await self._start()
-        assert self.browser
-        return self.browser
+        return (await self.ready()).browser
+
+    async def ready(self) -> Context:
+        if not self.context or not self.running:
+            self.host.users.add(self)
+            browser = await self.host.ready(opens_tab=not self.guest)
+            async with self._lock:
+                if not self.context or not self.running:
+                    self.context = await self._join(browser)
+        return self.context
+
+    async def new_tab(self) -> OpenTab:
+        was_running, context = self.running, await self.ready()
+        first = self.latest_tab
+        if was_running or not first or first.tab.id in self._opened_by_us:
+            # A headless tab in the background of its window stops drawing.
+            first = self.tabs[await context.browser.new_tab(own_window=self.host.headless, context=context.id)]
+        self._opened_by_us = {tab.id for tab in self.tabs if tab.id in self._opened_by_us} | {first.tab.id}
+        return first
+
+    async def wake(self, tab: Tab) -> None:
+        """A user's tab may show what no tool may open: the browser's settings, a file, a blocked host."""
+        if tab.url and not tab.url.startswith(("about:", "blob:", "chrome://newtab", "chrome://new-tab-page")):
+            try:
+                self._shared.policy.url(tab.url)
+            except (Refused, UsageError) as error:
+                raise Refused(f"That tab is left alone. {error}") from None
+        await (await self.connected()).wake(tab.id)
 
     async def raise_tab(self, tab: OpenTab) -> None:
         """A tab in the background never answers for a screenshot."""
-        await tab.tab.session.post("Page.bringToFront")
+        if tab.may_raise or not self.borrowed:
+            await tab.tab.session.post("Page.bringToFront")
+            return
+        try:
+            await tab.tab.session.send("Page.captureScreenshot", {"format": "jpeg", "quality": 1}, timeout=_DRAW_SECONDS)
+        except DeadlineError:
+            raise ActionError(
+                f"{tab.id} is in the background of the user's browser, where nothing is drawn. "
+                "After browser_tabs with action=select, a screenshot brings it to the front."
+            ) from None
 
     async def close(self) -> None:
+        """A user's own browser keeps its tabs. One that only serves us is left as it was found."""
         async with self._lock:
-            await self._stop()
-            if self._profile:
-                await asyncio.to_thread(self._profile.release)
-                self._profile = None
+            if self.context and self.running and not self.guest:
+                stays = self.attached or self.host.users != {self}
+                ours = [tab for tab in self.tabs if not self.attached or tab.id in self._opened_by_us]
+                if stays and (self.host.headless or not self.attached):
+                    with suppress(TabwireError):
+                        await asyncio.gather(*(tab.close() for tab in ours))
+            if self.context and self.host.users != {self}:
+                await self.context.close()
+            await self.host.leave(self)
+            self.downloads.stop()
+            self.context = None
 
-    async def _start(self) -> None:
-        settings, again = self._settings, bool(self._launched)
-        await self._stop()
-        options = LaunchOptions(
-            find_browser(settings.browser, settings.browser_path),
-            headless=settings.headless,
-            debug_port=not settings.no_debug_port,
-            window=settings.size,
-            args=settings.browser_arg,
-        )
-        self._profile = self._profile or self._claim_profile()
-        self._launched = await launch(options, self._profile.path)
-        self.browser = Browser(self._launched.connection)
-        self.browser.on_tab_opened.append(self._opened)
-        self.browser.on_tab_closed.append(self._closed)
-        await self.browser.start()
-        if again:
-            self.notices.append("The browser had closed, so it was started again. Its old tabs are gone.")
+    def tab_opened(self, tab: Tab) -> None:
+        opened = self.tabs[tab] = OpenTab(f"t{next(self._shared.tab_numbers)}", View(tab, self._shared.refs), self)
+        for callback in self._shared.on_opened:
+            callback(opened)
 
-    async def _stop(self) -> None:
-        if launched := self._launched:
-            self._launched = None
-            await launched.process.stop()
-            await launched.connection.close()
+    def tab_woken(self, dormant: Tab, tab: Tab) -> None:
+        self.tabs[dormant].view = View(tab, self._shared.refs)
+        self.tabs = {each.tab: each for each in self.tabs.values()}
 
-    def _claim_profile(self) -> Profile:
-        settings = self._settings
-        Profile.sweep(state_dir() / "throwaway")
-        if not settings.isolated:
-            if profile := Profile.claim(settings.profile_dir or state_dir() / "profiles" / "default"):
-                return profile
-            self.notices.append("Another tabwire holds the profile, so this one has a throwaway: logins will not last.")
-        return Profile.throwaway(state_dir() / "throwaway")
-
-    def _opened(self, tab: Tab) -> None:
-        size, scale = self._settings.size, self._settings.scale
-        if size or scale:
-            width, height = size or (0, 0)
-            metrics = {"width": width, "height": height, "deviceScaleFactor": scale or 0, "mobile": False}
-            tab.session.post("Emulation.setDeviceMetricsOverride", metrics)
-        self.tabs[tab] = OpenTab(next(self._tab_ids), View(tab, self._refs), self)
-        for callback in self.on_opened:
-            callback(self.tabs[tab])
-
-    def _closed(self, tab: Tab) -> None:
+    def tab_closed(self, tab: Tab) -> None:
         closed = self.tabs.pop(tab)
-        for callback in self.on_closed:
+        for callback in self._shared.on_closed:
             callback(closed)
-        self._refs.forget_closed_pages()
+        self._shared.refs.forget_closed_pages()
+
+    def target_started(self, target: Target) -> None:
+        self.traffic.cover(target)
+        for command in self.emulation.commands(target.kind):
+            target.session.post(*command)
+        if target.tab and target.kind != "worker":
+            self.downloads.listen(target.session, target.tab)
+
+    async def _join(self, browser: Browser) -> Context:
+        host, again = self.host, bool(self.context)
+        self.downloads.stop()
+        if browser.lazy and not self.guest:
+            await browser.find_tabs()
+        if not self.emulation.changed and (host.headless or self.settings.viewport):
+            self.emulation.size = self.settings.model_copy(update={"headless": host.headless}).size
+        self.emulation.own_agent = host.user_agent
+        context = await Context.create(browser, self.proxy) if self.guest else Context(browser, None)
+        await self.downloads.start(context, redirect=not self.borrowed)
+        self.traffic.context = context
+        context.watch(self)
+        if self.emulation.geolocation and not self.borrowed:
+            await context.allow("geolocation")
+        if again and self.attached:
+            self.notices.append("The connection to the browser was lost, and is back. Its tabs have new ids.")
+        elif again:
+            self.notices.append("The browser had closed, so it was started again. Its old tabs are gone.")
+        elif host.profile and not host.profile.persistent and not self.settings.isolated:
+            self.notices.append("Another tabwire holds the profile, so this one has a throwaway: logins will not last.")
+        return context

@@ -15,7 +15,9 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, Setting
 
 from ..cdp.browser.find import BROWSERS
 from ..cdp.errors import UsageError
+from ..cdp.network.addresses import HostPattern
 from ..cdp.network.headers import parse_header
+from ..cdp.network.proxy import Proxy
 
 _MAX_SIDE = 10_000
 
@@ -60,6 +62,24 @@ def _header(line: str) -> str:
     return "{}: {}".format(*parse_header(line))
 
 
+def _host(text: str) -> str:
+    HostPattern.parse(text)
+    return text
+
+
+def _proxy(text: str) -> str:
+    Proxy.parse(text)
+    return text
+
+
+def _listed(value: Any) -> Any:
+    """Hosts may be repeated, or come with commas or spaces between them."""
+    texts = [value] if isinstance(value, str) else value
+    if isinstance(texts, list) and all(isinstance(text, str) for text in texts):
+        return [host for text in texts for host in text.replace(",", " ").split() or [text]]
+    return value
+
+
 def _endpoint(text: str) -> str:
     text = text.strip()
     if text.isdecimal() and 0 < int(text) < 65536:
@@ -79,6 +99,7 @@ Words = Annotated[list[str], NoDecode, BeforeValidator(lambda v: shlex.split(v) 
 Folders = Annotated[
     list[UserPath], NoDecode, BeforeValidator(lambda v: v.split(os.pathsep) if isinstance(v, str) else v)
 ]
+Hosts = Annotated[list[Annotated[str, AfterValidator(_host)]], NoDecode, BeforeValidator(_listed)]
 Headers = Annotated[
     list[Annotated[str, AfterValidator(_header)]],
     NoDecode,
@@ -111,9 +132,16 @@ class Settings(BaseSettings):
         None, description="WxH or maximized. Default: 1280x800 headless, maximized headed"
     )
     scale: float | None = Field(None, ge=0.25, le=4, description="Device pixels for each CSS pixel")
+    proxy: Annotated[str, AfterValidator(_proxy)] | None = Field(
+        None, description="A proxy for all traffic, such as http://user:password@host:3128", repr=False
+    )
     output_dir: UserPath = Field(default_factory=lambda: state_dir() / "output", description="Where tools save files")
     allow_dir: Folders = Field([], description="Another folder that tools may read and write; repeatable")
     allow_file_urls: bool = Field(False, description="Let file: URLs open")
+    allow_host: Hosts = Field([], description="Reach only this host and its subdomains; repeatable")
+    block_host: Hosts = Field([], description="Never reach this host or its subdomains; repeatable")
+    allow_reveal: bool = Field(False, description="Let MCP clients unmask cookies and credential headers")
+    secrets: UserPath | None = Field(None, description="A TOML file of secrets for {{NAME}}, a table for each host")
     log_cdp: UserPath | None = Field(None, description="Append every CDP message to this file, as JSON Lines")
     tools: Literal["core", "default", "all"] = Field("default", description="Which tools MCP clients get")
 

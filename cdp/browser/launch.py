@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import DeadlineError, Disconnected, LaunchError
+from ..network.addresses import LINK_LOCAL_GLOBS
+from ..network.proxy import BYPASS_NOTHING, Proxy
 from ..protocol.connection import Connection, Tap
 from ..protocol.transport import PipeTransport, WebSocketTransport
 from .find import PORT_FILE, read_debug_port
@@ -26,6 +28,7 @@ _SWITCHES = (
     "--disable-renderer-backgrounding",
     "--disable-hang-monitor",
     "--disable-ipc-flooding-protection",
+    "--restore-last-session",  # Keeps session cookies. Profile.prepare keeps it from reopening pages.
 )
 # Each of these costs time on every action, navigation or start, and an agent gains nothing from it.
 _SLOW_FEATURES = (
@@ -40,6 +43,12 @@ _SLOW_FEATURES = (
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
 )
+# Chrome honours only the last of each of these switches, so the user's values join ours.
+_LISTS = {
+    "--disable-features": _SLOW_FEATURES,
+    "--disable-blink-features": ("AutomationControlled",),  # It sets navigator.webdriver.
+    "--host-resolver-rules": tuple(f"MAP {glob} ~NOTFOUND" for glob in LINK_LOCAL_GLOBS),  # Literals too.
+}
 _REMEDIES = {
     r"X server|\$DISPLAY|Wayland": "There is no display to open a window on. Use --headless.",
     r"SingletonLock|ProcessSingleton|existing browser session|profile appears to be in use": (
@@ -57,6 +66,8 @@ class LaunchOptions:
     debug_port: bool = True
     window: tuple[int, int] | None = None  # None: maximized
     args: Sequence[str] = ()
+    proxy: Proxy | None = None
+    opens_tab: bool = True
 
 
 @dataclass(frozen=True)
@@ -70,16 +81,24 @@ def command_line(options: LaunchOptions, profile: Path) -> list[str]:
     command = [options.executable, f"--user-data-dir={profile}", *_SWITCHES]
     if options.headless:
         command += ["--headless", "--mute-audio", "--disable-gpu-compositing"]
+    else:
+        command.append("--test-type")  # Or a bar in every window would warn about our switches.
+    if options.proxy:
+        command += [f"--proxy-server={options.proxy.server}", f"--proxy-bypass-list={BYPASS_NOTHING}"]
     if options.debug_port:
         command.append("--remote-debugging-port=0")
     command.append("--window-size={},{}".format(*options.window) if options.window else "--start-maximized")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--no-sandbox")
-    # Chrome honours only the last --disable-features, so the user's list joins ours.
-    switch = "--disable-features="
-    features = [*_SLOW_FEATURES, *(arg.removeprefix(switch) for arg in options.args if arg.startswith(switch))]
-    command += [arg for arg in options.args if not arg.startswith(switch)]
-    return [*command, switch + ",".join(features), "about:blank"]
+    lists = {switch: list(ours) for switch, ours in _LISTS.items()}
+    for arg in options.args:
+        switch, _, value = arg.partition("=")
+        if switch in lists:
+            lists[switch].append(value)
+        else:
+            command.append(arg)
+    command += [f"{switch}={','.join(values)}" for switch, values in lists.items()]
+    return [*command, "about:blank" if options.opens_tab else "--no-startup-window"]
 
 
 async def launch(options: LaunchOptions, profile: Path, tap: Tap | None = None) -> Launched:

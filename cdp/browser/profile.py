@@ -1,11 +1,27 @@
 """Profile folders, each used by one browser at a time."""
 
+import json
+import os
 import shutil
+import time
 import uuid
 from pathlib import Path
 from typing import Self
 
 from filelock import FileLock, Timeout
+
+_LOCK = "tabwire.lock"
+_EXIT_SECONDS = 5
+# Chrome's own prefetching goes around the address guard, and its password prompts take the input.
+_PREFERENCES = {
+    "net": {"network_prediction_options": 2},
+    "credentials_enable_service": False,
+    "profile": {"password_manager_leak_detection": False},
+}
+
+
+def is_profile(folder: Path) -> bool:
+    return any(os.path.lexists(folder / name) for name in (_LOCK, "Local State"))
 
 
 class Profile:
@@ -20,7 +36,7 @@ class Profile:
     def claim(cls, path: Path, persistent: bool = True) -> Self | None:
         """None if a live process holds the folder."""
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = FileLock(path / "tabwire.lock", thread_local=False)
+        lock = FileLock(path / _LOCK, thread_local=False)
         try:
             lock.acquire(blocking=False)
         except Timeout:
@@ -42,6 +58,28 @@ class Profile:
             for folder in filter(Path.is_dir, parent.iterdir()):
                 if abandoned := cls.claim(folder, persistent=False):
                     abandoned.release()
+
+    def prepare(self) -> None:
+        """Make ready for a launch. The browser of a killed server may still be saving its cookies."""
+        end = time.monotonic() + _EXIT_SECONDS
+        while self._has_browser():
+            if time.monotonic() > end:
+                return
+            time.sleep(0.02)
+        default = self.path / "Default"
+        for old_tabs in default.glob("Sessions*"):
+            shutil.rmtree(old_tabs, ignore_errors=True)
+        if not default.exists():
+            default.mkdir()
+            (default / "Preferences").write_text(json.dumps(_PREFERENCES), encoding="utf-8")
+
+    def _has_browser(self) -> bool:
+        """Chrome's lock is a link to `host-pid`. Windows has none."""
+        try:
+            os.kill(int(str((self.path / "SingletonLock").readlink()).rpartition("-")[2]), 0)
+        except (OSError, ValueError):
+            return False
+        return True
 
     def release(self) -> None:
         self._lock.release()

@@ -9,6 +9,7 @@ from ..call import Call
 from ..dispatch import run
 from ..registry import LOAD_SECONDS, TOOLS, about, tool
 from ..session import OpenTab
+from ..sessions import DEFAULT
 
 
 @tool("core", "destroys", LOAD_SECONDS)
@@ -22,6 +23,8 @@ async def browser_tabs(
 ) -> str:
     """Manage tabs. A popup becomes the current tab, and its opener does when it closes."""
     caller, engine = call.caller, call.engine
+    if caller.session.attached:
+        await caller.session.connected()  # Its tabs are there before we are.
     if action == "list":
         return await _listing(call)
     if action == "new":
@@ -31,20 +34,27 @@ async def browser_tabs(
     if not (chosen := engine.tab_named(wanted) if wanted else caller.current) or chosen.tab.closed:
         raise UsageError("There is no current tab to close. Name one with `tab`.")
     if action == "select":
-        caller.current = chosen
-        await chosen.session.raise_tab(chosen)
+        await select(call, chosen)
         return await _showing(call, chosen, f"{chosen.id} is the current tab.", "browser_snapshot", {})
     await chosen.tab.close()
     if caller.current is chosen:
-        caller.current = next(reversed(chosen.session.tabs.values()), None)
+        caller.leave_tab()
+        caller.current = chosen.session.latest_tab
     return f"Closed {chosen.id}.\n{await _listing(call)}"
+
+
+async def select(call: Call, chosen: OpenTab) -> None:
+    call.caller.current = await chosen.wake()
+    chosen.may_raise = True
+    if not chosen.session.attached:
+        await chosen.session.raise_tab(chosen)
 
 
 async def _new(call: Call, url: str | None, name: str, description: str) -> str:
     if re.fullmatch(r"t[0-9]+", name) or any(name and each.name == name for each in call.engine.tabs):
         raise UsageError(f"The tab name {quote(name)} is taken, or looks like an id. Choose another.")
     address = url and call.engine.policy.url(url)
-    opened = call.caller.current = await call.engine.session.new_tab()
+    opened = call.caller.current = await call.caller.session.new_tab()
     opened.name, opened.description = name, description
     news = f"Opened {opened.id}, which is now the current tab."
     return await _showing(call, opened, news, "browser_navigate", {"url": address}) if address else news
@@ -60,15 +70,16 @@ async def _showing(call: Call, tab: OpenTab, news: str, tool_name: str, argument
 
 
 async def _listing(call: Call) -> str:
-    session = call.engine.session
-    if session.browser and session.running:
-        await session.browser.refresh_titles()
+    for browser in {session.browser for session in call.engine.sessions if session.running}:
+        if browser:
+            await browser.refresh_titles()
     return "\n".join(_line(each, each is call.caller.current) for each in call.engine.tabs) or "No tab is open."
 
 
 def _line(open_tab: OpenTab, is_current: bool) -> str:
     tab = open_tab.tab
     marks = {"current": is_current, "crashed": tab.crashed, "dialog open": tab.dialog}
+    marks[f"session {open_tab.session.name}"] = open_tab.session.name != DEFAULT
     parts = [
         f"- {open_tab.id}",
         *[f"({one_line(open_tab.name)})"] * bool(open_tab.name),
