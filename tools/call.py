@@ -1,5 +1,7 @@
 """What a tool's handler gets: the caller, the tab, the deadline."""
 
+import asyncio
+import shutil
 from dataclasses import dataclass
 
 from ..cdp.input.action import Action
@@ -45,4 +47,13 @@ class PageCall(Call):
 
     def action(self, wait_for: str | None = None) -> Action:
         condition = Condition.parse(wait_for) if wait_for is not None else None
-        return Action(self.view, self.deadline, patient=self.patient, report=self.reports, wait_for=condition)
+        action = Action(self.view, self.deadline, patient=self.patient, report=self.reports, wait_for=condition)
+        action.fill_in = self.engine.policy.secrets.fill_in
+        return action
+
+    async def save_download(self, count: int, save_as: str) -> str:
+        """Copy the first download since there were `count`."""
+        source = await self.open_tab.session.downloads.next_file(self.tab, count, self.deadline)
+        with source.open("rb") as file, self.engine.policy.files.writing(save_as) as new:
+            await asyncio.to_thread(shutil.copyfileobj, file, new.file)
+        return f"Saved the download to {new.path}"

@@ -72,7 +72,7 @@ async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, r
         await open_tab.wake()
         async with open_tab.lock:
             call = PageCall(caller, Deadline(seconds), used, bool(timeout_ms), reports, open_tab=open_tab)
-            result = await _by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
+            result = await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
         await open_tab.session.downloads.settle(open_tab.tab)
     return Reply(result) if isinstance(result, str) else result
 
@@ -87,7 +87,7 @@ async def _tab_for(caller: Caller, tool: Tool, name: str | None, target: str | N
     return await caller.current_tab(replace_closed=tool.opens_tab)
 
 
-async def _by_deadline(work: Awaitable[Reply | str], open_tab: OpenTab, deadline: Deadline) -> Reply | str:
+async def by_deadline(work: Awaitable[Reply | str], open_tab: OpenTab, deadline: Deadline) -> Reply | str:
     """End work that a stuck page holds up, and say what the page is doing."""
     tab, task = open_tab.tab, asyncio.ensure_future(work)
     try:
@@ -141,7 +141,7 @@ async def show_changes(open_tab: OpenTab) -> str:
 
     await open_tab.wake()
     async with open_tab.lock:
-        return str(await _by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
+        return str(await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
 
 
 def _notices(caller: Caller, used: list[OpenTab]) -> list[str]:

@@ -124,6 +124,8 @@ class Caller:
                 self.current = await self.session.new_tab()
         if not self.current.tab.closed:
             return await self.current.wake()
+        if self.current.session.closed:
+            raise ActionError(f"The session {self.current.session.name} was closed. Use browser_session to start one.")
         if not self.current.session.running:
             raise ActionError("The browser was closed or has crashed. browser_navigate starts it again.")
         raise ActionError(

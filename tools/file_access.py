@@ -1,6 +1,5 @@
 """Which files tools may read and write."""
 
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -95,7 +94,7 @@ def profile_folder(given: str | Path) -> Path:
         )
     if any(path.is_relative_to(each.resolve()) for each in everyday_profiles()):
         raise Refused(f"{path} is your everyday browser's profile, which cannot be debugged. Use --attach auto.")
-    if path.exists() and not is_profile(path) and (not path.is_dir() or not os.access(path, os.R_OK) or any(path.iterdir())):
+    if path.is_file() or (any(path.glob("*")) and not is_profile(path)):
         raise UsageError(f"{path} is neither empty nor a browser profile. Choose a new folder.")
     return path
 

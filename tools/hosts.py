@@ -39,6 +39,10 @@ class Host:
     def running(self) -> bool:
         return bool(self.browser and not self.browser.connection.closed)
 
+    @property
+    def pending(self) -> bool:
+        return bool(self._starting and not self._starting.done())
+
     async def ready(self, *, opens_tab: bool) -> Browser:
         """All who ask share one attempt, which goes on when they stop waiting: each would raise a consent dialog."""
         if self.browser and self.running:

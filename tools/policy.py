@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from ..cdp.errors import Refused, UsageError
-from ..cdp.text import quote
 from ..cdp.network.addresses import AddressRules
 from ..cdp.network.masks import Masks
+from ..cdp.network.proxy import Proxy
+from ..cdp.text import quote
 from .file_access import FileAccess
 from .secrets import Secrets
 from .settings import Settings
@@ -34,6 +35,12 @@ class Policy:
         if reason := self.addresses.refusal(url := self._with_scheme(given)):
             raise Refused(f"{quote(url, 100)} is off limits. {reason}")
         return url
+
+    def check_proxy(self, proxy: Proxy) -> None:
+        """One that a tool names. It receives requests like any server."""
+        if reason := self.addresses.refusal(f"http://{proxy.server.partition('://')[2]}"):
+            raise Refused(f"That proxy is off limits. {reason}")
+        self.masks.add_password(proxy.password)
 
     def readable(self, given: str) -> Path:
         return self.files.uploadable(given)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..cdp.errors import Refused, UsageError
-from ..cdp.input.fields import Field
 from ..cdp.network.addresses import HostPattern, host_and_port
 from ..cdp.network.masks import Masks
+from ..cdp.page.document import Document
 from .settings import read_toml
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([\w-]+)\s*\}\}")
@@ -22,19 +22,19 @@ class Secrets:
             self._values.setdefault(name, {})[host] = value
             masks.add_secret(value, f"{{{{{name}}}}}")
 
-    def fill_in(self, field: Field, text: str) -> str:
+    def fill_in(self, document: Document, is_password: bool, text: str) -> str:
         """What to type into a field. Text for a password field is masked from here on."""
 
         def value(match: re.Match[str]) -> str:
             if match[1] in self._values:
-                return self._for_frame(match[1], field.element.document.frame.url)
-            if field.state.secret and match[0] == text:  # Elsewhere it may be somebody's template.
+                return self._for_frame(match[1], document.frame.url)
+            if is_password and match[0] == text:  # Elsewhere it may be somebody's template.
                 known = f"The names are {', '.join(self._values)}." if self._values else "Start with --secrets FILE."
                 raise UsageError(f"There is no secret {match[1]}. {known}")
             return match[0]
 
         filled = _PLACEHOLDER.sub(value, text)
-        if field.state.secret:
+        if is_password:
             self._masks.add_password(filled)
         return filled
 

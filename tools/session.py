@@ -70,6 +70,7 @@ class BrowserSession:
         self.settings = settings
         self.host = host
         self.guest = guest
+        self.closed = False
         self.proxy = Proxy.parse(settings.proxy) if settings.proxy else None
         self.tabs: dict[Tab, OpenTab] = {}
         self.notices: deque[str] = deque(maxlen=20)
@@ -99,6 +100,15 @@ class BrowserSession:
         return bool(self.context and not self.context.browser.connection.closed)
 
     @property
+    def in_use(self) -> bool:
+        """Running, or on its way."""
+        return self.running or (self in self.host.users and self.host.pending)
+
+    @property
+    def default_size(self) -> tuple[int, int] | None:
+        return self.settings.model_copy(update={"headless": self.host.headless}).size
+
+    @property
     def latest_tab(self) -> OpenTab | None:
         """Of those in use."""
         return next((each for tab, each in reversed(self.tabs.items()) if not is_dormant(tab)), None)
@@ -109,6 +119,8 @@ class BrowserSession:
 
     async def ready(self) -> Context:
         if not self.context or not self.running:
+            if self.closed:
+                raise ActionError(f"The session {self.name} was closed. browser_session starts it again.")
             self.host.users.add(self)
             browser = await self.host.ready(opens_tab=not self.guest)
             async with self._lock:
@@ -140,7 +152,9 @@ class BrowserSession:
             await tab.tab.session.post("Page.bringToFront")
             return
         try:
-            await tab.tab.session.send("Page.captureScreenshot", {"format": "jpeg", "quality": 1}, timeout=_DRAW_SECONDS)
+            await tab.tab.session.send(
+                "Page.captureScreenshot", {"format": "jpeg", "quality": 1}, timeout=_DRAW_SECONDS
+            )
         except DeadlineError:
             raise ActionError(
                 f"{tab.id} is in the background of the user's browser, where nothing is drawn. "
@@ -149,6 +163,7 @@ class BrowserSession:
 
     async def close(self) -> None:
         """A user's own browser keeps its tabs. One that only serves us is left as it was found."""
+        self.closed = True
         async with self._lock:
             if self.context and self.running and not self.guest:
                 stays = self.attached or self.host.users != {self}
@@ -189,8 +204,8 @@ class BrowserSession:
         self.downloads.stop()
         if browser.lazy and not self.guest:
             await browser.find_tabs()
-        if not self.emulation.changed and (host.headless or self.settings.viewport):
-            self.emulation.size = self.settings.model_copy(update={"headless": host.headless}).size
+        if not self.emulation.changed:
+            self.emulation.size = self.default_size
         self.emulation.own_agent = host.user_agent
         context = await Context.create(browser, self.proxy) if self.guest else Context(browser, None)
         await self.downloads.start(context, redirect=not self.borrowed)

@@ -38,7 +38,9 @@ class Sessions:
 
     def named(self, name: str) -> BrowserSession:
         if not (found := self.get(name)):
-            raise UsageError(f"No session {quote(name, 60)} is open. Use action=start, or one of: {', '.join(self._all)}")
+            raise UsageError(
+                f"No session {quote(name, 60)} is open. Use action=start, or one of: {', '.join(self._all)}"
+            )
         return found
 
     def stored(self) -> list[str]:
@@ -93,7 +95,9 @@ class Sessions:
             fitting = [host for host in spare if host.users and (host.headless, host.settings.proxy) == wanted]
         else:
             folder = settings.profile_dir
-            if users := [each.name for each in others if each.running and folder and each.settings.profile_dir == folder]:
+            if users := [
+                each.name for each in others if each.running and folder and each.settings.profile_dir == folder
+            ]:
                 raise UsageError(f"The session {users[0]} is using that profile. Select it, or close it first.")
             # Guests keep the browser of a closed default session running.
             fitting = [host for host in hosts if folder and host.users and host.settings == settings]

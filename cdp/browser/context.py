@@ -122,7 +122,8 @@ class Context:
             session = root.connection.sessions[attached["sessionId"]]
             empty = fulfilment(Mock(200, [("Content-Type", "text/html")], ""))
             session.on(
-                "Fetch.requestPaused", lambda e: session.post("Fetch.fulfillRequest", empty | {"requestId": e["requestId"]})
+                "Fetch.requestPaused",
+                lambda e: session.post("Fetch.fulfillRequest", empty | {"requestId": e["requestId"]}),
             )
             session.post("Network.enable")
             session.post("Network.setBypassServiceWorker", {"bypass": True})

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..errors import ActionError
 from ..files import publish, safe_name
 from ..page.tab import Tab
 from ..protocol.codec import Json
@@ -31,7 +32,8 @@ class Download:
     total: int = 0
     path: Path | None = None
     note: str = ""
-    awaited: bool = False
+    awaited: bool = False  # By the action that started it.
+    listed: bool = False
 
     @property
     def running(self) -> bool:
@@ -63,7 +65,10 @@ class Downloads:
     async def start(self, context: Context, *, redirect: bool) -> None:
         """Without `redirect`, files go where the browser's user has them go."""
         self._context, root = context, context.browser.connection.root
-        self._stops = [root.on("Browser.downloadWillBegin", self._began), root.on("Browser.downloadProgress", self._moved)]
+        self._stops = [
+            root.on("Browser.downloadWillBegin", self._began),
+            root.on("Browser.downloadProgress", self._moved),
+        ]
         params = {"behavior": "allowAndName", "downloadPath": str(self.folder)} if redirect else {"behavior": "default"}
         await context.send("Browser.setDownloadBehavior", params | {"eventsEnabled": True})
 
@@ -85,6 +90,10 @@ class Downloads:
             self._expected = {known: due for known, due in self._expected.items() if not due.passed}
             self._expected[teller] = Deadline(_BEGIN_SECONDS)
 
+        def requested(event: Json) -> None:
+            if event["disposition"] == "download":
+                expect(event["frameId"])
+
         def ended(event: Json) -> None:
             response = tab.activity.response
             if event.get("canceled") and event["requestId"] == response.loader_id and response.status == 200:
@@ -92,7 +101,7 @@ class Downloads:
 
         if tab.opener and session is tab.session:
             self._remember(tab.id, tab.opener)
-        session.on("Page.frameRequestedNavigation", lambda e: e["disposition"] == "download" and expect(e["frameId"]))
+        session.on("Page.frameRequestedNavigation", requested)
         session.on("Network.loadingFailed", ended)
 
     async def settle(self, tab: Tab) -> None:
@@ -106,6 +115,20 @@ class Downloads:
                 each.awaited = True
                 if each.running:
                     tab.notices.append(f"Download {each}. browser_downloads can wait for it.")
+
+    async def next_file(self, tab: Tab, count: int, deadline: Deadline) -> Path:
+        """The file of the tab's first download since there were `count`, once it is complete."""
+
+        def first() -> Download | None:
+            return next((each for each in self._all.values() if each.number > count and each.tab is tab), None)
+
+        await self.signal.until(lambda: (found := first()) and not found.running, deadline.left)
+        if not (download := first()):
+            raise ActionError(f"No download began within {deadline.seconds:g} s, so nothing was saved.")
+        if not download.path:
+            advice = " Give a longer timeout_ms, or wait with browser_downloads." * download.running
+            raise ActionError(f"Nothing was saved. Download {download}{'.' * download.running}{advice}")
+        return download.path
 
     def _remember(self, frame_id: str, tab: Tab) -> None:
         self._frames = dict([*self._frames.items(), (frame_id, tab)][-20:])

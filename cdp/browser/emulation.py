@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..protocol.codec import Json
 
 _SYSTEMS = {"Android": "Android", "iPhone": "iOS", "iPad": "iOS", "Windows": "Windows", "Mac": "macOS", "": "Linux"}
+_ARCHITECTURE = "arm" if platform.machine().lower().startswith(("arm", "aarch")) else "x86"
 _PHONE = "Linux; Android 10; K"
 
 
@@ -68,7 +69,7 @@ class Emulation:
             identity["userAgentMetadata"] = {
                 "platform": next(name for sign, name in _SYSTEMS.items() if sign in self.agent),
                 "platformVersion": "",
-                "architecture": "" if is_phone else "arm" if platform.machine().lower().startswith(("arm", "aarch")) else "x86",
+                "architecture": "" if is_phone else _ARCHITECTURE,
                 "bitness": "" if is_phone else "64",
                 "model": "",
                 "mobile": is_phone,

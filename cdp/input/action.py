@@ -42,6 +42,7 @@ class Action:
         self.told: set[Element] = set()  # Fields whose new state `lines` give already.
         self.failed = False  # Some of it did not work; `lines` say what.
         self.submits = False  # It has failed if the browser finds the form invalid.
+        self.fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text
         self._patient = patient
         self.reports = report
         self._wait_for = wait_for

@@ -51,6 +51,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
 
 
 async def _fill(action: Action, field: Field, value: str) -> Check:
+    value = action.fill_in(field.element.document, field.state.secret, value)
     match field.state.kind:
         case "select" | "listbox" | "radios":
             return partial(choice_outcome, action, field, await choose(action, field, [value]))

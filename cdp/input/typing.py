@@ -27,6 +27,7 @@ _RETYPE_LIMIT = 100
 
 async def type_text(action: Action, target: str | None, text: str, *, append: bool, slowly: bool, submit: bool) -> None:
     field = await find_field(action, target)
+    text = action.fill_in(field.element.document, field.state.secret, text)
     line = len(action.lines)
     await enter_text(action, field, text, append=append, slowly=slowly, line=f"Typed into {field.name}.")
     await action.settle(debounce=not submit, timers=not submit)

@@ -83,7 +83,15 @@ class Exchange:
         """HAR's phases in milliseconds; -1 for one that did not happen."""
         total = self.milliseconds or 0.0
         if not (marks := self.response.get("timing")) or marks["sendStart"] < 0:
-            return {"blocked": -1, "dns": -1, "connect": -1, "ssl": -1, "send": 0, "wait": round(total, 3), "receive": 0}
+            return {
+                "blocked": -1,
+                "dns": -1,
+                "connect": -1,
+                "ssl": -1,
+                "send": 0,
+                "wait": round(total, 3),
+                "receive": 0,
+            }
 
         def span(name: str) -> float:
             return float(marks[f"{name}End"] - marks[f"{name}Start"]) if marks[f"{name}Start"] >= 0 else -1

@@ -33,7 +33,12 @@ class Route:
 
     @cached_property
     def pattern(self) -> Pattern:
-        return Pattern("^" + ".*".join(map(re.escape, self.glob.split("*"))) + "$")
+        return glob_pattern(self.glob)
+
+
+def glob_pattern(glob: str) -> Pattern:
+    """Only `*` is special, and matches anything."""
+    return Pattern("^" + ".*".join(map(re.escape, glob.split("*"))) + "$")
 
 
 class Interceptor:

@@ -1,5 +1,17 @@
 """The tools, one module for each group. Importing this package registers them all."""
 
-from . import acting, images, navigating, scripting, seeing, steps, tabs
+from . import acting, http, images, navigating, network, scripting, seeing, sessions, steps, storage, tabs
 
-__all__ = ["acting", "images", "navigating", "scripting", "seeing", "steps", "tabs"]
+__all__ = [
+    "acting",
+    "http",
+    "images",
+    "navigating",
+    "network",
+    "scripting",
+    "seeing",
+    "sessions",
+    "steps",
+    "storage",
+    "tabs",
+]

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from ...cdp.errors import UsageError
+from ...cdp.browser.uploads import check_visible
+from ...cdp.errors import ActionError, UsageError
 from ...cdp.input import choices, drag, files, forms, keyboard, pointer, scroll, typing
 from ..call import PageCall
 from ..registry import WAIT_SECONDS, Arguments, TimeoutMs, about, tool
@@ -43,10 +44,14 @@ async def browser_click(
     modifiers: list[str] | None = None,
     method: Literal["mouse", "dom"] = "mouse",
     wait_for: WaitFor = None,
+    save_as: Annotated[str | None, about("For a download")] = None,
     timeout_ms: TimeoutMs = None,
 ) -> str:
     """Click an element in any frame, or a point. Like every action, it waits and returns what changed."""
     offset, how = offset_of(x, y, relative), pointer.Click(button, count, modifiers or ())
+    downloads = call.open_tab.session.downloads.count
+    if save_as is not None:
+        call.engine.policy.files.destination(save_as)
     async with call.action(wait_for) as action:
         if method == "mouse":
             await pointer.click(action, target, offset, how)
@@ -54,6 +59,11 @@ async def browser_click(
             raise UsageError("method=dom is a plain click on a target, with no point, button, count or modifiers.")
         else:
             await pointer.click_in_dom(action, target)
+    if save_as is not None:
+        try:
+            action.lines.append(await call.save_download(downloads, save_as))
+        except ActionError as error:
+            raise ActionError(f"{action.text}\n{error}") from None
     return action.text
 
 
@@ -143,6 +153,8 @@ async def browser_upload_file(
 ) -> str:
     """Give files to a file input, an upload button or a drop zone."""
     allowed = [call.engine.policy.readable(path) for path in paths]
+    if call.open_tab.session.attached:
+        await check_visible(call.tab.main, allowed)
     async with call.action() as action:
         await files.upload(action, target, allowed)
     return action.text

@@ -1,0 +1,128 @@
+"""Requests without a page."""
+
+import asyncio
+import base64
+import json
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from ...cdp.errors import DeadlineError
+from ...cdp.network.headers import parse_header
+from ...cdp.network.proxy import Proxy
+from ...cdp.snapshot.content import convert
+from ...cdp.text import clip, one_line
+from ..call import Call
+from ..registry import LOAD_SECONDS, tool
+from .network import Headers
+
+if TYPE_CHECKING:
+    from aiohttp import ClientResponse
+
+_MAX_INLINE_BYTES = 10_000_000
+_MAX_BASE64_BYTES = 3000
+_PAGE_TOKENS = 8000
+Extract = Literal["raw", "markdown", "readable"]
+
+
+def _as_text(body: Any) -> Any:
+    """Some clients send text that looks like JSON as the data that it stands for."""
+    return json.dumps(body) if isinstance(body, dict | list) else body
+
+
+@tool("default", "destroys", LOAD_SECONDS)
+async def http_request(
+    call: Call,
+    url: str,
+    method: Annotated[str, Field(pattern=r"^[A-Za-z-]{1,30}$")] = "GET",
+    headers: Headers = None,
+    body: Annotated[str | None, BeforeValidator(_as_text)] = None,
+    use_cookies: bool = False,
+    extract: Extract = "raw",
+    save_as: str | None = None,
+    tab: str | None = None,
+) -> str:
+    """Fetch a URL without a page. use_cookies uses the session's login."""
+    from ...cdp.network.client import Request, send
+
+    policy, settings = call.engine.policy, call.engine.settings
+    address = policy.url(url)
+    if save_as is not None:
+        policy.files.destination(save_as)
+    proxy, jar = Proxy.parse(settings.proxy) if settings.proxy else None, None
+    defaults = {} if body is None else {"content-type": _content_type(body)}
+    if use_cookies:
+        session = call.engine.tab_named(tab).session if tab else call.caller.session
+        proxy, jar = session.proxy, await session.ready()
+        defaults["user-agent"] = session.emulation.agent  # Some sites tie a login to it.
+    given = [parse_header(line) for line in headers or []]
+    given += [each for each in defaults.items() if all(name.lower() != each[0] for name, _ in given)]
+    request = Request(method.upper(), address, given, None if body is None else body.encode())
+    async with send(request, policy.addresses, proxy, jar, call.deadline.seconds) as (response, hops):
+        head = [f"HTTP {response.status} {clip(one_line(response.reason or ''), 60)}".rstrip()]
+        head += [f"Redirected: {clip(one_line(policy.masks.traffic(hop)), 300)}" for hop in hops]
+        head += [
+            f"{name}: {clip(one_line(value), 300)}" for name, value in policy.masks.headers(response.headers.items())
+        ]
+        if save_as is not None and response.ok:
+            return _valid("\n".join([*head, "", await _save(call, response, save_as, extract)]))
+        text = await _read(call, response, extract)
+    lines = [*head, *["Nothing was saved, because of the status."] * (save_as is not None), "", text]
+    masked = _valid(policy.masks.text("\n".join(lines)))  # Before a page's end can cut a secret in two.
+    return await call.engine.cursors.first(masked.split("\n"), _PAGE_TOKENS, "browser_read")
+
+
+async def _save(call: Call, response: "ClientResponse", save_as: str, extract: Extract) -> str:
+    """A download may take as long as data keeps coming."""
+    with call.engine.policy.files.writing(save_as) as new:
+        if extract != "raw" and "html" in response.content_type:
+            new.file.write((await _read(call, response, extract)).encode())
+        else:
+            async for chunk in response.content.iter_chunked(1 << 20):
+                new.file.write(chunk)
+    return f"Saved {new.path.stat().st_size:,} bytes to {new.path}"
+
+
+async def _read(call: Call, response: "ClientResponse", extract: Extract) -> str:
+    data = bytearray()
+    try:
+        async with asyncio.timeout(call.deadline.left):
+            async for chunk in response.content.iter_any():
+                data += chunk
+                if len(data) > _MAX_INLINE_BYTES:
+                    return f"The body is larger than {_MAX_INLINE_BYTES:,} bytes. Use save_as."
+    except TimeoutError:
+        raise DeadlineError(f"The body did not end within {call.deadline.seconds:g} s. Use save_as.") from None
+    if (text := _decoded(bytes(data), response)) is None:
+        is_small = len(data) <= _MAX_BASE64_BYTES
+        rest = f", as base64: {base64.b64encode(data).decode()}" if is_small else ". Use save_as to keep them."
+        return f"{len(data):,} bytes of binary data{rest}"
+    if extract != "raw" and ("html" in response.content_type or "Content-Type" not in response.headers):
+        return await asyncio.to_thread(convert, text, extract)
+    return text
+
+
+def _decoded(data: bytes, response: "ClientResponse") -> str | None:
+    """None for binary data."""
+    declared = re.search(rb"<meta[^>]{0,100}charset=[\"']?([\w-]+)", data[:2000], re.IGNORECASE)
+    charset = response.charset or (declared[1].decode() if declared else "utf-8-sig")
+    is_text = re.search(r"^text/|json|xml$|javascript", response.content_type)
+    with suppress(UnicodeError, LookupError):
+        text = data.decode(charset, "replace" if is_text else "strict")
+        return text if is_text or "\0" not in text else None
+    return data.decode(errors="replace") if is_text else None
+
+
+def _content_type(body: str) -> str:
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(body), dict | list):
+            return "application/json"
+    is_form = "=" in body and re.fullmatch(r"[\w.~%+*=&\[\]-]+", body)
+    return "application/x-www-form-urlencoded" if is_form else "text/plain; charset=utf-8"
+
+
+def _valid(text: str) -> str:
+    """Header bytes that are not UTF-8 come as lone surrogates."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,227 @@
+"""Sessions, their logins, and what their pages are told about the device."""
+
+import re
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import msgspec
+from pydantic import Field
+
+from ...cdp.browser import storage
+from ...cdp.browser.signed_in import signed_in
+from ...cdp.errors import ScriptError, UsageError
+from ...cdp.network.addresses import origin_of
+from ...cdp.network.proxy import Proxy
+from ...cdp.network.state import State
+from ...cdp.text import clip, count, one_line, quote
+from ..call import Call, PageCall
+from ..dispatch import by_deadline
+from ..registry import LOAD_SECONDS, about, tool
+from ..session import BrowserSession
+from ..sessions import DEFAULT
+from ..settings import parse_size
+from .tabs import select
+
+_MAX_STATE_BYTES = 100_000_000
+
+
+@tool("default", "destroys", LOAD_SECONDS)
+async def browser_session(
+    call: Call,
+    action: Literal["list", "start", "select", "close", "signed_in", "save_state", "load_state"] = "list",
+    name: str | None = None,
+    persistent: bool | None = None,
+    headless: bool | None = None,
+    proxy: str | None = None,
+    profile_dir: str | None = None,
+    download_dir: str | None = None,
+    path: str | None = None,
+) -> str:
+    """Sessions have their own cookies and tabs. Logins last unless persistent=false."""
+    if action == "list":
+        return _listing(call)
+    if action == "start":
+        isolated = None if persistent is None else not persistent
+        wishes = {"isolated": isolated, "headless": headless, "proxy": proxy, "profile_dir": profile_dir}
+        return await _start(call, name or DEFAULT, download_dir, {k: v for k, v in wishes.items() if v is not None})
+    if action == "select" and name is None:
+        raise UsageError("Say which session to select with `name`.")
+    session = call.engine.sessions.named(name) if name else call.caller.session
+    match action:
+        case "select":
+            return f"Selected the session {session.name}. {await _enter(call, session)}"
+        case "close":
+            if session is call.caller.session:
+                call.caller.leave_tab()
+            await call.engine.sessions.close(session)
+            return f"Closed the session {session.name}.\n{_listing(call)}"
+        case "signed_in":
+            return await _signed_in(call, session)
+        case "save_state":
+            return await _save_state(call, session, path or f"{session.name}-state.json")
+    if path is None:
+        raise UsageError("Give the `path` of a storage-state file.")
+    return await _load_state(call, session, path)
+
+
+async def _start(call: Call, name: str, download_dir: str | None, changes: dict[str, Any]) -> str:
+    sessions = call.engine.sessions
+    if "proxy" in changes:
+        try:
+            call.engine.policy.check_proxy(Proxy.parse(changes["proxy"]))
+        except ValueError as error:
+            raise UsageError(f"Bad proxy: {error}.") from None
+    if "profile_dir" in changes and changes.setdefault("isolated", False):
+        raise UsageError("A profile_dir is for a persistent session. Leave out one of the two.")
+    folder = call.engine.policy.files.inside(download_dir) if download_dir else None
+    if (session := sessions.get(name)) and session.in_use:
+        differs = [key for key, wish in changes.items() if str(getattr(session.settings, key)) != str(wish)]
+        if differs or folder not in (None, session.downloads.folder):
+            raise UsageError(f"The session {session.name} is running with other options. Close it first, or select it.")
+        return f"The session {session.name} was running ({_kind(session)}). {await _enter(call, session)}"
+    if session and session in session.host.users:  # Its browser has gone, and it still holds the profile.
+        await sessions.close(session)
+    session = sessions.create(name, folder, **changes)
+    try:
+        entered = await _enter(call, session)
+    except BaseException:
+        if not session.host.pending:
+            await sessions.close(session)
+        raise
+    return f"Started the session {session.name} ({_kind(session)}). {entered}"
+
+
+async def _enter(call: Call, session: BrowserSession) -> str:
+    current = call.caller.current
+    if not current or current.session is not session or current.tab.closed:
+        await select(call, current := session.latest_tab or await session.new_tab())
+    return f"Its tab {current.id} is current: {clip(one_line(current.tab.url), 200)}"
+
+
+def _kind(session: BrowserSession) -> str:
+    profile = session.host.profile
+    lasts = not session.guest and profile and profile.persistent
+    marks = ["attached" if session.borrowed else "persistent" if lasts else "throwaway"]
+    marks += ["headless" if session.host.headless else "headed"]
+    return ", ".join(marks + ([f"proxy {session.proxy.server}"] if session.proxy else []))
+
+
+def _listing(call: Call) -> str:
+    lines = []
+    for each in call.engine.sessions:
+        tabs = clip(", ".join(tab.id for tab in each.tabs.values()), 200) or "none"
+        state = f"{_kind(each)}; tabs {tabs}" if each.running else "not running"
+        lines.append(f"- {each.name}{' [current]' * (each is call.caller.session)}: {state}")
+    return "\n".join(lines + [f"- {name}: not running, has a stored profile" for name in call.engine.sessions.stored()])
+
+
+async def _signed_in(call: Call, session: BrowserSession) -> str:
+    open_tab = call.caller.current if session is call.caller.session else session.latest_tab
+    if not open_tab or open_tab.tab.closed or not origin_of(open_tab.tab.url):
+        return "Signed in: unsure\n- no site is open. Open it with browser_navigate, then ask again."
+
+    async def judge() -> str:
+        verdict, evidence = await signed_in(await session.ready(), open_tab.tab)
+        return "\n".join([f"Signed in: {verdict} ({origin_of(open_tab.tab.url)})", *(f"- {e}" for e in evidence)])
+
+    return str(await by_deadline(judge(), open_tab, call.deadline))
+
+
+async def _save_state(call: Call, session: BrowserSession, path: str) -> str:
+    call.engine.policy.files.destination(path)
+    state = await storage.save_state(await session.ready(), session.traffic.origins)
+    with call.engine.policy.files.writing(path, private=True) as new:
+        new.file.write(msgspec.json.format(msgspec.json.encode(state)))
+    return f"Saved {_contents(state)} to {new.path}"
+
+
+async def _load_state(call: Call, session: BrowserSession, path: str) -> str:
+    if (source := call.engine.policy.files.existing(path)).stat().st_size > _MAX_STATE_BYTES:
+        raise UsageError(f"{source} is too large for a storage-state file. Check the path.")
+    try:
+        state = msgspec.json.decode(source.read_text(encoding="utf-8-sig"), type=State)
+    except (msgspec.DecodeError, UnicodeDecodeError, OSError) as error:
+        cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else clip(str(error), 200)
+        raise UsageError(f"{source} is not a storage-state file: {cause}. save_state writes one.") from None
+    rejected = await storage.load_state(await session.ready(), state)
+    for each in state.origins:
+        session.traffic.remember(each.origin)
+    except_for = f", except for {clip(one_line(', '.join(rejected)), 500)}" if rejected else ""
+    return f"Loaded {_contents(state)} into {session.name}{except_for}. Open pages need a reload."
+
+
+def _contents(state: State) -> str:
+    return f"{count(len(state.cookies), 'cookie')} and the local storage of {count(len(state.origins), 'origin')}"
+
+
+@tool("default", "changes")
+async def browser_emulate(
+    call: PageCall,
+    viewport: Annotated[str | None, about("WxH")] = None,
+    scale: Annotated[float | None, Field(ge=0.25, le=4)] = None,
+    mobile: bool | None = None,
+    user_agent: Annotated[str | None, Field(pattern=r"^[ -~]{0,1000}$")] = None,
+    locale: str | None = None,
+    timezone: str | None = None,
+    color_scheme: Literal["light", "dark", "system"] | None = None,
+    geolocation: Annotated[str | None, about("lat,lon")] = None,
+    offline: bool | None = None,
+) -> str:
+    """Set for the whole session. Empty text resets."""
+    session = call.open_tab.session
+    context = await session.ready()
+    given = {"scale": scale, "mobile": mobile, "user_agent": user_agent, "timezone": timezone}
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if viewport is not None:
+        changes["size"] = _size(viewport) if viewport not in ("", "maximized") else session.default_size
+    if locale is not None:
+        if not re.fullmatch(r"([a-zA-Z]{2,3}([-_][a-zA-Z0-9]{2,8}){0,3})?", locale):
+            raise UsageError(f"{quote(locale, 40)} is not a locale. Write it like de-DE.")
+        changes["locale"] = locale.replace("_", "-")
+    if color_scheme:
+        changes["color_scheme"] = color_scheme.replace("system", "")
+    if geolocation is not None:
+        changes["geolocation"] = _place(geolocation) if geolocation else None
+    if timezone:
+        await _check_timezone(call, timezone)
+    session.emulation = emulation = replace(session.emulation, **changes, changed=True)
+    if emulation.geolocation and not session.borrowed:
+        await context.allow("geolocation")
+    elif emulation.geolocation and (origin := origin_of(call.tab.url)):
+        await context.allow("geolocation", origin)  # A user's other tabs would give any site their true position.
+    await context.apply(emulation)
+    if offline is not None:
+        session.traffic.guard.offline = offline
+        await context.apply(session.traffic.guard)
+    facts = {
+        "viewport": emulation.size and "{}x{}".format(*emulation.size),
+        **{name: getattr(emulation, name) for name in (*given, "locale", "color_scheme")},
+        "geolocation": emulation.geolocation and "{},{}".format(*emulation.geolocation),
+        "offline": session.traffic.guard.offline,
+    }
+    shown = [name if value is True else f"{name} {value}" for name, value in facts.items() if value]
+    return f"Emulating in {session.name}: {', '.join(shown) or 'nothing'}."
+
+
+def _size(text: str) -> tuple[int, int]:
+    try:
+        return parse_size(text)
+    except ValueError as error:
+        raise UsageError(f"Bad viewport: {error}.") from None
+
+
+def _place(text: str) -> tuple[float, float]:
+    number = r"\s*([-+]?[0-9]{1,3}(?:\.[0-9]+)?)\s*"
+    match = re.fullmatch(f"{number}[, ]{number}", text[:100])
+    if not match or abs(float(match[1])) > 90 or abs(float(match[2])) > 180:
+        raise UsageError("Write geolocation as latitude,longitude in degrees, such as 52.52,13.405.")
+    return float(match[1]), float(match[2])
+
+
+async def _check_timezone(call: PageCall, timezone: str) -> None:
+    try:
+        await storage.World(call.tab.session).call(
+            "(timeZone) => void Intl.DateTimeFormat('en', { timeZone })", timezone
+        )
+    except ScriptError:
+        raise UsageError(f"{quote(timezone, 60)} is not a time zone. Write it like Europe/Berlin.") from None
