@@ -32,8 +32,8 @@ class Traffic:
 
     def cover(self, target: Target) -> None:
         """Call while a new target is paused."""
-        session, kind, tab = target
-        self.capture.listen(session, _lineage(tab))
+        session, kind, tab, url = target
+        self.capture.listen(session, lambda: _lineage(tab) or self._tabs_at(url))
         self.interceptor.listen(session)
         for method, params in self.commands(kind):
             sent = session.post(method, params)
@@ -71,6 +71,10 @@ class Traffic:
             self.refresh()
             if tab := self._tab_of(hop):
                 self.guard.evict(tab, hop.url)
+
+    def _tabs_at(self, url: str) -> tuple[str, ...]:
+        origin, tabs = origin_of(url.removeprefix("blob:")), self.context.tabs if self.context else []
+        return tuple(tab.id for tab in tabs if any(origin_of(frame.url) == origin for frame in tab.frames.walk()))
 
     def _tab_of(self, hop: Exchange) -> Tab | None:
         return self.context.browser.tabs.get(hop.tabs[0]) if self.context and hop.tabs else None

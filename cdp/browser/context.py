@@ -19,7 +19,8 @@ _APPLY_SECONDS = 2
 class Target(NamedTuple):
     session: CDPSession
     kind: str  # page, iframe, worker, shared_worker or service_worker
-    tab: Tab | None
+    tab: Tab | None  # None for a shared or service worker, which has a `url` instead.
+    url: str = ""
 
 
 class Feature(Protocol):
@@ -58,14 +59,14 @@ class Context:
         """Report what is there already, and then what happens, until `close`."""
         browser = self.browser
 
-        def started(tab: Tab | None, session: CDPSession, kind: str) -> None:
-            self._targets = [*self._live(), target := Target(session, kind, tab)]
+        def started(tab: Tab | None, session: CDPSession, kind: str, url: str = "") -> None:
+            self._targets = [*self._live(), target := Target(session, kind, tab, url)]
             watcher.target_started(target)
 
         def worker_started(session: CDPSession, info: Json) -> None:
             if self._owns(info):
                 session.post("Network.enable")
-                started(None, session, info["type"])
+                started(None, session, info["type"], info["url"])
 
         def follow(callbacks: list[Callable[..., object]], listener: Callable[..., object]) -> None:
             callbacks.append(own := lambda tab, *rest: self._owns(tab.info) and listener(tab, *rest))

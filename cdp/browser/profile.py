@@ -15,6 +15,7 @@ _EXIT_SECONDS = 5
 # Chrome's own prefetching goes around the address guard, and its password prompts take the input.
 _PREFERENCES = {
     "net": {"network_prediction_options": 2},
+    "session": {"restore_on_startup": 1},  # Or a new profile drops its session cookies with its last window.
     "credentials_enable_service": False,
     "profile": {"password_manager_leak_detection": False},
 }

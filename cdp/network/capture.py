@@ -19,6 +19,7 @@ MAX_BODY = 5_000_000
 MAX_MESSAGES = 1000
 _MAX_MESSAGE = 64_000
 _BODY_SECONDS = 3
+Tabs = Callable[[], tuple[str, ...]]
 
 
 class Capture:
@@ -32,7 +33,7 @@ class Capture:
         self._bytes = 0
         self._reading: dict[Exchange, asyncio.Future[Json]] = {}
 
-    def listen(self, session: CDPSession, tabs: tuple[str, ...]) -> None:
+    def listen(self, session: CDPSession, tabs: Tabs) -> None:
         listeners: dict[str, Callable[[Json], object]] = {
             "requestWillBeSent": partial(self._requested, session, tabs),
             "requestWillBeSentExtraInfo": partial(self._wire_headers, "sent"),
@@ -61,8 +62,8 @@ class Capture:
         return [("Network.configureDurableMessages", sizes)]
 
     def exchanges(self, tab_id: str) -> list[Exchange]:
-        """Those of a tab, of the popups that it opened, and of the session's shared and service workers."""
-        hops = (hop for chain in self._chains.values() for hop in chain.hops if not hop.tabs or tab_id in hop.tabs)
+        """Those of a tab, of the popups that it opened, and of the shared and service workers of its sites."""
+        hops = (hop for chain in self._chains.values() for hop in chain.hops if tab_id in hop.tabs)
         return sorted(hops, key=lambda hop: hop.number)
 
     def find(self, exchange_id: str) -> Exchange | None:
@@ -132,7 +133,7 @@ class Capture:
             chain.hops[-1].session = session
             listener(chain.hops[-1], event)
 
-    def _requested(self, session: CDPSession, tabs: tuple[str, ...], event: Json) -> None:
+    def _requested(self, session: CDPSession, tabs: Tabs, event: Json) -> None:
         request = event["request"]
         if request["url"].startswith(("data:", "blob:", "chrome")):
             return
@@ -140,7 +141,7 @@ class Capture:
         if chain.hops and "redirectResponse" not in event:
             return  # The same request again, after a login or from another target.
         kind = event.get("type", "other").lower()
-        hop = Exchange(next(self._numbers), chain, session, tabs, kind, request, event["timestamp"], event["wallTime"])
+        hop = Exchange(next(self._numbers), chain, session, tabs(), kind, request, event["timestamp"], event["wallTime"])
         if chain.hops:
             before = chain.hops[-1]
             before.response, before.on_wire = event["redirectResponse"], event.get("redirectHasExtraInfo", True)
@@ -178,7 +179,7 @@ class Capture:
         for callback in self.on_failure:
             callback(hop)
 
-    def _socket_created(self, session: CDPSession, tabs: tuple[str, ...], event: Json) -> None:
+    def _socket_created(self, session: CDPSession, tabs: Tabs, event: Json) -> None:
         request = {"url": event["url"], "method": "GET", "headers": {}}
         started = {"type": "WebSocket", "request": request, "timestamp": 0, "wallTime": time.time()}
         self._requested(session, tabs, event | started)

@@ -33,7 +33,7 @@ class Exchange:
     number: int
     chain: Chain
     session: CDPSession  # The last to report it, which is the one that has its body.
-    tabs: tuple[str, ...]  # The target ids of its tab and that tab's openers. A shared worker has none.
+    tabs: tuple[str, ...]  # The target ids of its tab and that tab's openers, or of those that its worker serves.
     kind: str
     request: Json
     started: float  # On Chrome's monotonic clock, like `ended`.

@@ -21,8 +21,13 @@ class Guard:
 
     def commands(self, kind: str) -> list[tuple[str, Json]]:
         everywhere = ("Network.emulateNetworkConditions", {"offline": self.offline, **_UNTHROTTLED})
-        rules = [{"urlPattern": each, "offline": blocks, **_UNTHROTTLED} for each, blocks in self._rules.url_patterns()]
-        return [everywhere] if self.offline else [everywhere, (BY_RULE, {"matchedNetworkConditions": rules})]
+        patterns = self._rules.url_patterns()
+        conditions = [{"urlPattern": each, "offline": blocks, **_UNTHROTTLED} for each, blocks in patterns]
+        commands = [everywhere] if self.offline else [everywhere, (BY_RULE, {"matchedNetworkConditions": conditions})]
+        if kind.endswith("worker"):  # Its first request can overtake the conditions, but not this.
+            blocked = [{"urlPattern": each, "block": blocks} for each, blocks in patterns]
+            commands.append(("Network.setBlockedURLs", {"urlPatterns": blocked}))
+        return commands
 
     def explain(self, hop: Exchange, tab: Tab | None) -> None:
         """Chrome calls a refused request offline."""

@@ -1,0 +1,105 @@
+import asyncio
+import base64
+
+import pytest
+from aiohttp import web
+from harness.agent import connect
+from harness.traffic import Recorder, free_port, redirect, saved_path, server_process
+
+
+def raw(site, body, content_type):
+    async def handler(_):
+        return web.Response(body=body, headers={"Content-Type": content_type})
+
+    return site.route(handler)
+
+
+async def test_every_method_without_a_browser(tmp_path, site):
+    api = Recorder(site, text='{"fine": true}', content_type="application/json")
+    async with connect(tmp_path) as agent:
+        for method in ("GET", "POST", "put", "PATCH", "DELETE", "OPTIONS"):
+            reply = await agent.http_request(url=api.url, method=method, body='{"é": 1}', headers=["X-Note: a: b"])
+            assert reply.startswith("HTTP 200 OK")
+            assert reply.endswith('\n\n{"fine": true}')
+            seen = api.last
+            assert (seen.method, seen.data.decode(), seen.headers["X-Note"]) == (method.upper(), '{"é": 1}', "a: b")
+            assert seen.headers["Content-Type"] == "application/json"
+        assert "fine" not in await agent.http_request(url=api.url, method="HEAD")
+        assert server_process(tmp_path).children() == []
+
+
+async def test_kinds_of_result(agent, site):
+    story = "<p>The harbour froze in the night, and by morning the boats stood still in the ice." * 8
+    page = site.page(f"<nav><a href='/menu'>Menu</a></nav><article><h1>Winter</h1>{story}</article>")
+    assert "<h1>Winter</h1>" in await agent.http_request(url=page)
+    assert "[Menu](/menu)" in await agent.http_request(url=page, extract="markdown")
+    readable = await agent.http_request(url=page, extract="readable")
+    assert "harbour froze" in readable
+    assert "Menu" not in readable
+    assert "Größe" in await agent.http_request(url=raw(site, "<meta charset=latin1>Größe".encode("latin1"), "text/html"))
+    assert (await agent.http_request(url=site.page("gone", status=404))).startswith("HTTP 404")
+
+    binary = raw(site, data := bytes(range(256)), "image/png")
+    assert base64.b64encode(data).decode() in await agent.http_request(url=binary)
+    paths = [saved_path(await agent.http_request(url=binary, save_as="fetched/a.png")) for _ in range(2)]
+    assert [(path.name, path.read_bytes()) for path in paths] == [("a.png", data), ("a (1).png", data)]
+
+    first = await agent.http_request(url=raw(site, b"".join(b"line %d\n" % n for n in range(9000)), "text/plain"))
+    *_, last, footer = first.splitlines()
+    assert (await agent.read(cursor=footer.split('"')[1])).startswith(f"line {int(last.split()[1]) + 1}\n")
+
+
+async def test_each_host_gets_only_its_own_cookies(agent, site, show):
+    for host in ("one", "two"):
+        await show("", host=host, headers={"Set-Cookie": f"{host}=1; HttpOnly"})
+    await agent.storage(action="set", name="deep", value="1", attributes="Path=/deep")
+    end = Recorder(site, "two", headers=[("Set-Cookie", "back=secret-2"), ("Set-Cookie", "x=1; Domain=one.localhost")])
+    start = Recorder(site, "one", status=302, headers={"Location": end.url, "Set-Cookie": "hop=3"})
+    given = ["Authorization: Bearer abc", "X-Key: abc", "Accept: text/plain"]
+
+    reply = await agent.http_request(url=start.url, method="POST", body="a=1", headers=given, use_cookies=True)
+    assert "Set-Cookie: back=[masked]" in reply
+    assert (start.last.cookie, start.last.headers["Authorization"]) == ("one=1", "Bearer abc")
+    assert (end.last.method, end.last.cookie, end.last.headers["Accept"]) == ("GET", "two=1", "text/plain")
+    assert "abc" not in str(end.last.headers)
+
+    await agent.navigate(url=start.url)
+    assert (start.last.cookie, end.last.cookie) == ("one=1; hop=3", "two=1; back=secret-2")
+    await agent.http_request(url=start.url)
+    assert (start.last.cookie, end.last.cookie) == ("", "")
+
+
+async def test_a_307_keeps_the_body_and_the_same_origin_keeps_credentials(agent, site):
+    end = Recorder(site)
+    await agent.http_request(url=redirect(site, end.url, status=307), method="PUT", body="x", headers=["X-Key: k"])
+    assert (end.last.method, end.last.data, end.last.headers["X-Key"]) == ("PUT", b"x", "k")
+
+
+async def test_an_interrupted_download_leaves_no_file(agent, site):
+    async def broken(request):
+        response = web.StreamResponse(headers={"Content-Length": "100000"})
+        await response.prepare(request)
+        await response.write(b"x" * 5000)
+        await asyncio.sleep(0.05)
+        request.transport.close()
+        return response
+
+    assert "broke off" in await agent.fails("http_request", url=site.route(broken), save_as="broken/file.bin")
+    assert "Nothing was saved" in await agent.http_request(url=site.page("", status=500), save_as="broken/error.bin")
+    assert list((agent.home / "output" / "broken").iterdir()) == []
+
+
+async def test_failures_give_their_cause(agent, site):
+    async def loop(request):
+        raise web.HTTPFound(request.path)
+
+    assert "20 redirects" in await agent.fails("http_request", url=site.route(loop))
+    assert "Check the address" in await agent.fails("http_request", url=f"127.0.0.1:{free_port()}", save_as="none")
+    assert "http and https" in await agent.fails("http_request", url=redirect(site, "file:///nothing"))
+
+
+@pytest.mark.parametrize("arguments", [{"headers": ["A: b\r\nC: d"]}, {"headers": ["no colon"]}, {"method": "GET /x"}])
+async def test_text_cannot_forge_a_request(agent, site, arguments):
+    api = Recorder(site)
+    await agent.fails("http_request", url=api.url, **arguments)
+    assert not api.requests
