@@ -184,7 +184,9 @@ class BrowserSession:
 
     def tab_woken(self, dormant: Tab, tab: Tab) -> None:
         self.tabs[dormant].view = View(tab, self._shared.refs)
-        self.tabs = {each.tab: each for each in self.tabs.values()}
+        for known in list(self.tabs):  # The order stays.
+            each = self.tabs.pop(known)
+            self.tabs[each.tab] = each
 
     def tab_closed(self, tab: Tab) -> None:
         closed = self.tabs.pop(tab)

@@ -35,6 +35,8 @@ class Traffic:
         session, kind, tab, url = target
         self.capture.listen(session, lambda: _lineage(tab) or self._tabs_at(url))
         self.interceptor.listen(session)
+        if kind.endswith("worker"):  # A tab does this for its frames.
+            session.post("Network.enable")
         for method, params in self.commands(kind):
             sent = session.post(method, params)
             if method == BY_RULE and kind == "page":

@@ -65,7 +65,6 @@ class Context:
 
         def worker_started(session: CDPSession, info: Json) -> None:
             if self._owns(info):
-                session.post("Network.enable")
                 started(None, session, info["type"], info["url"])
 
         def follow(callbacks: list[Callable[..., object]], listener: Callable[..., object]) -> None:

@@ -20,7 +20,7 @@ def to_har(exchanges: Sequence[Exchange], masks: Masks, reveal: bool, comment: s
 
 
 def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
-    """Fields that begin with an underscore are those that Chrome's DevTools writes and reads."""
+    """Fields that begin with an underscore are extensions, under DevTools' names where it has them."""
     headers = [] if reveal else [*hop.request_headers, *hop.response_headers]
     echoes = sorted({each for header in headers for each in _credentials(*header, masks)}, key=len, reverse=True)
 
@@ -84,7 +84,8 @@ def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
         "_resourceType": hop.kind,
     }
     if server := hop.response.get("remoteIPAddress"):
-        entry["serverIPAddress"] = server.strip("[]")
+        # The public schema rejects every serverIPAddress unless its validator checks formats.
+        entry["_serverIPAddress"] = server.strip("[]")
     if hop.message_count:
         key = "_webSocketMessages" if hop.kind == "websocket" else "_eventSourceMessages"
         entry[key] = [message(each) for each in hop.messages or ()]

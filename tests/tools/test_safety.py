@@ -5,7 +5,7 @@ import re
 from urllib.parse import parse_qs
 
 import pytest
-from harness.agent import connect, hold
+from harness.agent import LOOPBACK_ONLY, connect, hold
 from harness.site import Site
 from harness.traffic import Recorder, eventually, redirect, reply_with, saved_path
 
@@ -13,7 +13,6 @@ from tabwire.tools import catalog  # noqa: F401
 from tabwire.tools.dispatch import dispatch
 from tabwire.tools.engine import Caller, Engine
 from tabwire.tools.settings import Settings
-from harness.agent import LOOPBACK_ONLY
 
 SECRET = "s3cret & valu€/1"
 
