@@ -3,7 +3,7 @@
 from ..errors import ActionError
 from ..text import quote
 from .action import Action
-from .fields import Field, State, find_field, read_back, shown
+from .fields import Field, find_field, read_back, shown
 from .keyboard import insert, send_keys
 from .keys import SHORTCUT, chord, key_named, stroke
 

@@ -141,7 +141,9 @@ class Capture:
         if chain.hops and "redirectResponse" not in event:
             return  # The same request again, after a login or from another target.
         kind = event.get("type", "other").lower()
-        hop = Exchange(next(self._numbers), chain, session, tabs(), kind, request, event["timestamp"], event["wallTime"])
+        hop = Exchange(
+            next(self._numbers), chain, session, tabs(), kind, request, event["timestamp"], event["wallTime"]
+        )
         if chain.hops:
             before = chain.hops[-1]
             before.response, before.on_wire = event["redirectResponse"], event.get("redirectHasExtraInfo", True)

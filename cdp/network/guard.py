@@ -11,6 +11,7 @@ from .addresses import AddressRules, as_ip, host_and_port
 from .exchange import Exchange
 
 BY_RULE = "Network.emulateNetworkConditionsByRule"
+_EVERYWHERE = "Network.emulateNetworkConditions"
 _UNTHROTTLED = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 
 
@@ -20,10 +21,11 @@ class Guard:
         self._rules = rules
 
     def commands(self, kind: str) -> list[tuple[str, Json]]:
-        everywhere = ("Network.emulateNetworkConditions", {"offline": self.offline, **_UNTHROTTLED})
+        commands: list[tuple[str, Json]] = [(_EVERYWHERE, {"offline": self.offline, **_UNTHROTTLED})]
         patterns = self._rules.url_patterns()
         conditions = [{"urlPattern": each, "offline": blocks, **_UNTHROTTLED} for each, blocks in patterns]
-        commands = [everywhere] if self.offline else [everywhere, (BY_RULE, {"matchedNetworkConditions": conditions})]
+        if not self.offline:
+            commands.append((BY_RULE, {"matchedNetworkConditions": conditions}))
         if kind.endswith("worker"):  # Its first request can overtake the conditions, but not this.
             blocked = [{"urlPattern": each, "block": blocks} for each, blocks in patterns]
             commands.append(("Network.setBlockedURLs", {"urlPatterns": blocked}))

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from harness.agent import LOOPBACK_ONLY, connect
 from harness.running import everyday_profile, running_browser, user_environment
 from harness.traffic import Proxy, Recorder, eventually, free_port, redirect, reply_with, saved_path, server_process
-
 from tabwire.cdp.browser.find import find_browser, read_debug_port
 
 
@@ -27,7 +26,9 @@ async def test_sixty_tabs_with_a_frozen_and_a_looping_one(tmp_path, site):
         frozen = await chrome.open(site.page(f"<title>Frozen</title>{watcher}", "b"), background=True)
         await chrome.open(site.page("<title>Healthy</title><button onclick=\"this.after('Hit')\">Go</button>"))
         front = await chrome.open(site.page(f"<title>Front</title>{watcher}"))
-        await chrome.open(site.page("<title>Looping</title><body onload='setTimeout(() => { for (;;); })'>", "c"), background=True)
+        await chrome.open(
+            site.page("<title>Looping</title><body onload='setTimeout(() => { for (;;); })'>", "c"), background=True
+        )
         for title in ("Frozen", "Healthy", "Front", "Looping"):
             await eventually(lambda title=title: chrome.titled(title))
         for _ in range(55):
@@ -47,7 +48,9 @@ async def test_sixty_tabs_with_a_frozen_and_a_looping_one(tmp_path, site):
             assert "Hit" in await agent.click(target="Go")
             assert "Own" in await agent.tabs(action="new", url=site.page("Own"))
             assert "Title: Frozen" in await agent.snapshot(tab=tab_titled(listing, "Frozen"))
-            assert "not responding" in await agent.fails("click", target="x", timeout_ms=200, tab=tab_titled(listing, "Looping"))
+            assert "not responding" in await agent.fails(
+                "click", target="x", timeout_ms=200, tab=tab_titled(listing, "Looping")
+            )
             assert sum(each["attached"] for each in await chrome.pages()) == 4
         assert await chrome.js(front, "[document.visibilityState, seen]") == ["visible", []]
         assert not {"Page.bringToFront", "Target.activateTarget"} & set(methods_sent(tmp_path / "log"))
@@ -78,7 +81,9 @@ async def test_detaching_leaves_the_browser_as_it_was(tmp_path, site):
         await eventually((tmp_path / "Downloads" / "a (2).txt").exists)
         async with chrome.session(mine) as session:
             await session.send("Page.enable")
-            session.on("Page.javascriptDialogOpening", lambda _: session.post("Page.handleJavaScriptDialog", {"accept": False}))
+            session.on(
+                "Page.javascriptDialogOpening", lambda _: session.post("Page.handleJavaScriptDialog", {"accept": False})
+            )
             assert (await session.send("Runtime.evaluate", {"expression": "confirm(1)"}))["result"]["value"] is False
 
 
@@ -120,7 +125,7 @@ async def test_popups_sessions_and_the_guard_in_an_attached_browser(tmp_path, si
 
 async def test_a_missing_stale_and_returning_browser_with_proxy_variables_set(tmp_path, site):
     async with Proxy("", "") as proxy:
-        variables = {name: f"http://:@127.0.0.1:{proxy.port}" for name in ("http_proxy", "ws_proxy", "all_proxy")}
+        variables = dict.fromkeys(("http_proxy", "ws_proxy", "all_proxy"), f"http://:@127.0.0.1:{proxy.port}")
         env = user_environment(tmp_path) | variables | {"no_proxy": "", "NO_PROXY": ""}
         async with connect(tmp_path / "home", "--attach", "auto", env=env) as agent:
             assert "chrome://inspect/#remote-debugging" in await agent.fails("tabs")
@@ -138,7 +143,9 @@ async def test_a_missing_stale_and_returning_browser_with_proxy_variables_set(tm
 @contextmanager
 def display():
     reads, writes = os.pipe()
-    with subprocess.Popen(["Xvfb", "-displayfd", str(writes), "-screen", "0", "1200x800x24"], pass_fds=[writes]) as xvfb:
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", str(writes), "-screen", "0", "1200x800x24"], pass_fds=[writes]
+    ) as xvfb:
         os.close(writes)
         try:
             with os.fdopen(reads) as number:
@@ -166,7 +173,10 @@ async def test_the_real_consent_dialog(tmp_path, site, monkeypatch):
     with display() as name:
         monkeypatch.setenv("DISPLAY", name)
         flags = [f"--user-data-dir={profile}", *LOOPBACK_ONLY, *["--no-sandbox"] * (os.geteuid() == 0)]
-        chrome = subprocess.Popen([find_browser(), *flags, "--window-size=1200,800", "--window-position=0,0", *pages], stderr=subprocess.DEVNULL)
+        chrome = subprocess.Popen(
+            [find_browser(), *flags, "--window-size=1200,800", "--window-position=0,0", *pages],
+            stderr=subprocess.DEVNULL,
+        )
         try:
             port, _ = await eventually(lambda: read_debug_port(profile))
             async with connect(tmp_path / "home", "--attach", "auto", env=user_environment(tmp_path)) as agent:

@@ -1,5 +1,4 @@
 import pytest
-
 from tabwire.cdp.errors import UsageError
 from tabwire.cdp.files import safe_name
 from tabwire.cdp.network.masks import Masks
@@ -39,7 +38,11 @@ def test_a_bad_setting_is_named_without_its_credential(flags, words):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [('KEY = "hush"', "needs a host"), ("[a.test]\nPIN = 1234", "in quotes"), ("[a.test]\nKEY = hush", "not valid TOML")],
+    [
+        ('KEY = "hush"', "needs a host"),
+        ("[a.test]\nPIN = 1234", "in quotes"),
+        ("[a.test]\nKEY = hush", "not valid TOML"),
+    ],
 )
 def test_a_bad_secrets_file(tmp_path, text, words):
     (path := tmp_path / "secrets.toml").write_text(text)

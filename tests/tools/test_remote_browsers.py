@@ -11,7 +11,9 @@ from harness.agent import connect
 from harness.running import running_browser
 from harness.traffic import eventually, free_port, tab_id
 
-RECIPE = re.search(r"```haproxy\n(.*?)```", (Path(__file__).parents[2] / "docs/sessions.md").read_text("utf-8"), re.S)[1]
+RECIPE = re.search(r"```haproxy\n(.*?)```", (Path(__file__).parents[2] / "docs/sessions.md").read_text("utf-8"), re.S)[
+    1
+]
 
 
 def listens(port):
@@ -22,7 +24,11 @@ def listens(port):
 async def test_the_documented_load_balancer_spreads_sessions(tmp_path, site):
     async with running_browser(tmp_path / "1") as one, running_browser(tmp_path / "2") as two:
         port = free_port()
-        places = {":9000": f"127.0.0.1:{port}", "10.0.0.11:9222": f"127.0.0.1:{one.port}", "10.0.0.12:9222": f"127.0.0.1:{two.port}"}
+        places = {
+            ":9000": f"127.0.0.1:{port}",
+            "10.0.0.11:9222": f"127.0.0.1:{one.port}",
+            "10.0.0.12:9222": f"127.0.0.1:{two.port}",
+        }
         (config := tmp_path / "haproxy.cfg").write_text(re.sub("|".join(places), lambda m: places[m[0]], RECIPE))
         haproxy = subprocess.Popen([shutil.which("haproxy"), "-db", "-f", config])
         try:
@@ -30,7 +36,9 @@ async def test_the_documented_load_balancer_spreads_sessions(tmp_path, site):
             flags = ["--attach", f"http://127.0.0.1:{port}"]
             async with connect(tmp_path / "home", *flags) as agent:
                 assert "--attach-header" in await agent.fails("tabs")
-            async with connect(tmp_path / "home", *flags, "--attach-header", "Authorization: Bearer CHANGE-ME") as agent:
+            async with connect(
+                tmp_path / "home", *flags, "--attach-header", "Authorization: Bearer CHANGE-ME"
+            ) as agent:
                 page, tabs = site.page("<title>Job</title>"), []
                 for number in range(4):
                     tabs.append(tab_id(await agent.session(action="start", name=f"job{number}")))
@@ -62,7 +70,9 @@ async def test_files_fail_clearly_when_the_browser_has_another_disk(tmp_path, si
                     await sink.send_str(message.data.replace(old, new))
                 await sink.close()
 
-            await asyncio.gather(pump(ours, theirs, "near-disk", "far-disk"), pump(theirs, ours, "far-disk", "near-disk"))
+            await asyncio.gather(
+                pump(ours, theirs, "near-disk", "far-disk"), pump(theirs, ours, "far-disk", "near-disk")
+            )
         return ours
 
     output = tmp_path / "near-disk"

@@ -8,7 +8,6 @@ import pytest
 from harness.agent import LOOPBACK_ONLY, connect, hold
 from harness.site import Site
 from harness.traffic import Recorder, eventually, redirect, reply_with, saved_path
-
 from tabwire.tools import catalog  # noqa: F401
 from tabwire.tools.dispatch import dispatch
 from tabwire.tools.engine import Caller, Engine
@@ -39,7 +38,8 @@ def every_way(site, url):
     return f"""const ends = (it, ...names) => new Promise((r) => names.forEach((name) => (it['on' + name] = r)));
         const add = (tag, src) => document.body.appendChild(Object.assign(document.createElement(tag), {{ src }}));
         const {{ installing }} = await navigator.serviceWorker.register('{service}', {{ scope: '{service}/' }});
-        await Promise.all([ends(installing, 'statechange'), {ask(url, "fetch")}, {ask(redirect(site, url + "?hop"), "")},
+        await Promise.all([ends(installing, 'statechange'), {ask(url, "fetch")},
+            {ask(redirect(site, url + "?hop"), "")},
             ends(add('img', '{url}?img'), 'error'), ends(add('iframe', '{url}?frame'), 'load'),
             ends(new WebSocket('{url.replace("http", "ws")}?socket'), 'close'),
             ends(new Worker('{worker}'), 'message'), ends(new SharedWorker('{shared}').port, 'message')]); 1"""
@@ -76,8 +76,9 @@ async def test_the_debugging_port_of_every_browser_is_out_of_reach(guarded, site
     await guarded.session(action="select", name="default")
     for name in ("default", "second"):
         port = (guarded.home / "profiles" / name / "DevToolsActivePort").read_text().split()[0]
+        direct = f"http://a.localhost:{port}/json/version"
         for tool in ("navigate", "http_request"):
-            for url in (url := f"http://a.localhost:{port}/json/version", redirect(site, url)):
+            for url in (direct, redirect(site, direct)):
                 assert "debugging" in await guarded.fails(tool, url=url)
     await guarded.session(action="close", name="second")
 
@@ -100,7 +101,8 @@ async def test_secrets_are_typed_only_on_their_host_and_never_shown(guarded, sit
     login = Recorder(site, content_type="text/html")
     foreign = site.page("<input type=password aria-label=Foreign>", "b")
     await guarded.navigate(
-        url=site.page(f"""<form action={login.url}><input name=u aria-label=User><input name=x aria-label=Key type=password>
+        url=site.page(f"""<form action={login.url}><input name=u aria-label=User>
+        <input name=x aria-label=Key type=password>
         <button>Go</button></form><textarea aria-label=Note></textarea><iframe src={foreign}></iframe>""")
     )
     assert "is for a.localhost" in await guarded.fails("type", target="Foreign", text="{{PASSWORD}}")
@@ -124,7 +126,8 @@ async def test_a_marker_appears_nowhere(guarded, site):
     page = site.page(f"""<form method=post action={posted.url}>
         <input type=password name=odd aria-label=Key id=key oninput="console.log(value.length > 15 ? value : '')">
         <button>Go</button></form><button onclick="key.type = 'text'">Show</button>
-        <button onclick="fetch('{Recorder(site).url}', {{ method: 'POST', body: JSON.stringify([key.value]) }})">Json</button>""")
+        <button onclick="fetch('{Recorder(site).url}', {{ method: 'POST',
+            body: JSON.stringify([key.value]) }})">Json</button>""")
     await guarded.navigate(url=page)
     replies = [await guarded.network(action="start"), await guarded.type(target="Key", text=password)]
     for button in ("Show", "Json", "Go"):
@@ -132,7 +135,9 @@ async def test_a_marker_appears_nowhere(guarded, site):
     replies.append(await guarded.storage(action="set", name="own", value=cookie))
     headers = "{ Authorization: 'Bearer MARK' + 'ER-bearer-token' }"
     await guarded.js(f"fetch('{api.url}', {{ headers: {headers} }}).then((r) => r.text()).then(() => 1)")
-    replies.append(await guarded.http_request(url=posted.url, headers=[f"Authorization: Bearer {token}"], use_cookies=True))
+    replies.append(
+        await guarded.http_request(url=posted.url, headers=[f"Authorization: Bearer {token}"], use_cookies=True)
+    )
     await reply_with("1 request", guarded.network, url=api.url, status=200)
     listing = await guarded.network(url=f"{posted.url}") + await guarded.network(url=api.url)
     ids = re.findall(r"- (r\d+)", listing)
@@ -168,7 +173,9 @@ async def test_private_files_are_never_given_to_a_page(guarded, site):
     (home / "plain.txt").write_text("Plain")
     private = [state, "copy.txt", "secrets.toml", "link.txt", "token", "profiles/default/Default/Preferences"]
     for name in private:
-        assert re.search("never given|no tool may", await guarded.fails("upload_file", target="File", paths=[str(home / name)]))
+        assert re.search(
+            "never given|no tool may", await guarded.fails("upload_file", target="File", paths=[str(home / name)])
+        )
         assert "no page may read" in await guarded.fails("navigate", url=(home / name).as_uri())
     assert "Gave" in await guarded.upload_file(target="File", paths=[str(home / "plain.txt")])
     assert "profile" in await guarded.fails("screenshot", save_as=str(home / "profiles/default/x.png"))

@@ -4,7 +4,6 @@ import socket
 from pathlib import Path
 
 import pytest
-
 from tabwire.cdp.browser.launch import LaunchOptions, command_line
 from tabwire.cdp.errors import Refused
 from tabwire.cdp.network.addresses import AddressRules, HostPattern
@@ -12,7 +11,15 @@ from tabwire.cdp.network.client import _CheckedResolver
 from tabwire.cdp.network.exchange import Chain, Exchange
 from tabwire.cdp.network.guard import Guard
 
-LINK_LOCAL = ["169.254.0.9", "169.254.0.9.", "2851995657", "0xA9FE0009", "0251.0376.0.9", "169.254.9", "%31%369.254.0.9"]
+LINK_LOCAL = [
+    "169.254.0.9",
+    "169.254.0.9.",
+    "2851995657",
+    "0xA9FE0009",
+    "0251.0376.0.9",
+    "169.254.9",
+    "%31%369.254.0.9",
+]
 LINK_LOCAL += ["[fe80::9]", "[FEBF::9%25eth0]", "[::ffff:169.254.0.9]", "user@169.254.0.9:81", "１６９。254。0。9"]
 
 

@@ -2,7 +2,6 @@ import json
 from urllib.parse import quote, quote_plus
 
 import pytest
-
 from tabwire.cdp.network.masks import Masks
 from tabwire.cdp.text import quote as quoted
 

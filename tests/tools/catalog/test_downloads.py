@@ -95,7 +95,10 @@ async def test_a_gigabyte_leaves_memory_flat(tmp_path, site):
         await agent.http_request(url=site.page("warm"))
         server = server_process(tmp_path)
         before = peak = server.memory_info().rss
-        for download in (agent.click(target="Get", save_as="big", timeout_ms=100_000), agent.http_request(url=big, save_as="big")):
+        for download in (
+            agent.click(target="Get", save_as="big", timeout_ms=100_000),
+            agent.http_request(url=big, save_as="big"),
+        ):
             task = asyncio.create_task(download)
             while not (await asyncio.wait([task], timeout=0.05))[0]:
                 peak = max(peak, server.memory_info().rss)

@@ -36,7 +36,9 @@ async def test_kinds_of_result(agent, site):
     readable = await agent.http_request(url=page, extract="readable")
     assert "harbour froze" in readable
     assert "Menu" not in readable
-    assert "Größe" in await agent.http_request(url=raw(site, "<meta charset=latin1>Größe".encode("latin1"), "text/html"))
+    assert "Größe" in await agent.http_request(
+        url=raw(site, "<meta charset=latin1>Größe".encode("latin1"), "text/html")
+    )
     assert (await agent.http_request(url=site.page("gone", status=404))).startswith("HTTP 404")
 
     binary = raw(site, data := bytes(range(256)), "image/png")

@@ -66,7 +66,9 @@ async def test_a_har_has_every_hop_of_every_target(agent, site, show, recording)
 
     har = json.loads(saved_path(await agent.network(action="export_har", path="all.har")).read_text())
     entries = {entry["request"]["url"]: entry for entry in validate_har(har)}
-    assert {name: entries[url]["response"]["content"].get("text") for name, url in asked.items()} == {n: n for n in asked}
+    assert {name: entries[url]["response"]["content"].get("text") for name, url in asked.items()} == {
+        n: n for n in asked
+    }
     assert all(entry["response"]["content"].keys() & {"text", "comment"} for entry in entries.values())
     request, response = entries[post]["request"], entries[post]["response"]
     assert (request["method"], request["postData"]["text"]) == ("POST", "q=a+%C3%A9")

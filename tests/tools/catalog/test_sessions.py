@@ -200,7 +200,9 @@ async def test_emulation_covers_the_session_and_later_tabs(agent, site, start):
 
     await agent.emulate(offline=True)
     assert await agent.js("[navigator.onLine, await fetch('').then(() => 1, () => 0)]") == [False, 0]
-    await agent.emulate(offline=False, viewport="", scale=1, mobile=False, locale="", timezone="", color_scheme="system")
+    await agent.emulate(
+        offline=False, viewport="", scale=1, mobile=False, locale="", timezone="", color_scheme="system"
+    )
     await agent.navigate(go="reload")
     assert await agent.js(facts) == plain
 

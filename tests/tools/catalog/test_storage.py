@@ -4,7 +4,9 @@ from harness.traffic import Recorder
 async def test_cookies(agent, site):
     page = Recorder(site, "jar", content_type="text/html")
     await agent.navigate(url=page.url)
-    reply = await agent.storage(action="set", name="sid", value="v1", attributes="HttpOnly; Max-Age=60; SameSite=strict")
+    reply = await agent.storage(
+        action="set", name="sid", value="v1", attributes="HttpOnly; Max-Age=60; SameSite=strict"
+    )
     assert reply.startswith("- sid=[masked]; Domain=jar.localhost; Path=/; Expires=")
     assert reply.endswith("HttpOnly; SameSite=Strict")
     await agent.storage(action="set", name="theme", value="dark")
