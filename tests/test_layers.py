@@ -15,6 +15,8 @@ def layer(parts):
 def test_no_module_imports_from_a_higher_layer():
     checked, upward = 0, []
     for path in [*ROOT.glob("cdp/**/*.py"), *ROOT.glob("tools/**/*.py")]:
+        if path == ROOT / "tools/__init__.py":  # The Python API's front door, which imports on first use.
+            continue
         package = path.relative_to(ROOT).parts[:-1]
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.level:

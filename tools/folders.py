@@ -1,0 +1,15 @@
+"""Where state lives. Every command of the CLI imports this, so it imports next to nothing."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path | None:
+    """TABWIRE_HOME, which moves all state."""
+    return Path(given).expanduser().resolve() if (given := os.environ.get("TABWIRE_HOME")) else None
+
+
+def state_dir() -> Path:
+    return home() or platformdirs.user_data_path("tabwire", appauthor=False)

@@ -1,0 +1,60 @@
+"""What an interface needs from an engine, whether that is in this process or behind a server."""
+
+from typing import NamedTuple, Protocol
+
+from ...cdp.errors import UsageError
+from ...cdp.protocol.codec import Json
+from ...cdp.text import quote
+from .. import catalog  # noqa: F401 - registers the tools
+from ..dispatch import dispatch
+from ..engine import Caller
+from ..reply import Image, Reply
+
+_LOGS, _SCREENSHOT = "browser://logs", "screenshot://"
+
+
+class Resource(NamedTuple):
+    uri: str
+    name: str
+    mime_type: str
+
+
+class Backend(Protocol):
+    async def call(self, name: str, arguments: Json) -> Reply:
+        """Run a tool. A failure comes back as a reply too."""
+
+    async def resources(self) -> list[Resource]: ...
+
+    async def read(self, uri: str) -> Reply:
+        """A resource: text, or one image."""
+
+
+class Local:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+
+    async def call(self, name: str, arguments: Json) -> Reply:
+        return await dispatch(self._caller, name, arguments)
+
+    async def resources(self) -> list[Resource]:
+        shots = self._caller.engine.screenshots.items()
+        return [
+            Resource(_LOGS, "Console messages", "text/plain"),
+            *(Resource(_SCREENSHOT + name, name, image.mime_type) for name, image in shots),
+        ]
+
+    async def read(self, uri: str) -> Reply:
+        engine = self._caller.engine
+        if uri == _LOGS:
+            return Reply(engine.logs())
+        if not uri.startswith(_SCREENSHOT) or not (image := engine.screenshots.get(uri.removeprefix(_SCREENSHOT))):
+            raise UsageError(f"There is no resource {quote(uri)}. Give browser_screenshot a name first.")
+        return Reply("", [image])
+
+
+def reply_to_json(reply: Reply) -> Json:
+    return {"text": reply.text, "images": [image._asdict() for image in reply.images], "is_error": reply.is_error}
+
+
+def reply_from_json(body: Json) -> Reply:
+    return Reply(body["text"], [Image(**image) for image in body["images"]], body["is_error"])

@@ -1,0 +1,1 @@
+"""The live view: a page where a person watches the browser, and can take it over."""

@@ -1,0 +1,47 @@
+"""A shared server keeps the settings that it started with. A client that asks for others is told so."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from ...cdp.errors import UsageError
+from ...cdp.protocol.codec import Json
+from ..settings import Settings, load_settings
+from .locate import surroundings
+
+
+class Wishes(BaseModel):
+    """The settings that a client names itself, and the folder that its paths start from."""
+
+    flags: Json = {}
+    environment: dict[str, str] = {}
+    cwd: Path = Path()
+
+    @classmethod
+    def here(cls, flags: Json) -> "Wishes":
+        return cls(flags=flags, **surroundings())
+
+    def check(self, running: Settings) -> None:
+        """Ignoring `--isolated` or `--block-host` in silence would be unsafe."""
+        variables = {name: self.environment.get(f"TABWIRE_{name.upper()}") for name in Settings.model_fields}
+        named = {name: value for name, value in variables.items() if value} | self.flags
+        named.pop("tools", None)  # Each client has its own.
+        if not named:
+            return
+        wanted = load_settings(**named)
+        if others := [
+            f"--{name.replace('_', '-')}"
+            for name in named
+            if _absolute(getattr(wanted, name), self.cwd) != _absolute(getattr(running, name), Path())
+        ]:
+            raise UsageError(
+                f"The running server was started with another {', '.join(others)}. Leave that setting out, or run "
+                "`tabwire stop` first, which closes its tabs. Another TABWIRE_HOME gets a server of its own."
+            )
+
+
+def _absolute(value: Any, start: Path) -> Any:
+    if isinstance(value, list):
+        return [_absolute(each, start) for each in value]
+    return (start / value).resolve() if isinstance(value, Path) else value
