@@ -1,25 +1,68 @@
-"""The `tabwire` command."""
+"""The `tabwire` command.
 
-import argparse
-import asyncio
+Loading the registry takes far longer than a click. So the words of a tool command go unparsed to
+the running server, and only what that needs is imported up here.
+"""
+
+import io
+import json
+import os
 import sys
-from importlib.metadata import version
 
-from ...cdp.errors import TabwireError
-from .flags import add_setting_flags, join_browser_args, settings_from
+from ...cdp.errors import TabwireError, UsageError
+from ...cdp.text import printable
+from ..serve.locate import Link, find_server, surroundings
+
+OWN_COMMANDS = ("mcp", "serve", "stop", "view", "cdp", "doctor", "install-browser", "config", "completion")
+FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="tabwire", description="Lets AI agents use Chrome.")
-    parser.add_argument("--version", action="version", version=f"tabwire {version('tabwire')}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    about_mcp = "Serve MCP over stdio. Chrome starts on the first call that needs it."
-    add_setting_flags(commands.add_parser("mcp", help=about_mcp, description=about_mcp, allow_abbrev=False))
-    parsed = parser.parse_args(join_browser_args(sys.argv[1:]))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows is not UTF-8 by default.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    words = sys.argv[1:]
     try:
-        settings = settings_from(parsed)
+        code = _run(words)
+        sys.stdout.flush()
     except TabwireError as error:
-        parser.exit(2, f"tabwire: {error}\n")
-    from ..serve.mcp_server import serve_stdio
+        code = _show(*refusal(error, words))
+    except KeyboardInterrupt:
+        code = INTERRUPTED
+    except BrokenPipeError:  # As after `| head`. Python would flush once more on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    sys.exit(code)
 
-    asyncio.run(serve_stdio(settings))
+
+def _run(words: list[str]) -> int:
+    flags = before_dashes(words)
+    stdin = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if "--stdin" in flags else ""
+    is_tool = words and words[0] not in OWN_COMMANDS and words[0][:1] != "-" and not {"-h", "--help"} & set(flags)
+    if is_tool and (link := find_server()):
+        return forward(link, words, stdin)
+    from .commands import run
+
+    return run(words, stdin)
+
+
+def before_dashes(words: list[str]) -> list[str]:
+    """The words that may be flags."""
+    return words[: words.index("--")] if "--" in words else words
+
+
+def forward(link: Link, words: list[str], stdin: str) -> int:
+    return _show(**link.post("/api/cli", {"words": words, "stdin": stdin} | surroundings()))
+
+
+def refusal(error: TabwireError, words: list[str]) -> tuple[str, int, bool]:
+    """How a command ends that ran no tool."""
+    text, code = printable(str(error)), MISUSED if isinstance(error, UsageError) else FAILED
+    if "--json" in before_dashes(words):
+        return json.dumps({"text": text, "images": [], "is_error": True}), code, False
+    return f"tabwire: {text}", code, True
+
+
+def _show(text: str, code: int, to_stderr: bool) -> int:
+    print(text, file=sys.stderr if to_stderr else sys.stdout)
+    return code

@@ -1,0 +1,1 @@
+"""`tabwire cdp`: the protocol-level debugger."""

@@ -1,0 +1,111 @@
+"""The debugger's commands."""
+
+import asyncio
+import os
+import sys
+from argparse import Namespace
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from ....cdp.browser.attach import connect_to
+from ....cdp.errors import Disconnected
+from ....cdp.protocol.connection import Tap
+from ...folders import state_dir
+from ...policy import Policy
+from ...serve.background import ensure_server
+from ...serve.locate import record_file, surroundings
+from ...settings import Settings
+from ..debug_port import live_endpoint
+from ..flags import flags_from, settings_from
+from .events import Event, Watcher
+from .output import Output
+from .protocol import Protocol, dom_params, parse_params
+from .targets import Place, Targets
+
+
+@dataclass(frozen=True)
+class Debuggee:
+    endpoint: str
+    headers: dict[str, str]
+    protocol_source: tuple[str | None, dict[str, str]]  # An endpoint with HTTP pages, and its headers.
+    tab_names: dict[str, str] = field(default_factory=dict)  # With their target ids.
+    current: str | None = None
+
+
+def _find(parsed: Namespace, settings: Settings) -> Debuggee:
+    if settings.attach:
+        return Debuggee(settings.attach, settings.attach_headers, (settings.attach, settings.attach_headers))
+    # A plain `tabwire mcp` has no server to ask, and its browser is the one that the user means.
+    profile = settings.profile_dir or state_dir() / "profiles" / "default"
+    if not record_file().exists() and not settings.isolated and (endpoint := live_endpoint(profile)):
+        return Debuggee(endpoint, {}, (endpoint, {}))
+    flags = {name: value for name, value in flags_from(parsed).items() if name != "log_cdp"}  # That one is ours.
+    link = ensure_server(flags)
+    found = link.post("/api/debuggee", surroundings() | {"flags": flags})
+    client = urlencode({"client": os.environ.get("TABWIRE_CLIENT", "")})
+    endpoint = f"{link.record.url.replace('http', 'ws')}/api/cdp?{client}"
+    headers = {"Authorization": f"Bearer {link.record.key}"}
+    return Debuggee(endpoint, headers, (found["http"], {}), found["tab_names"], found["current"])
+
+
+def debug(parsed: Namespace) -> None:
+    settings = settings_from(parsed)
+    parse_params(getattr(parsed, "params", []))  # A mistake starts no browser.
+    debuggee = _find(parsed, settings)
+    with closing(Policy(settings)) as policy:
+        asyncio.run(_debug(parsed, debuggee, policy.wire_log))
+
+
+async def _debug(parsed: Namespace, debuggee: Debuggee, tap: Tap | None) -> None:
+    if debuggee.endpoint == "auto":
+        print("If Chrome asks whether to allow remote debugging, press Allow.", file=sys.stderr)
+    connection = await connect_to(debuggee.endpoint, debuggee.headers, tap)
+    try:
+        await _act(parsed, debuggee, Targets(connection, debuggee.tab_names, debuggee.current))
+    except Disconnected:  # Its own message is written for agents.
+        raise Disconnected(f"The {'browser' if connection.closed else 'target'} has closed.") from None
+    finally:
+        await connection.close()
+
+
+async def _act(parsed: Namespace, debuggee: Debuggee, targets: Targets) -> None:
+    output = Output(targets, "json" in parsed)
+    if parsed.action == "targets":
+        return output.targets(await targets.with_sessions())
+    if parsed.action == "send":
+        params = parse_params(parsed.params)
+        if "=" in "".join(parsed.params[:1]).partition("{")[0]:  # Is `expression=1` text or a number?
+            params = (await Protocol.fetch(*debuggee.protocol_source)).parse(parsed.method, parsed.params)
+        place = await targets.place_for(parsed.method, parsed.target)
+        return output.value(await targets.send(place, parsed.method, params, parsed.timeout))
+    place = await targets.place(parsed.target)
+    match parsed.action:
+        case "frames":
+            output.frames(await targets.frames(place))
+        case "ax":
+            output.value(await targets.send(place, "Accessibility.getFullAXTree", {}))
+        case "dom":
+            output.value(await targets.send(place, "DOMSnapshot.captureSnapshot", dom_params(parsed.style)))
+        case "watch":
+            await _watch(parsed, targets, place, output)
+        case "repl":
+            from .repl import Repl
+
+            await Repl(targets, place, output, await Protocol.fetch(*debuggee.protocol_source)).run()
+
+
+async def _watch(parsed: Namespace, targets: Targets, place: Place, output: Output) -> None:
+    events: asyncio.Queue[Event | None] = asyncio.Queue()  # None: there will be no more.
+    targets.root.connection.on_close.append(lambda: events.put_nowait(None))
+    targets.root.on("Target.detachedFromTarget", lambda _: events.put_nowait(None) if place.session.closed else None)
+    await Watcher(targets, events.put_nowait).watch(place, parsed.patterns)
+    print(f"Watching {targets.label(place.target_id)}. Ctrl-C ends it.", file=sys.stderr, flush=True)
+    shown = 0
+    with suppress(TimeoutError):
+        async with asyncio.timeout(parsed.seconds):
+            while shown != parsed.count:
+                if not (event := await events.get()):
+                    raise Disconnected
+                output.event(event)
+                shown += 1
