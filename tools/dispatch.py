@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable
 from contextlib import suppress
+from contextvars import ContextVar
 
 from ..cdp.errors import DeadlineError, Refused, TabwireError
 from ..cdp.input.action import Action
@@ -17,12 +18,14 @@ from ..cdp.timing import Deadline
 from .call import Call, PageCall
 from .cursors import MAX_CHARACTERS, MAX_TOKENS
 from .engine import Caller
+from .recording import is_step
 from .registry import ACTION_SECONDS, LOAD_SECONDS, WAIT_SECONDS, Tool, find_tool
 from .reply import Reply
 from .session import OpenTab
 
 # A call that has acted by its deadline may still settle and report, as long as the page answers.
 _GRACE_SECONDS = 10
+_inside_step = ContextVar("inside_step", default=False)  # What a recorded tool calls is no step of its own.
 log = logging.getLogger(__name__)
 
 
@@ -57,6 +60,27 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
 async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, reports: bool = True) -> Reply:
     """Run a tool, raising its failure. The tab that it works in is added to `used`."""
     arguments = tool.validate(given)
+    if not caller.recording or _inside_step.get() or not is_step(tool.name, tool.effect == "reads", arguments):
+        return await _run(caller, tool, arguments, used, reports)
+    recording, current = caller.recording, caller.current
+    open_tab = await _tab_for(caller, tool, arguments["tab"], arguments.get("target")) if tool.needs_tab else None
+    durable = given
+    if open_tab:
+        with suppress(TimeoutError):  # The tool will say what is wrong with the page.
+            async with asyncio.timeout(ACTION_SECONDS):
+                durable = await recording.prepare((await open_tab.wake()).view, given)
+    token = _inside_step.set(True)
+    try:
+        reply = await _run(caller, tool, arguments, used, reports)
+    finally:
+        _inside_step.reset(token)
+    recording.add(tool.name, durable, open_tab.id if open_tab and current and open_tab is not current else None)
+    if caller.current:
+        recording.saw_tab(caller.current.id)
+    return reply
+
+
+async def _run(caller: Caller, tool: Tool, arguments: Json, used: list[OpenTab], reports: bool) -> Reply:
     if arguments.get("reveal") and not caller.may_reveal:
         raise Refused("reveal is off. Start tabwire with --allow-reveal to let this client see credentials.")
     timeout_ms = arguments.get("timeout_ms")

@@ -12,6 +12,7 @@ from ..cdp.snapshot.tokens import fit
 from ..cdp.text import clip, one_line, quote
 from .cursors import MAX_CHARACTERS, MAX_TOKENS, Cursors
 from .policy import Policy
+from .recording import Recording
 from .reply import Image, Reply
 from .session import BrowserSession, OpenTab
 from .sessions import Sessions
@@ -99,6 +100,7 @@ class Caller:
         # Scripts and people get every tool, and are trusted. A model behind MCP is not, whatever its tools.
         self.may_reveal = engine.settings.allow_reveal if may_reveal is None else may_reveal
         self.current: OpenTab | None = None
+        self.recording: Recording | None = None
         self._session = engine.session
         self.notices: deque[str] = deque(maxlen=20)
         self._opening = asyncio.Lock()

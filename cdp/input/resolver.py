@@ -115,6 +115,9 @@ class Resolver:
                     found = usable[int(step.value) :][:1] if -int(step.value) <= len(usable) else []
                 case _ if at:
                     found = await self._inside(usable, step)
+                    if not found and steps[at - 1].wanted:  # `Alice >> Delete` means in Alice's row.
+                        texts = [each.element for each in usable if each.match.texts and not each.match.is_frame]
+                        found = await self._inside(await query(texts, "row"), step)
                 case _:
                     found = await search(self._view, self._documents(), step)
         return found

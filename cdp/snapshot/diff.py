@@ -11,8 +11,8 @@ from ..page.document import Document, Element, Record
 from ..text import clip, count
 from .baseline import Baseline, Patch
 from .build import build
-from .describe import title
 from .condense import MIN_ITEMS
+from .describe import title
 from .items import Item, Kind, unfolded
 from .nodes import TICKER, Node, Tree
 from .reader import Reading

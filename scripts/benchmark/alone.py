@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 from harness.site import Site
-
 from tabwire.cdp.snapshot.tokens import estimate
 
 from . import pages

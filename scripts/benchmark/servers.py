@@ -15,7 +15,6 @@ import psutil
 from harness.agent import LOOPBACK_ONLY, TABWIRE
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
-
 from tabwire.cdp.browser.find import find_browser
 
 MODULES = Path(os.environ["TABWIRE_PEERS"]) / "node_modules"

@@ -1,5 +1,6 @@
 """The tools of the coordinate tier: screenshots, and what lies at a point."""
 
+import asyncio
 import base64
 import re
 from typing import Annotated
@@ -37,8 +38,9 @@ async def browser_screenshot(
             "A screenshot's name has letters, digits, dots, dashes and underscores only. save_as takes a path."
         )
     form = format or ("jpeg" if (save_as or "").lower().endswith((".jpg", ".jpeg")) else "png")
-    await call.open_tab.session.raise_tab(call.open_tab)
-    layout, area = await _area(call, target, full_page)
+    _, (layout, area) = await asyncio.gather(
+        call.open_tab.session.raise_tab(call.open_tab), _area(call, target, full_page)
+    )
     overlay = Overlay(await _masks(call, mask or []))
     lines = await _annotate(call, overlay, layout, area) if annotate else []
     top = max(area.y, min(layout.viewport.y, area.y + area.height - INLINE_SIDE))

@@ -1,21 +1,16 @@
 """Several calls in one."""
 
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
-from ...cdp.errors import TabwireError, UsageError
-from ...cdp.protocol.codec import Json
+from ...cdp.errors import TabwireError
 from ..call import Call
 from ..dispatch import run, show_changes
-from ..registry import Arguments, Tool, find_tool, tool
+from ..registry import tool
 from ..reply import Reply
-
-
-class Step(Arguments):
-    tool: str
-    args: dict[str, Any] | None = None
+from ..steps import Step, plan
 
 
 @tool("default", "destroys")
@@ -24,7 +19,7 @@ async def browser_run_steps(
 ) -> Reply:
     """Run tools in order, stopping at the first failure. Returns a line for each and one diff."""
     caller, reply, lines = call.caller, Reply(""), []
-    planned = [_check(call, number, step, tab) for number, step in enumerate(steps, 1)]
+    planned = plan(steps, caller.tool_set, tab)
     for number, (each, arguments) in enumerate(planned, 1):
         try:
             result = await run(caller, each, arguments, call.used, reports=False)
@@ -40,16 +35,3 @@ async def browser_run_steps(
             lines.append(await show_changes(last))
     reply.text = "\n".join(lines)
     return reply
-
-
-def _check(call: Call, number: int, step: Step, tab: str | None) -> tuple[Tool, Json]:
-    """A mistake in a late step must not leave the early ones done."""
-    try:
-        found = find_tool(step.tool, call.caller.tool_set)
-        if found.handler is browser_run_steps:
-            raise UsageError("Steps cannot be nested. Put them in this list.")
-        arguments = ({"tab": tab} if found.needs_tab else {}) | (step.args or {})
-        found.validate(arguments)
-    except UsageError as error:
-        raise UsageError(f"Step {number}: {error} No step was run.") from None
-    return found, arguments

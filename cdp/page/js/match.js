@@ -74,6 +74,14 @@ function byHint(scope, needle) {
   return [...new Set(hinted.filter((each) => !around.has(each)).map((each) => controlFor(each, scope)))];
 }
 
+/** The row, card or section that a piece of text heads: the nearest thing around it that repeats. */
+function rowAround(element) {
+  const repeats = (each) =>
+    each.childElementCount > 1 && !each.matches("td, th") &&
+    [each.previousElementSibling, each.nextElementSibling].some((twin) => twin?.localName === each.localName && twin.childElementCount > 1);
+  return lineage(element).slice(0, 7).find((each) => each.matches(`${ROWS}, section, fieldset`) || repeats(each));
+}
+
 function byXPath(scope, path) {
   const relative = scope !== rootElement() && path.startsWith("/") ? `.${path}` : path;
   const result = document.evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
@@ -92,6 +100,7 @@ function search(scope, { kind, value, selector }) {
     dialog: () => [topDialog().element].filter(Boolean),
     focus: () => [focused()].filter((each) => each && each !== document.body && document.hasFocus()),
     self: () => [scope],
+    row: () => [rowAround(scope)].filter(Boolean),
   }[kind]();
   return elements.map((element) => [element, kind === "role" && !selector ? [textOf(element), ...labelsOf(element)] : []]);
 }

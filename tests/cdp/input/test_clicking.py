@@ -4,7 +4,6 @@ import re
 
 import pytest
 from harness.agent import ref
-
 from tabwire.cdp.snapshot.tokens import estimate
 
 LOG = "<script>hits = []; onclick = (e) => hits.push([e.target.textContent, e.isTrusted])</script>"
@@ -130,12 +129,12 @@ async def test_a_new_name_retires_a_ref_and_a_new_count_does_not(agent, show):
     assert "No reply has given" in await agent.fails("click", target="e99999999")
 
 
-TARGETS = f"""<h1>Save</h1><button>Save</button><button>Save draft</button><button hidden>Ghost</button>
+TARGETS = """<h1>Save</h1><button>Save</button><button>Save draft</button><button hidden>Ghost</button>
     <section id=one><button disabled>Send</button></section><section id=two><button data-x="a >> b">Send</button></section>
     <button>Next >></button><button>dialog</button><a href=#>15" screen</a><button aria-label=Close>×</button>
     <ul><li>Tea <button>Add</button><li>Jam <button>Add</button></ul><div role=tab aria-selected=true>Tab A</div>
     <div role=tab>Tab B</div><div popover id=pop><button>Save as</button></div>
-    <script>onclick = (e) => (window.hit = `${{e.target.localName}} ${{e.target.textContent}}`)</script>"""
+    <script>onclick = (e) => (window.hit = `${e.target.localName} ${e.target.textContent}`)</script>"""
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ import random
 import re
 
 import pytest
-
 from tabwire.cdp.snapshot.tokens import estimate
 
 

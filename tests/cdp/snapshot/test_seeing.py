@@ -4,7 +4,6 @@ import re
 
 import pytest
 from harness.agent import ref
-
 from tabwire.cdp.snapshot.tokens import estimate
 
 

@@ -1,0 +1,108 @@
+"""The tools of `--tools all` for PDFs, performance, recordings and raw CDP."""
+
+import json
+from typing import Annotated, Literal
+
+from ...cdp.errors import Refused, UsageError
+from ...cdp.page import tracing
+from ...cdp.page.document import Element
+from ...cdp.protocol.codec import Json
+from ...cdp.protocol.streams import copy_stream
+from ...cdp.text import count
+from ..call import Call, PageCall
+from ..recording import Recording
+from ..registry import LOAD_SECONDS, about, tool
+
+_PAPER_INCHES = {"letter": (8.5, 11), "legal": (8.5, 14), "a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27)}
+# The limits of "good" and of "needs improvement".
+_VITALS = {"LCP": (2500, 4000), "CLS": (0.1, 0.25), "INP": (200, 500), "FCP": (1800, 3000), "TTFB": (800, 1800)}
+
+
+@tool("all", "changes", LOAD_SECONDS)
+async def browser_pdf(
+    call: PageCall,
+    save_as: str = "page.pdf",
+    paper: Literal["letter", "legal", "a3", "a4", "a5"] = "a4",
+    landscape: bool = False,
+) -> str:
+    """Print the page to a PDF file."""
+    width, height = _PAPER_INCHES[paper]
+    options = {"paperWidth": width, "paperHeight": height, "landscape": landscape, "printBackground": True}
+    with call.engine.policy.files.writing(save_as) as new:
+        printed = await call.tab.session.send("Page.printToPDF", options | {"transferMode": "ReturnAsStream"})
+        size = await copy_stream(call.tab.session, printed["stream"], new.file)
+    return f"Saved {count(size, 'byte')} to {new.path}"
+
+
+@tool("all", "changes", LOAD_SECONDS)
+async def browser_performance(
+    call: PageCall, action: Literal["vitals", "start_trace", "stop_trace"] = "vitals", save_as: str = "trace.json"
+) -> str:
+    """Get Core Web Vitals with the element behind each, or record a trace for DevTools."""
+    if action == "start_trace":
+        await tracing.start_trace(call.tab)
+        return "Tracing. Do what you want to measure, then call stop_trace."
+    if action == "stop_trace":
+        with call.engine.policy.files.writing(save_as) as new:
+            complete = await tracing.stop_trace(call.tab, new.file)
+        return f"Saved the trace to {new.path}" + ("" if complete else "\nThe buffer filled up, so it ends early.")
+    document, lines = call.tab.main, []
+    for name, value, node_id in await document.call(list[tuple[str, float | None, int]], "vitals"):
+        if value is None:
+            lines.append(f"{name}: none yet")
+            continue
+        rating = ("good", "needs improvement", "poor")[sum(value > limit for limit in _VITALS[name])]
+        cause = await call.view.names([Element(document, node_id)]) if node_id else []
+        lines.append(
+            ", ".join([f"{name}: {f'{value:.4f}' if name == 'CLS' else f'{value:.0f} ms'} ({rating})", *cause])
+        )
+    return "\n".join(lines)
+
+
+@tool("all", "changes")
+async def browser_recording(call: Call, action: Literal["start", "stop"], save_as: str = "recording.json") -> str:
+    """Record what you do as steps that `tabwire replay` runs again with no model."""
+    caller = call.caller
+    if action == "start":
+        if caller.recording:
+            raise UsageError("A recording is running. Stop it first.")
+        current = caller.current if caller.current and not caller.current.tab.closed else None
+        caller.recording = Recording(call.engine.policy.masks, current.id if current else None)
+        if current and current.tab.url != "about:blank":
+            caller.recording.starts_at = current.tab.url
+        return "Recording. Actions and waits that succeed become steps."
+    if not (recording := caller.recording):
+        raise UsageError("Nothing is being recorded. Use action=start first.")
+    if not recording.steps:
+        caller.recording = None
+        return "Stopped. There was no step, so no file was saved."
+    path = call.engine.policy.save(save_as, recording.dump())
+    caller.recording = None
+    secrets = [f"Replay it with --secrets giving {', '.join(recording.placeholders)}."] * bool(recording.placeholders)
+    return "\n".join([f"Saved {count(len(recording.steps), 'step')} to {path}", *secrets, *recording.warnings])
+
+
+@tool("all", "destroys", LOAD_SECONDS)
+async def browser_cdp(call: PageCall, method: str, params: Annotated[str, about("A JSON object")] = "{}") -> str:
+    """Send a raw DevTools command to the tab; Browser and Target methods go to the browser."""
+    try:
+        given = json.loads(params)
+        json.dumps(given, allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"params is not valid JSON: {error}.") from None
+    if not isinstance(given, dict):
+        raise UsageError('params must be a JSON object, such as {"depth": 1}.')
+    _apply_policy(call, method, given)
+    session = call.tab.session.connection.root if method.startswith(("Browser.", "Target.")) else call.tab.session
+    return json.dumps(await session.post(method, given, timeout=call.deadline.left), ensure_ascii=False)
+
+
+def _apply_policy(call: PageCall, method: str, params: Json) -> None:
+    """The direct ways around the safe defaults. Raw CDP has others, which is why few clients get this tool."""
+    policy = call.engine.policy
+    if method in ("Page.navigate", "Target.createTarget", "Network.loadNetworkResource") and params.get("url"):
+        params["url"] = policy.url(str(params["url"]))
+    if method == "DOM.setFileInputFiles" and isinstance(params.get("files"), list):
+        params["files"] = [str(policy.readable(str(path))) for path in params["files"]]
+    if method.endswith((".getCookies", ".getAllCookies")) and not call.caller.may_reveal:
+        raise Refused(f"{method} shows cookie values. Use browser_storage, or start tabwire with --allow-reveal.")
