@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from ..text import clip, one_line
 from .items import ACTIONABLE, Item, Kind
@@ -94,13 +94,13 @@ def _short_names(items: list[Item], most: float) -> dict[Item, str]:
     """
     names = {leaf: clip(leaf.label, 300) for item in items for leaf in item.parts}
     for group in _sharing_a_word(names, -1, most):
-        if len(ending := commonprefix([names[leaf].split()[:0:-1] for leaf in group])) > 3:
+        if len(ending := _common_start([names[leaf].split()[:0:-1] for leaf in group])) > 3:
             names |= {leaf: " ".join(names[leaf].split()[: -len(ending)]) for leaf in group}
     stems: dict[Item, tuple[str, str]] = {}
     for group in _sharing_a_word(names, 0, most):
         split = [names[leaf].split() for leaf in group]
-        start = commonprefix(split)
-        end = commonprefix([words[: len(start) - 1 : -1] for words in split])
+        start = _common_start(split)
+        end = _common_start([words[: len(start) - 1 : -1] for words in split])
         stems |= dict.fromkeys(group, (" ".join(start), " ".join(reversed(end))))
     for item in items if stems else ():
         # Links go last, so that a title which all others repeat is the one to stay.
@@ -121,3 +121,7 @@ def _sharing_a_word(names: dict[Item, str], at: int, most: float) -> list[list[I
         if leaf.kind in ACTIONABLE and " " in name and (len(name) > 15 or leaf.kind is Kind.FIELD):
             groups[leaf.role, leaf.slot, name.split()[at]].append(leaf)
     return [group for group in groups.values() if len(group) >= most and len({names[leaf] for leaf in group}) > 1]
+
+
+def _common_start(sentences: list[list[str]]) -> list[str]:
+    return [words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*sentences, strict=False))]
