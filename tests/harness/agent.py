@@ -61,7 +61,8 @@ async def hold(context):
 class Agent:
     """`await agent.click(target="Go")` calls browser_click, and gives the text of a reply that must succeed."""
 
-    def __init__(self, client, home):
+    def __init__(self, client, home, echo=True):
+        self.echo = echo  # pytest shows the exchange when a test fails.
         self.client = client
         self.home = home
 
@@ -75,7 +76,8 @@ class Agent:
 
     async def raw(self, tool, /, **arguments):
         result = await self.client.call_tool(tool if tool == "http_request" else f"browser_{tool}", arguments)
-        print(f"> {tool} {str(arguments)[:200]}\n{result.content[0].text[:1500]}")  # pytest shows it for a failure.
+        if self.echo:
+            print(f"> {tool} {str(arguments)[:200]}\n{result.content[0].text[:1500]}")
         return result
 
     async def fails(self, tool, /, **arguments):

@@ -10,11 +10,11 @@ from pydantic_core import to_jsonable_python
 from ...cdp.errors import TabwireError, UsageError
 from ..catalog import acting, http, images, navigating, network, scripting, seeing, sessions, steps, storage, tabs
 from ..catalog.acting import FormField
-from ..catalog.steps import Step
 from ..engine import Caller, Engine
 from ..registry import TOOLS
 from ..reply import Image, Reply
 from ..settings import load_settings
+from ..steps import Step
 from .backend import Backend, Local
 from .remote import Remote
 from .wishes import Wishes

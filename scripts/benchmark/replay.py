@@ -1,0 +1,73 @@
+"""Replaying the course flow, beside the same steps through Playwright MCP's defaults."""
+
+import asyncio
+import re
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from harness.agent import FLAGS, TABWIRE, Agent, environment
+from harness.course import work_through_the_course
+from harness.site import Site
+
+from .peers import timed
+from .servers import OURS, PLAYWRIGHT, Server, start
+
+_RUNS = 3
+_DONE = "Done: blanket true;slide;green;"
+_PLAYER = " >> internal:control=enter-frame >> ".join(["#shell", "#lesson", "#player", ""])
+
+
+async def _playwright(server: Server, site: Site) -> None:
+    """By selector, so that it needs no snapshots either."""
+
+    async def call(tool: str, **arguments: object) -> str:
+        return await server.call((f"browser_{tool}", arguments))
+
+    await call("navigate", url=site.url("/site/course/login.html"))
+    await call("type", target="[name=user]", text="ada")
+    await call("type", target="[type=password]", text="lovelace")
+    await call("click", target="button")
+    await call("click", target="button")
+    await call("tabs", action="select", index=1)
+    await call("click", target=f"{_PLAYER}label >> nth=1")
+    await call("click", target=f"{_PLAYER}button:enabled")
+    await call("click", target=f"{_PLAYER}#slides >> internal:control=enter-frame >> text=Next slide")
+    await call("click", target=f"{_PLAYER}canvas")  # It cannot aim within an element without --caps=vision.
+    await call("click", target="button")
+    await call("wait_for", text="Done: blanket true;slide;")
+
+
+async def _replay(path: str, folder: Path, run: int) -> float:
+    began = time.perf_counter()
+    command = [TABWIRE, "replay", path, *FLAGS, "--secrets", str(folder / "secrets.toml")]
+    process = await asyncio.create_subprocess_exec(*command, env=environment(folder / f"ours{run}"), stdout=-1)
+    output = (await process.communicate())[0].decode()
+    if process.returncode:
+        raise RuntimeError(output)
+    return 1000 * (time.perf_counter() - began)
+
+
+async def rows() -> list[tuple[str, str]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "secrets.toml").write_text('["a.localhost"]\nPASSWORD = "lovelace"\n')
+        async with Site() as site:
+            async with start(OURS, folder / "recorder", "--tools", "all") as server:
+                await server.call(("browser_recording", {"action": "start"}))
+                await work_through_the_course(Agent(server.client, folder, echo=False), site)
+                await server.call(("browser_wait_for", {"text": _DONE}))
+                path = re.findall(r"steps to (.*)", await server.call(("browser_recording", {"action": "stop"})))[0]
+            ours = [await _replay(path, folder, run) for run in range(_RUNS)]
+
+            async def peer(run: int) -> None:
+                async with start(PLAYWRIGHT, folder / f"peer{run}") as server:
+                    await _playwright(server, site)
+
+            theirs = [await timed(peer(run)) for run in range(_RUNS)]
+    our_time, their_time = statistics.median(ours), statistics.median(theirs)
+    return [
+        ("tabwire replay, as a whole process", f"{our_time:,.0f} ms"),
+        ("Playwright MCP, from its start to its end", f"{their_time:,.0f} ms ({their_time / our_time:.1f}x)"),
+    ]
