@@ -75,6 +75,13 @@ async def _checks(flags: Json) -> AsyncIterator[Check]:
     yield _server()
 
 
+def _failed(name: str, error: TabwireError) -> Check:
+    """Our messages give the cause, then the next step, then anything that the browser said."""
+    first, _, said = str(error).partition("\n")
+    cause, _, fix = first.partition(". ")
+    return Check(name, "fail", f"{cause}\n{said}".strip(), fix)
+
+
 def _folder(name: str, path: Path, fix: str) -> Check:
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -103,10 +110,9 @@ async def _browser(settings: Settings, headless: bool) -> AsyncIterator[Check]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         try:
             launched = await launch(options, Path(profile))
-        except TabwireError as error:  # Its message has the remedy.
-            cause, _, rest = str(error).partition(". ")
-            fix, _, said = rest.partition("\n")
-            yield Check("sandbox" if "sandbox" in fix else "browser", "fail", f"{cause}\n{said}".strip(), fix)
+        except TabwireError as error:
+            failed = _failed("browser", error)
+            yield failed._replace(name="sandbox") if "sandbox" in failed.fix else failed
             return
         try:
             product = await _product(launched.connection)
@@ -163,8 +169,7 @@ async def _endpoint(settings: Settings) -> Check:
     except TimeoutError:
         return Check("attach", "fail", "The browser did not answer", "If it asks for consent, press Allow.")
     except TabwireError as error:
-        cause, _, fix = str(error).partition(". ")
-        return Check("attach", "fail", cause, fix)
+        return _failed("attach", error)
     return Check("attach", "ok", f"{product} answers")
 
 
@@ -177,7 +182,11 @@ async def _product(connection: Connection) -> str:
 
 
 def _server() -> Check:
-    if not (link := find_server()):
+    try:
+        link = find_server()
+    except TabwireError as error:
+        return _failed("server", error)
+    if not link:
         return Check("server", "ok", "None is running; a command starts one")
     link.close()
     return Check("server", "ok", f"Process {link.record.pid} at {link.record.url}; `tabwire stop` ends it")

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from ...cdp.errors import LaunchError
 from ...cdp.protocol.codec import Json
 from ..folders import state_dir
-from .locate import Link, Record, find_server, record_file
+from .locate import Link, Record, find_server, record_file, stuck
 
 MODULE_COMMAND = [sys.executable, "-P", "-m", "tabwire.tools.cli"]  # -P: import nothing from the current folder.
 _START_SECONDS = 60
@@ -40,7 +40,7 @@ def stop_server() -> bool:
             record_file().unlink(missing_ok=True)
     except Timeout:
         if not find_server():  # Else a client has started the next one already.
-            raise _stuck() from None
+            raise stuck() from None
     return bool(link)
 
 
@@ -52,7 +52,7 @@ def published(record: Record, *, required: bool) -> Iterator[bool]:
         lock.acquire(_STOP_SECONDS if required else 0)
     except Timeout:
         if required:
-            raise _stuck() from None
+            raise stuck() from None
     if not lock.is_locked:
         yield False
         return
@@ -100,10 +100,6 @@ def _start(flags: Json) -> Link:
     process.kill()
     said = log.read_text(encoding="utf-8", errors="replace").strip()[-1000:]
     raise LaunchError(f"The background server did not start. {said or 'Run `tabwire serve` to see why.'}")
-
-
-def _stuck() -> LaunchError:
-    return LaunchError(f"A tabwire server is running but does not answer. End the process named in {record_file()}.")
 
 
 def _lock(name: str) -> FileLock:

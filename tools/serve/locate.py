@@ -66,6 +66,13 @@ def record_file() -> Path:
     return state_dir() / "server.json"
 
 
+def stuck() -> Disconnected:
+    return Disconnected(
+        f"The tabwire server does not answer. End the process named in {record_file()}, or if that is gone, "
+        "delete the file."
+    )
+
+
 def find_server() -> Link | None:
     """A killed server leaves its record behind and anyone may have its port now, so nothing is sent unproved."""
     try:
@@ -78,6 +85,8 @@ def find_server() -> Link | None:
         connection.request("GET", f"/health?challenge={challenge}")
         if json.load(connection.getresponse())["proof"] == record.proof(challenge):
             return Link(record, connection)
+    except TimeoutError:
+        raise stuck() from None
     except (OSError, HTTPException, ValueError, TypeError, KeyError):
         pass
     connection.close()

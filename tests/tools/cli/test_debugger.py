@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from harness.agent import LOOPBACK_ONLY
-from harness.shell import Shell, over_stdio
+from harness.agent import LOOPBACK_ONLY, TABWIRE
+from harness.shell import Shell, eventually, over_stdio
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 from tabwire.cdp.browser.find import find_browser
@@ -116,6 +118,37 @@ async def test_a_script_runs_on_an_attached_browser_and_the_wire_is_logged(port,
     assert "nodes" not in result.out
     assert "Runtime.evaluate" in (tmp_path / "wire").read_text()
     assert not (tmp_path / "server.json").exists()
+
+
+async def test_the_prompt_completes_and_keeps_a_history_at_a_terminal(port, tmp_path):
+    keyboard, terminal = os.openpty()
+    os.set_blocking(keyboard, False)
+    screen = bytearray()
+
+    async def type_then_see(keys, words):
+        async def shown():
+            with suppress(BlockingIOError):
+                screen.extend(os.read(keyboard, 65536))
+            return words in screen
+
+        screen.clear()
+        os.write(keyboard, keys)
+        await eventually(shown)
+
+    env = Shell(tmp_path, TERM="xterm", PROMPT_TOOLKIT_NO_CPR="1").env
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    repl = await asyncio.create_subprocess_exec(TABWIRE, "cdp", "repl", "--attach", str(port), env=env, **streams)
+    try:
+        await type_then_see(b"", b">")
+        await type_then_see(b"Browser.getVer", b"Returns version")
+        await type_then_see(b"\t\r", b"protocolVersion")
+        await type_then_see(b"No.such\r", b"wasn't found")
+        await type_then_see(b".exit\r", b"exit")
+        assert await repl.wait() == 0
+    finally:
+        os.close(keyboard)
+        os.close(terminal)
+    assert "+Browser.getVersion" in (tmp_path / "cdp-history").read_text()
 
 
 async def test_it_finds_the_browser_of_a_plain_mcp_server(tmp_path, site):

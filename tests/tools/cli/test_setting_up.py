@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import os
 import socket
 import stat
 import tomllib
@@ -53,6 +54,8 @@ async def test_doctor_passes_a_working_setup_and_notes_a_held_profile(shell):
 async def test_doctor_names_each_fault_with_its_fix(shell, tmp_path):
     (broken := tmp_path / "broken").write_text("#!/bin/sh\necho 'No usable sandbox!' >&2; exit 1")
     broken.chmod(0o755)
+    Profile.claim(profile := shell.home / "profiles/default").release()
+    (profile / "SingletonLock").symlink_to(f"{socket.gethostname()}-{os.getpid()}")
     missing, unsandboxed, wrong = await asyncio.gather(
         checks(shell, "--headed", "--browser-path", tmp_path / "none"),
         checks(shell, "--browser-path", broken),
@@ -62,6 +65,7 @@ async def test_doctor_names_each_fault_with_its_fix(shell, tmp_path):
         (missing["browser"], "install-browser"),
         (missing["display"], "--headless"),
         (unsandboxed["sandbox"], "user namespaces"),
+        (missing["profiles"], f"Process {os.getpid()}"),
         (wrong["settings"], "1280x800"),
     ]:
         assert status == "fail"
