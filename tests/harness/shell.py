@@ -17,6 +17,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp_types import Implementation
 
 from .agent import LOOPBACK_ONLY, TABWIRE, Agent, environment
+from .traffic import eventually
 
 
 class Result(NamedTuple):
@@ -111,19 +112,8 @@ async def over_stdio(shell, *flags, mode="auto"):
         yield Agent(client, shell.home)
 
 
-async def eventually(probe, seconds=20):
-    """The first true result of an async function."""
-    async with asyncio.timeout(seconds):
-        while not (result := await probe()):
-            await asyncio.sleep(0.03)
-    return result
-
-
 async def ended(*pids):
-    async def all_gone():
-        return not any(map(_runs, pids))
-
-    return await eventually(all_gone)
+    return await eventually(lambda: not any(map(_runs, pids)))
 
 
 def _runs(pid):

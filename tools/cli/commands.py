@@ -74,6 +74,12 @@ def _cdp(parsed: Namespace) -> None:
     debug(parsed)
 
 
+def _replay(parsed: Namespace) -> int:
+    from ..replay import replay
+
+    return asyncio.run(replay(settings_from(parsed), parsed.file))
+
+
 def _doctor(parsed: Namespace) -> int:
     from .doctor import doctor
 
@@ -96,6 +102,7 @@ _COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "view": _view,
     "stop": _stop,
     "cdp": _cdp,
+    "replay": _replay,
     "doctor": _doctor,
     "install-browser": _install_browser,
     "config": _config,

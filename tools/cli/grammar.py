@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from difflib import get_close_matches
 from importlib.metadata import version
+from pathlib import Path
 
 import shtab
 
@@ -132,6 +133,8 @@ class Grammar:
         add("repl", "Send commands and watch events at a prompt, with completion and help")
 
     def _add_helpers(self) -> None:
+        replay = self._add("replay", "Run a recording, with no model.")
+        replay.add_argument("file", type=Path, metavar="FILE", help="As saved by browser_recording")
         doctor = self._add("doctor", "Check that a browser can run here, and say how to fix what is wrong.")
         doctor.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="Print the checks as JSON")
         install = self._add("install-browser", "Download Chrome for Testing, and use it from now on.", settings=False)

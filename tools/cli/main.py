@@ -13,7 +13,7 @@ from ...cdp.errors import TabwireError, UsageError
 from ...cdp.text import printable
 from ..serve.locate import Link, find_server, surroundings
 
-OWN_COMMANDS = ("mcp", "serve", "stop", "view", "cdp", "doctor", "install-browser", "config", "completion")
+OWN_COMMANDS = ("mcp", "serve", "stop", "view", "cdp", "replay", "doctor", "install-browser", "config", "completion")
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 

@@ -8,7 +8,20 @@ from typing import Any, Concatenate, ParamSpec, Self
 from pydantic_core import to_jsonable_python
 
 from ...cdp.errors import TabwireError, UsageError
-from ..catalog import acting, http, images, navigating, network, scripting, seeing, sessions, steps, storage, tabs
+from ..catalog import (
+    acting,
+    extras,
+    http,
+    images,
+    navigating,
+    network,
+    scripting,
+    seeing,
+    sessions,
+    steps,
+    storage,
+    tabs,
+)
 from ..catalog.acting import FormField
 from ..engine import Caller, Engine
 from ..registry import TOOLS
@@ -111,6 +124,10 @@ class Tools:
     route = _method(network.browser_route)
     network = _method(network.browser_network)
     http_request = _method(http.http_request)
+    pdf = _method(extras.browser_pdf)
+    performance = _method(extras.browser_performance)
+    recording = _method(extras.browser_recording)
+    cdp = _method(extras.browser_cdp)
 
 
 class Tabwire(Tools):

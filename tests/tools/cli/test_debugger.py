@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 from harness.agent import LOOPBACK_ONLY, TABWIRE
-from harness.shell import Shell, eventually, over_stdio
+from harness.shell import Shell, over_stdio
+from harness.traffic import eventually
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 from tabwire.cdp.browser.find import find_browser

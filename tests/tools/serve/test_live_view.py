@@ -6,7 +6,7 @@ import io
 
 import pytest
 from aiohttp import web
-from harness.shell import eventually
+from harness.traffic import eventually
 from PIL import Image
 
 LOGIN = """<title>Sign in</title>
