@@ -11,6 +11,7 @@ from ..page.document import Document, Element
 from ..page.navigation import describe_failure
 from ..page.retry import persist
 from ..page.settle import Settler
+from ..protocol.codec import Json
 from ..snapshot.diff import note_surroundings, report_changes
 from ..snapshot.view import View
 from ..text import clip, one_line
@@ -107,6 +108,10 @@ class Action:
         await self._settler.settle(debounce=debounce, timers=timers)
         self._unsettled = not timers
 
+    def take_chooser(self) -> Json | None:
+        """The Page.fileChooserOpened event that the action caused, if it did."""
+        return self._settler.choosers.pop() if self._settler.choosers else None
+
     async def ask(self, question: Awaitable[T]) -> T | None:
         """Ask the page something after acting. None if it is leaving, which holds back every answer."""
         navigations = self.tab.activity.navigations
@@ -131,6 +136,8 @@ class Action:
                 self.failed = True
         if self.tab.main is not self._top and (failure := describe_failure(self.tab)):
             self.lines.append(failure)
+        if self.take_chooser():
+            self.lines.append("That asks for a file: use browser_upload_file on the same target.")
         if self._settler.invalid and self._settler.can_read:
             await self._tell_invalid()
         can_report = self.reports and self._settler.can_read

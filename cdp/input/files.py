@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ..errors import ActionError
 from ..protocol.codec import Json
-from ..protocol.connection import CDPSession
 from ..text import quote
 from .action import Action
 from .fields import find_field
@@ -23,29 +22,22 @@ async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
     elif await _drop(action, field.found, files, f"Dropped {names} on {field.name}."):
         return
     else:
-        chooser = await _open_chooser(action, field.found, session)
+        chooser = await _open_chooser(action, field.found)
     if len(files) > 1 and not chooser["multiple"]:
         raise ActionError(f"{field.name} takes one file at a time.")
     action.did(f"Gave {names} to {field.name}.")
     await session.send("DOM.setFileInputFiles", {"files": files, "backendNodeId": chooser["backendNodeId"]})
 
 
-async def _open_chooser(action: Action, found: Found, session: CDPSession) -> Json:
-    opened: list[Json] = []
-    stop_listening = session.on("Page.fileChooserOpened", opened.append)
-    session.post("Page.setInterceptFileChooserDialog", {"enabled": True})
-    try:
-        await action.persist(lambda: press(action, found, Click()))
-        await action.settle(timers=not opened)
-    finally:
-        stop_listening()
-        session.post("Page.setInterceptFileChooserDialog", {"enabled": False})
-    if not opened or "backendNodeId" not in opened[0]:
+async def _open_chooser(action: Action, found: Found) -> Json:
+    await action.persist(lambda: press(action, found, Click()))
+    await action.settle()
+    if "backendNodeId" not in (opened := action.take_chooser() or {}):
         raise ActionError(
             f"{action.name(found)} takes no dropped files, and a click on it opened no file input. "
             "browser_snapshot with mode=inputs lists the file inputs, hidden ones too."
         )
-    return {"backendNodeId": opened[0]["backendNodeId"], "multiple": opened[0]["mode"] == "selectMultiple"}
+    return {"backendNodeId": opened["backendNodeId"], "multiple": opened["mode"] == "selectMultiple"}
 
 
 async def _drop(action: Action, found: Found, files: list[str], line: str) -> bool:

@@ -39,3 +39,6 @@ async def press_key(action: Action, combination: str, target: str | None) -> Non
     action.did(f"Pressed {combination}" + (f" in {action.name(found)}." if found else "."))
     await send_keys(found.element.document.session if found else action.tab.session, events)
     await action.settle(debounce=len(combination) == 1 or combination.lower() in ("backspace", "delete"))
+    now = await action.ask(action.resolver.focused())
+    if now and not (found and found.element == now.element):
+        action.lines.append(f"The focus is on {action.name(now)}.")

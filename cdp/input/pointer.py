@@ -190,7 +190,7 @@ async def click(action: Action, target: str | None, offset: Offset | None, how: 
             found = found if link == found.element else await action.resolver.found(link)
         if found.description.facts.tag == "option":
             raise ActionError(f"{action.name(found)} is in a native list. Use browser_select_option.")
-        await press(action, found, how, offset, f"{how.verb} {action.name(found)}{_at(offset)}.")
+        await press(action, found, how, offset, f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}")
 
     await action.persist(attempt)
 
@@ -216,8 +216,12 @@ async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -
         raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}")
     if not found.description.facts.clickable:
         found = replace(found, description=replace(found.description, container=True), sort=Sort.GROUP)
-    action.did(f"{how.verb} {action.name(found)}{_at(offset)}.")
+    action.did(f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}")
     await how.send(spot)
+
+
+def _blind_spot(found: Found) -> str:
+    return " What it draws shows only in a screenshot." if found.description.facts.tag == "canvas" else ""
 
 
 def _at(offset: Offset | None) -> str:

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Literal
 
 from ..errors import ActionError, NotYet
-from ..page.document import Element
+from ..page.document import Document, Element
 from ..snapshot.describe import Description, describe
 from ..snapshot.refs import Ref, Sort
 from ..snapshot.view import Region, View
@@ -78,9 +78,13 @@ class Resolver:
         return Found(element, description)
 
     async def focused(self) -> Found | None:
-        candidates = await query(self._documents(), "focus")
-        inner = [each for each in candidates if not each.match.is_frame]
-        return await self.found(inner[-1].element) if inner else None
+        """Followed from the top: a frame that has lost the focus still names an active element."""
+        document: Document | None = self._tab.main
+        while document and (active := await query([Element(document, 0)], "focus")):
+            if not active[0].match.is_frame:
+                return await self.found(active[0].element)
+            document = await self._tab.content(active[0].element)
+        return None
 
     async def listing(self, elements: list[Element], limit: int = _LISTED) -> list[str]:
         """A line for each element, with what tells it from the others."""

@@ -1,6 +1,7 @@
 """Waiting for the work that an action caused, and no longer."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -8,6 +9,8 @@ from importlib.resources import files
 import msgspec
 
 from ..errors import DocumentGone, ProtocolError, ScriptError
+from ..protocol.codec import Json
+from ..protocol.connection import CDPSession
 from ..text import clip, one_line
 from ..timing import Deadline
 from .document import Document, Element, Record, result_of
@@ -45,6 +48,8 @@ class Settler:
 
     def __init__(self, tab: Tab) -> None:
         self.invalid: dict[Element, str] = {}  # Fields that kept a form from being sent, and why.
+        self.choosers: list[Json] = []  # The file choosers that were kept from opening.
+        self._intercepting: dict[CDPSession, Callable[[], None]] = {}
         self._tab = tab
         self._top = tab.main
         self._since = tab.activity.count
@@ -58,6 +63,9 @@ class Settler:
         if document in self._hooks:
             return
         self._hooks[document] = ""
+        if (session := document.session) not in self._intercepting:
+            self._intercepting[session] = session.on("Page.fileChooserOpened", self.choosers.append)
+            session.post("Page.setInterceptFileChooserDialog", {"enabled": True})
         if context := self._tab.main_world(document):
             script = {"expression": _timers_script(), "contextId": context, "silent": True}
             with suppress(ScriptError, ProtocolError):  # A page may have locked its globals.
@@ -65,6 +73,9 @@ class Settler:
 
     def close(self) -> None:
         self._tab.activity.acting = False
+        for session, stop_listening in self._intercepting.items():
+            stop_listening()
+            session.post("Page.setInterceptFileChooserDialog", {"enabled": False})
         for document, hooks in self._hooks.items():
             if hooks and not document.frame.gone:
                 stop = {"objectId": hooks, "functionDeclaration": "function () { this.stop() }"}
@@ -102,7 +113,7 @@ class Settler:
                 continue
             if tab.coming_popups and not await tab.until(lambda: not tab.coming_popups, min(cap.left, 0.5)):
                 tab.coming_popups.clear()  # Blocked, or sent to a window that was open already.
-            horizon = _DEBOUNCE_MS if debounce or changes == settled_changes else 0
+            horizon = _DEBOUNCE_MS if debounce or (changes == settled_changes and not self.choosers) else 0
             horizon = CAP * 1000 if state.busy and changes - settled_changes and not answered else horizon
             waits = [state.transition] if state.transition else []
             for timer in self._timers:

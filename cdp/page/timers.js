@@ -8,7 +8,9 @@
   let stopped = false;
 
   const isCaused = () =>
-    inCausedTimer || window.event instanceof UIEvent || /^(input|change|submit|paste|message)$/.test(window.event?.type);
+    inCausedTimer ||
+    window.event instanceof UIEvent ||
+    /^(input|change|submit|paste|message)$/.test(window.event?.type);
 
   function nextTask(callback) {
     const { port1, port2 } = new MessageChannel();
@@ -18,7 +20,9 @@
 
   function wrap(name, apply) {
     const original = window[name];
-    const proxy = new Proxy(original, { apply: (call, _, args) => (stopped ? Reflect.apply(call, window, args) : apply(call, args)) });
+    const proxy = new Proxy(original, {
+      apply: (call, _, args) => (stopped ? Reflect.apply(call, window, args) : apply(call, args)),
+    });
     window[name] = proxy;
     restores.push(() => window[name] === proxy && (window[name] = original));
   }
@@ -29,13 +33,19 @@
       if (typeof callback !== "function" || (repeats && delay > 50)) return set.call(window, callback, ...rest);
       const caused = isCaused();
       const signature = `${delay} ${callback}`;
-      const key = family + set.call(window, function (...args) {
-        if (!repeats) pending.delete(key);
-        fired.add(signature);
-        // What the callback awaits runs after it returns, still in this task.
-        if (caused && !stopped) (inCausedTimer = true), nextTask(() => (inCausedTimer = false));
-        return callback.apply(this, args);
-      }, ...rest);
+      const key =
+        family +
+        set.call(
+          window,
+          function (...args) {
+            if (!repeats) pending.delete(key);
+            fired.add(signature);
+            // What the callback awaits runs after it returns, still in this task.
+            if (caused && !stopped) ((inCausedTimer = true), nextTask(() => (inCausedTimer = false)));
+            return callback.apply(this, args);
+          },
+          ...rest,
+        );
       // A slow timer that sets itself again is a clock or a poll.
       if (delay <= 50 || !fired.has(signature)) pending.set(key, { delay, caused, due: performance.now() + delay });
       return Number(key.slice(family.length));

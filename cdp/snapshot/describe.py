@@ -96,7 +96,7 @@ def clean_name(name: str) -> str:
 
 def guess(hint: str) -> str:
     """The telling words among an element's class names, id and file name."""
-    words = [word for word in re.findall(r"\b[a-z]{2,20}\b", hint.lower()) if word not in _FILLER]
+    words = [word for word in re.findall(r"#[0-9a-f]{6}|\b[a-z]{2,20}\b", hint.lower()) if word not in _FILLER]
     return " ".join(list(dict.fromkeys(words))[:3])
 
 

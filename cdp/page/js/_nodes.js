@@ -37,7 +37,7 @@ function nodeOf(id) {
 function briefly(compute) {
   let answers = null;
   return (key) => {
-    if (!answers) (answers = new Map()), queueMicrotask(() => (answers = null));
+    if (!answers) ((answers = new Map()), queueMicrotask(() => (answers = null)));
     if (!answers.has(key)) answers.set(key, compute(key));
     return answers.get(key);
   };
@@ -78,7 +78,10 @@ const within = (node, ancestor) => lineage(node).includes(ancestor);
 const closest = (node, selector) => lineage(node).find((each) => each.matches?.(selector));
 const hasFewer = (element, limit) => !element.getElementsByTagName("*")[limit];
 
-const commonAncestor = (first, last) => lineage(nodeOf(first)).slice(1).find((each) => within(nodeOf(last), each));
+const commonAncestor = (first, last) =>
+  lineage(nodeOf(first))
+    .slice(1)
+    .find((each) => within(nodeOf(last), each));
 
 /** The part of the flat tree from one node to another. Without them, all of it. */
 class Stretch {
@@ -106,11 +109,12 @@ function shadowRootsIn(scope) {
 }
 
 /** querySelectorAll through shadow roots. */
-const queryAll = (scope, selector) => [scope, ...shadowRootsIn(scope)].flatMap((root) => [...root.querySelectorAll(selector)]);
+const queryAll = (scope, selector) =>
+  [scope, ...shadowRootsIn(scope)].flatMap((root) => [...root.querySelectorAll(selector)]);
 
 function elementAt(x, y) {
   let element = document.elementFromPoint(x, y);
-  for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element; ) {
+  for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element;) {
     if (!within(inner, element)) break;
     element = inner;
   }
@@ -144,8 +148,7 @@ const isDisabled = (element) =>
 
 /** A turn of the event loop. Timers would be clamped, and a hidden page draws no frames. */
 const tick = () => scheduler.postTask(() => {});
-const nextFrame = () =>
-  Promise.race([new Promise(requestAnimationFrame), scheduler.postTask(() => {}, { delay: 50 })]);
+const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), scheduler.postTask(() => {}, { delay: 50 })]);
 
 /** Number nodes that DevTools found, and learn of any closed shadow roots around them. */
 function adopt(...nodes) {

@@ -1,12 +1,33 @@
 // Finding a point where the mouse really hits an element, and checking that it did.
 
-const SAMPLES = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.1, 0.1], [0.9, 0.9], [0.9, 0.1], [0.1, 0.9]];
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const SAMPLES = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.1, 0.1],
+  [0.9, 0.9],
+  [0.9, 0.1],
+  [0.1, 0.9],
+];
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 let guarded = null;
 
 /** Whether a press on `hit` reaches `element`, and not some other control inside it. */
 function reaches(hit, element) {
   if (closest(hit, "label")?.control === element) return true;
+  const isSeeThrough = () => !element.matches(CONTROLS) && getComputedStyle(element).pointerEvents === "none";
+  if (within(element, hit) && isSeeThrough()) return true;
   return within(hit, element) || (shadowOf(hit) && within(element, hit) && !element.matches(CONTROLS));
 }
 
@@ -24,10 +45,20 @@ function findPoint(element, offset) {
   const viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   const box = element.getBoundingClientRect();
   const points = offset
-    ? [[box.left + offset.x * (offset.relative ? box.width : 1), box.top + offset.y * (offset.relative ? box.height : 1)]]
-    : boxesOf(element).filter((each) => overlaps(each, viewport)).map((each) => intersect(each, viewport))
-        .flatMap(({ left, top, right, bottom }) => SAMPLES.map(([x, y]) => [left + x * (right - left), top + y * (bottom - top)]));
-  let cover = null, fallback = null;
+    ? [
+        [
+          box.left + offset.x * (offset.relative ? box.width : 1),
+          box.top + offset.y * (offset.relative ? box.height : 1),
+        ],
+      ]
+    : boxesOf(element)
+        .filter((each) => overlaps(each, viewport))
+        .map((each) => intersect(each, viewport))
+        .flatMap(({ left, top, right, bottom }) =>
+          SAMPLES.map(([x, y]) => [left + x * (right - left), top + y * (bottom - top)]),
+        );
+  let cover = null,
+    fallback = null;
   for (const [x, y] of points) {
     const hit = elementAt(x, y);
     if (!hit) continue;
@@ -52,10 +83,16 @@ function coveredBy(cover, element) {
 /** Whether the element moves. It is watched for some frames only when there is a reason to think so. */
 async function isMoving(element) {
   const now = performance.now();
-  const animations = lineage(element).flatMap((each) => each.getAnimations()).filter((each) => each.playState === "running");
+  const animations = lineage(element)
+    .flatMap((each) => each.getAnimations())
+    .filter((each) => each.playState === "running");
   const finite = animations.filter((each) => each.effect.getComputedTiming().endTime < Infinity);
-  const moves = (each) => /transform|translate|scale|rotate|top|left|right|bottom|margin|height|width/.test(each.effect.getKeyframes().flatMap(Object.keys).join());
-  if (!finite.some(moves) && now - lastScroll > 50 && !lineage(element).some((each) => now - restyled.get(each) < 50)) return false;
+  const moves = (each) =>
+    /transform|translate|scale|rotate|top|left|right|bottom|margin|height|width/.test(
+      each.effect.getKeyframes().flatMap(Object.keys).join(),
+    );
+  if (!finite.some(moves) && now - lastScroll > 50 && !lineage(element).some((each) => now - restyled.get(each) < 50))
+    return false;
   const place = () => JSON.stringify(element.getBoundingClientRect());
   const before = place();
   await api.drawn();
@@ -107,7 +144,8 @@ Object.assign(api, {
       found = findPoint(element, offset);
     }
     if (guard && "x" in found) guardPress(element);
-    const overFrame = "x" in found && document.elementsFromPoint(found.x, found.y).some((each) => each.localName === "iframe");
+    const overFrame =
+      "x" in found && document.elementsFromPoint(found.x, found.y).some((each) => each.localName === "iframe");
     return { ...found, scrolled, overFrame };
   },
 
@@ -139,7 +177,8 @@ Object.assign(api, {
   mainLink(id) {
     const item = elementOf(id);
     const links = queryAll(item, "a[href], [role=link]").filter(isVisible);
-    const weight = (link) => textOf(link).length + (link.closest("h1, h2, h3, h4") || link.querySelector("h1, h2, h3, h4") ? 1000 : 0);
+    const weight = (link) =>
+      textOf(link).length + (link.closest("h1, h2, h3, h4") || link.querySelector("h1, h2, h3, h4") ? 1000 : 0);
     return idOf(links.reduce((best, link) => (weight(link) > weight(best) ? link : best), links[0]) ?? item);
   },
 
@@ -156,10 +195,18 @@ Object.assign(api, {
     if (!element) return null;
     // Beside an item's text means beside the item.
     const text = element.textContent.trim();
-    if (beside && text) element = lineage(element).slice(0, 4).findLast((each) => each.textContent.trim() === text);
+    if (beside && text)
+      element = lineage(element)
+        .slice(0, 4)
+        .findLast((each) => each.textContent.trim() === text);
     if (findPoint(element).problem === "offscreen") element.scrollIntoView({ block: "center", behavior: "instant" });
-    const [own, other] = [element, element.nextElementSibling ?? element.previousElementSibling].map((each) => each?.getBoundingClientRect());
-    return [[own.left, own.top, own.width, own.height], Boolean(other) && Math.abs(own.left - other.left) > Math.abs(own.top - other.top)];
+    const [own, other] = [element, element.nextElementSibling ?? element.previousElementSibling].map((each) =>
+      each?.getBoundingClientRect(),
+    );
+    return [
+      [own.left, own.top, own.width, own.height],
+      Boolean(other) && Math.abs(own.left - other.left) > Math.abs(own.top - other.top),
+    ];
   },
 
   /** A point given from the viewport's corner, scrolled to if it lies beyond the viewport. */
@@ -189,12 +236,20 @@ Object.assign(api, {
     const canScroll = (each) => each !== rootElement() && scrolls(each, getComputedStyle(each));
     const pageScrolls = page.scrollHeight > innerHeight + 4 || page.scrollWidth > innerWidth + 4;
     const start = id ? element : pageScrolls ? null : elementAt(innerWidth / 2, innerHeight / 2);
-    const scroller = lineage(start).slice(to === "view" ? 1 : 0).find(canScroll) ?? page;
+    const scroller =
+      lineage(start)
+        .slice(to === "view" ? 1 : 0)
+        .find(canScroll) ?? page;
     const position = () => [scroller.scrollLeft, scroller.scrollTop].map(Math.round);
     const before = position();
     if (to === "view") element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     else if (to) scroller.scrollTo({ top: to === "top" ? 0 : scroller.scrollHeight, behavior: "instant" });
     else scroller.scrollBy({ left: dx ?? 0, top: dy ?? (dx ? 0 : 0.9 * scroller.clientHeight), behavior: "instant" });
-    return { before, after: position(), room: scroller.scrollHeight - scroller.clientHeight, inner: scroller === page ? 0 : idOf(scroller) };
+    return {
+      before,
+      after: position(),
+      room: scroller.scrollHeight - scroller.clientHeight,
+      inner: scroller === page ? 0 : idOf(scroller),
+    };
   },
 });

@@ -4,7 +4,8 @@ const SMALL = 400; // A subtree with fewer elements is read again whole, which a
 const MANY = 50;
 const INPUTS = ["pointerup", "click", "keydown", "input", "change", "drop"];
 const BUSY = /(\.\.\.|…)\s*$|\b(loading|please wait)\b/i;
-const LAYOUT = /opacity|transform|translate|scale|height|width|top|left|right|bottom|margin|visibility|display|grid|clip/i;
+const LAYOUT =
+  /opacity|transform|translate|scale|height|width|top|left|right|bottom|margin|visibility|display|grid|clip/i;
 
 const observer = new MutationObserver(noteMutations);
 const watched = new WeakSet();
@@ -49,7 +50,10 @@ function noteMutations(records) {
     shows ||= !isMark.test(attributeName) && !isTicker(element);
     if (attributeName === "style") restyled.set(element, performance.now());
     if (type !== "childList") change.self = true;
-    else if ((change.rebuilt ||= change.added.length + addedNodes.length + change.removed.length + removedNodes.length > MANY)) continue;
+    else if (
+      (change.rebuilt ||= change.added.length + addedNodes.length + change.removed.length + removedNodes.length > MANY)
+    )
+      continue;
     change.added.push(...addedNodes);
     change.removed.push(...removedNodes);
   }
@@ -113,7 +117,10 @@ function transitionTime() {
     const { effect, playState, currentTime } = animation;
     if (action.animations.has(animation) || playState !== "running" || !effect?.target) return 0;
     if (effect.pseudoElement || (action.target && within(effect.target, action.target))) return 0;
-    const properties = effect.getKeyframes().flatMap(Object.keys).filter((name) => !/color/i.test(name));
+    const properties = effect
+      .getKeyframes()
+      .flatMap(Object.keys)
+      .filter((name) => !/color/i.test(name));
     const time = effect.getComputedTiming().endTime - currentTime;
     return time < 2000 && LAYOUT.test(properties.join()) ? time : 0;
   });
@@ -126,7 +133,14 @@ Object.assign(api, {
     noteMutations(observer.takeRecords());
     endAction();
     const target = id ? elementOf(id) : null;
-    action = { target, since: changeCount, shown: 0, invalid: new Set(), animations: new Set(document.getAnimations()), listeners: new AbortController() };
+    action = {
+      target,
+      since: changeCount,
+      shown: 0,
+      invalid: new Set(),
+      animations: new Set(document.getAnimations()),
+      listeners: new AbortController(),
+    };
     for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: action.listeners.signal });
     const { invalid, listeners } = action;
     addEventListener("invalid", (event) => invalid.add(event.target), { capture: true, signal: listeners.signal });
@@ -142,8 +156,16 @@ Object.assign(api, {
     await tick();
     await tick();
     if (!action) return {};
-    const invalid = [...action.invalid].filter((field) => !field.validity.valid).map((field) => [idOf(field), isSecret(field) ? "" : field.validationMessage]);
-    return { changes: action.shown, invalid, busy: Boolean(action.busy), transition: transitionTime(), closing: window.closed };
+    const invalid = [...action.invalid]
+      .filter((field) => !field.validity.valid)
+      .map((field) => [idOf(field), isSecret(field) ? "" : field.validationMessage]);
+    return {
+      changes: action.shown,
+      invalid,
+      busy: Boolean(action.busy),
+      transition: transitionTime(),
+      closing: window.closed,
+    };
   },
 
   /** Ends the action, and reads again what changed and what is around its target. */
@@ -164,14 +186,22 @@ Object.assign(api, {
         removed.push(...change.removed.map((node) => numbers.get(node)).filter(Boolean));
       }
     }
-    const outermost = [...roots.keys()].filter((root) => !lineage(root).slice(1).some((each) => roots.has(each)));
+    const outermost = [...roots.keys()].filter(
+      (root) =>
+        !lineage(root)
+          .slice(1)
+          .some((each) => roots.has(each)),
+    );
     outermost.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
     const walk = outermost.length ? new Walk({}) : null;
     const patches = outermost.map((root) => ({
       id: idOf(root),
       parent: numbers.get(parentOf(root)) ?? 0,
       nodes: walk.read(root),
-      rebuilt: [...roots].some(([each, rebuilt]) => rebuilt && !hasFewer(isElement(each) ? each : root.parentNode, SMALL) && within(each, root)),
+      rebuilt: [...roots].some(
+        ([each, rebuilt]) =>
+          rebuilt && !hasFewer(isElement(each) ? each : root.parentNode, SMALL) && within(each, root),
+      ),
     }));
     const restyled = Boolean(action) && changeCount > action.since;
     const grew = [...touched.values()].some((change) => change.rebuilt || change.added.some(isElement));

@@ -1,7 +1,19 @@
 // The live page as HTML, with its shadow roots flattened in, for reading.
 
 const VOID = new Set("area br col hr img input source track wbr".split(" "));
-const SHOWN_ATTRIBUTES = ["class", "id", "alt", "title", "colspan", "rowspan", "start", "lang", "role", "type", "datetime"];
+const SHOWN_ATTRIBUTES = [
+  "class",
+  "id",
+  "alt",
+  "title",
+  "colspan",
+  "rowspan",
+  "start",
+  "lang",
+  "role",
+  "type",
+  "datetime",
+];
 const escapeHtml = (text) => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 
 /** Appends markup to `parts`. A frame leaves its node number there, for the caller to fill in. */
@@ -11,8 +23,10 @@ function markup(node, parts, source, stretch) {
   const tag = node.localName;
   if (!source && (UNDRAWN.has(tag) || tag === "svg")) return;
   if (tag === "script" || tag === "style") return;
-  if (!source && !node.checkVisibility({ visibilityProperty: true }) && getComputedStyle(node).display !== "contents") return;
-  if (!source && node.matches("input, select, textarea")) return parts.push(escapeHtml(` ${valueOf(node) ?? labelsOf(node)[0] ?? ""} `));
+  if (!source && !node.checkVisibility({ visibilityProperty: true }) && getComputedStyle(node).display !== "contents")
+    return;
+  if (!source && node.matches("input, select, textarea"))
+    return parts.push(escapeHtml(` ${valueOf(node) ?? labelsOf(node)[0] ?? ""} `));
   const names = source ? node.getAttributeNames() : SHOWN_ATTRIBUTES.filter((name) => node.hasAttribute(name));
   const attributes = names.map((name) => [name, name === "value" && isSecret(node) ? "••••" : node.getAttribute(name)]);
   if (!source && tag === "a" && /^(https?|mailto):/.test(node.href)) attributes.push(["href", node.href]);

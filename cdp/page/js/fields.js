@@ -11,7 +11,14 @@ function kindOf(element) {
     return { checkbox: "toggle", radio: "radio", file: "file" }[element.type] ?? "text";
   }
   if (element.isContentEditable || element.editContext) return "editor";
-  const kinds = { checkbox: "toggle", switch: "toggle", radio: "radio", combobox: "listbox", listbox: "listbox", slider: "slider" };
+  const kinds = {
+    checkbox: "toggle",
+    switch: "toggle",
+    radio: "radio",
+    combobox: "listbox",
+    listbox: "listbox",
+    slider: "slider",
+  };
   if (element.matches("[role=radiogroup], fieldset:has([type=radio])")) return "radios";
   return kinds[element.getAttribute("role")] ?? (element.matches("[aria-haspopup]") ? "listbox" : "other");
 }
@@ -27,7 +34,23 @@ function fieldFor(element) {
   if (control) return control;
   const inner = queryAll(element, FIELDS).filter((each) => each.type === "file" || isVisible(each));
   const native = inner.filter(isNative);
-  return native.length === 1 ? native[0] : inner.length === 1 && kindOf(element) === "other" ? inner[0] : element;
+  if (native.length === 1) return native[0];
+  if (kindOf(element) !== "other" || closest(element, CONTROLS)) return element;
+  return (inner.length ? inner.length === 1 && inner[0] : fieldAfter(element)) || element;
+}
+
+/** The field with no label of its own that follows a text at once, as in `<td>Name<td><input>`. */
+function fieldAfter(element) {
+  const caption = lineage(element)
+    .slice(0, 4)
+    .findLast((each) => textOf(each) === textOf(element) && !each.querySelector(FIELDS));
+  let next = caption?.nextElementSibling;
+  if (next?.localName === "br") next = next.nextElementSibling;
+  const fields =
+    next && !textOf(next)
+      ? [next, ...next.querySelectorAll(FIELDS)].filter((each) => each.matches(FIELDS) && isVisible(each))
+      : [];
+  return fields.length === 1 && !labelElements(fields[0]).length && fields[0];
 }
 
 function announce(element) {
@@ -74,7 +97,8 @@ Object.assign(api, {
     const element = elementOf(id);
     const trial = element.cloneNode();
     trial.value = value;
-    const kept = element.type === "range" ? Number(trial.value) === Number(value) : Boolean(trial.value) === Boolean(value);
+    const kept =
+      element.type === "range" ? Number(trial.value) === Number(value) : Boolean(trial.value) === Boolean(value);
     if (!kept || trial.validity.rangeOverflow || trial.validity.rangeUnderflow) return false;
     if (element.type === "color" && trial.value === "#000000" && !/^(#0+|black)$/i.test(value)) return false;
     element.focus({ preventScroll: true });
@@ -95,17 +119,24 @@ Object.assign(api, {
   /** The visible choices of an ARIA listbox, combobox or radio group. */
   choices(id) {
     const element = elementOf(id);
-    const selector = kindOf(element) === "radios" ? "[role=radio], [type=radio]" : "[role=option], [role^=menuitem], [role=treeitem]";
+    const selector =
+      kindOf(element) === "radios" ? "[role=radio], [type=radio]" : "[role=option], [role^=menuitem], [role=treeitem]";
     const owned = `${element.getAttribute("aria-controls") ?? ""} ${element.getAttribute("aria-owns") ?? ""}`;
-    const lists = owned.trim().split(/\s+/).map((name) => element.getRootNode().getElementById(name)).filter(Boolean);
+    const lists = owned
+      .trim()
+      .split(/\s+/)
+      .map((name) => element.getRootNode().getElementById(name))
+      .filter(Boolean);
     const inside = (scopes) => scopes.flatMap((scope) => queryAll(scope, selector));
     const own = inside([element, ...lists]);
     const all = own.length || element.getAttribute("aria-expanded") === "false" ? own : inside([document]);
-    return all.filter((each) => isVisible(each) || each.type === "radio").map((each) => {
-      const value = each.getAttribute("data-value") ?? each.getAttribute("value") ?? "";
-      const chosen = statesOf(each).some((state) => state === "selected" || state === "checked");
-      return [labelsOf(each)[0] ?? textOf(each), value, isDisabled(each), idOf(each), chosen];
-    });
+    return all
+      .filter((each) => isVisible(each) || each.type === "radio")
+      .map((each) => {
+        const value = each.getAttribute("data-value") ?? each.getAttribute("value") ?? "";
+        const chosen = statesOf(each).some((state) => state === "selected" || state === "checked");
+        return [labelsOf(each)[0] ?? textOf(each), value, isDisabled(each), idOf(each), chosen];
+      });
   },
 
   /** Offer text to an editor as a paste. False if it leaves pasting to the browser. */
@@ -117,7 +148,9 @@ Object.assign(api, {
     clipboardData.setData("text/plain", text);
     clipboardData.setData("text/html", lines.map((line) => line.outerHTML).join(""));
     noteInput();
-    return !elementOf(id).dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+    return !elementOf(id).dispatchEvent(
+      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+    );
   },
 
   /** The form's own submit button, if it has one. */

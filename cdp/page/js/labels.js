@@ -19,7 +19,9 @@ function textsOf(node, limit, skip = () => false, texts = []) {
 }
 
 const holdsValue = (element) =>
-  element.localName === "select" || element.localName === "textarea" || (element.hasAttribute("contenteditable") && element.isContentEditable);
+  element.localName === "select" ||
+  element.localName === "textarea" ||
+  (element.hasAttribute("contenteditable") && element.isContentEditable);
 const textOf = briefly((element) => textsOf(element, 30, holdsValue).join(" "));
 
 // `field.labels` searches the whole document each time, which is quadratic on a long form.
@@ -42,6 +44,18 @@ function labelsOf(element) {
   return labels.filter(Boolean).map(tidy).filter(Boolean);
 }
 
+/** The color of an empty box, which is all that tells one swatch from the next. */
+function swatchOf(element) {
+  const isEmpty = !element.firstChild && /^(div|span|li|a|label)$/.test(element.localName);
+  const channels = isEmpty && /^rgb\((\d+), (\d+), (\d+)\)$/.exec(getComputedStyle(element).backgroundColor);
+  return channels
+    ? `#${channels
+        .slice(1)
+        .map((each) => Number(each).toString(16).padStart(2, "0"))
+        .join("")}`
+    : "";
+}
+
 /** Words from the class, id or file of something that has no name. */
 function hintOf(element) {
   const parts = [element, ...[...element.querySelectorAll("i, span, svg, use, img")].slice(0, 3)];
@@ -50,7 +64,12 @@ function hintOf(element) {
     const names = ["data-icon", "name", "id", "class"].map((name) => part.getAttribute(name));
     return [file.startsWith("data:") ? "" : file.replace(/\?.*/, "").replace(/.*[/#]|\.\w+$/g, ""), ...names];
   });
-  return tidy(words.join(" ").replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ")).slice(0, 200);
+  return tidy(
+    [swatchOf(element), ...words]
+      .join(" ")
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .replace(/[-_]/g, " "),
+  ).slice(0, 200);
 }
 
 const isSecret = (element) =>
@@ -122,7 +141,9 @@ function anchorOf(element) {
 }
 
 const twinHas = (twin, element, text) =>
-  twin.textContent.includes(text.split(" ")[0]) && hasFewer(twin, 200) && [...twin.getElementsByTagName(element.localName)].some((each) => textOf(each) === text);
+  twin.textContent.includes(text.split(" ")[0]) &&
+  hasFewer(twin, 200) &&
+  [...twin.getElementsByTagName(element.localName)].some((each) => textOf(each) === text);
 
 const headingsOf = briefly((root) => [...root.querySelectorAll("h1, h2, h3, legend")]);
 const plainTexts = briefly((element) => textsOf(element, 2, (each) => each.matches(CONTROLS)));
@@ -141,7 +162,9 @@ function headingBefore(element) {
 /** The heading and plain text around an element. A replacement must have the same. */
 function placeOf(element) {
   const heading = headingBefore(element);
-  const around = lineage(element).slice(1, 6).find((each) => each !== document.body && each !== rootElement() && plainTexts(each).length);
+  const around = lineage(element)
+    .slice(1, 6)
+    .find((each) => each !== document.body && each !== rootElement() && plainTexts(each).length);
   return [heading ? textOf(heading) : "", ...(around ? plainTexts(around) : [])].join("|").slice(0, 200);
 }
 
@@ -155,7 +178,7 @@ function describe(asked) {
     const [up, anchor] = needsAnchor ? anchorOf(element) : [0, []];
     return {
       tag: element.localName,
-      type: element.getAttribute("type")?.toLowerCase() ?? "",
+      type: element.localName === "input" ? element.type : "",
       role: element.getAttribute("role") ?? "",
       label,
       text,

@@ -1,6 +1,7 @@
 // Candidates for one step of a target. input/resolver.py ranks them.
 
-const LABELLED = "[aria-label], [aria-labelledby], [alt], [title], [placeholder], input, select, textarea, button[id], svg";
+const LABELLED =
+  "[aria-label], [aria-labelledby], [alt], [title], [placeholder], input, select, textarea, button[id], svg";
 
 /** The innermost elements whose text holds `needle`, and those whose labels do, with those texts. */
 function byText(scope, needle, labelsOnly) {
@@ -8,11 +9,14 @@ function byText(scope, needle, labelsOnly) {
   const has = (text) => text.toLowerCase().includes(needle);
   const add = (element, texts) => found.set(element, [...(found.get(element) ?? []), ...texts]);
   const longest = needle.length + 400;
-  const shorten = (text) => (text.length > longest ? `${text.slice(0, longest / 2)} … ${text.slice(-longest / 2)}` : text);
+  const shorten = (text) =>
+    text.length > longest ? `${text.slice(0, longest / 2)} … ${text.slice(-longest / 2)}` : text;
   // textContent rules out most of a large page at once, but it knows nothing of labels or shadow roots.
   const words = needle.split(" ");
   const roots = shadowRootsIn(scope);
-  const labelled = [scope, ...scope.querySelectorAll(LABELLED)].filter((each) => labelsOf(each).some((text) => words.some((word) => text.toLowerCase().includes(word))));
+  const labelled = [scope, ...scope.querySelectorAll(LABELLED)].filter((each) =>
+    labelsOf(each).some((text) => words.some((word) => text.toLowerCase().includes(word))),
+  );
   const special = new Set([...labelled, ...roots.map((root) => root.host)].flatMap(lineage));
   // Gives the element's text, or null once something inside it has matched.
   const visit = (element) => {
@@ -20,13 +24,16 @@ function byText(scope, needle, labelsOnly) {
     if (UNDRAWN.has(tag)) return "";
     const spaced = (text) => (INLINE.has(tag) ? text : ` ${text} `);
     if (!special.has(element) && element.getRootNode() === document) {
-      const all = element.textContent, lower = all.toLowerCase();
+      const all = element.textContent,
+        lower = all.toLowerCase();
       if (!words.every((word) => lower.includes(word))) return spaced(shorten(all));
     }
     const labels = labelsOf(element);
     if (labels.some(has)) add(element, labels);
     if (tag === "select" || tag === "textarea") return "";
-    let text = tag === "img" ? ` ${element.alt} ` : "", own = "", taken = false;
+    let text = tag === "img" ? ` ${element.alt} ` : "",
+      own = "",
+      taken = false;
     for (const child of childrenOf(element)) {
       const piece = child.nodeType === Node.TEXT_NODE ? child.data : isElement(child) ? visit(child) : "";
       if (piece === null) taken = true;
@@ -64,7 +71,9 @@ const looksClickable = (element) =>
 /** Nameless things whose class, id or file holds every word of `needle`. */
 function byHint(scope, needle) {
   const words = needle.split(" ");
-  const nameless = queryAll(scope, "*").filter((each) => !/[\p{L}\d]/u.test(each.firstChild?.data ?? "") && hasFewer(each, 6));
+  const nameless = queryAll(scope, "*").filter(
+    (each) => !/[\p{L}\d]/u.test(each.firstChild?.data ?? "") && hasFewer(each, 6),
+  );
   const hinted = nameless.filter((each) => {
     if (/[\p{L}\d]/u.test(each.textContent) || !(looksClickable(each) || each.tabIndex >= 0)) return false;
     const hint = hintOf(each).toLowerCase().split(" ");
@@ -77,9 +86,14 @@ function byHint(scope, needle) {
 /** The row, card or section that a piece of text heads: the nearest thing around it that repeats. */
 function rowAround(element) {
   const repeats = (each) =>
-    each.childElementCount > 1 && !each.matches("td, th") &&
-    [each.previousElementSibling, each.nextElementSibling].some((twin) => twin?.localName === each.localName && twin.childElementCount > 1);
-  return lineage(element).slice(0, 7).find((each) => each.matches(`${ROWS}, section, fieldset`) || repeats(each));
+    each.childElementCount > 1 &&
+    !each.matches("td, th") &&
+    [each.previousElementSibling, each.nextElementSibling].some(
+      (twin) => twin?.localName === each.localName && twin.childElementCount > 1,
+    );
+  return lineage(element)
+    .slice(0, 7)
+    .find((each) => each.matches(`${ROWS}, section, fieldset`) || repeats(each));
 }
 
 function byXPath(scope, path) {
@@ -91,27 +105,37 @@ function byXPath(scope, path) {
 
 function search(scope, { kind, value, selector }) {
   if (kind === "text" || kind === "label") return byText(scope, value.toLowerCase(), kind === "label");
-  const named = (each) => [textOf(each), ...labelsOf(each)].some((text) => text.toLowerCase().includes(value.toLowerCase()));
+  const named = (each) =>
+    [textOf(each), ...labelsOf(each)].some((text) => text.toLowerCase().includes(value.toLowerCase()));
   const elements = {
     css: () => queryAll(scope === rootElement() ? document : scope, value),
     xpath: () => byXPath(scope, value),
     hint: () => byHint(scope, value.toLowerCase()),
     role: () => queryAll(scope, selector || CONTROLS).filter((each) => !value || named(each)),
     dialog: () => [topDialog().element].filter(Boolean),
-    focus: () => [focused()].filter((each) => each && each !== document.body && document.hasFocus()),
+    focus: () => [focused()].filter((each) => each && each !== document.body),
     self: () => [scope],
     row: () => [rowAround(scope)].filter(Boolean),
   }[kind]();
-  return elements.map((element) => [element, kind === "role" && !selector ? [textOf(element), ...labelsOf(element)] : []]);
+  return elements.map((element) => [
+    element,
+    kind === "role" && !selector ? [textOf(element), ...labelsOf(element)] : [],
+  ]);
 }
 
 /** Rows for input/resolver.py's Match; a string if the selector is malformed. */
 api.match = (scopeIds, step) => {
   let found;
   try {
-    found = new Map(scopeIds.map(elementOf).filter(Boolean).flatMap((scope) => [...search(scope, step)]));
+    found = new Map(
+      scopeIds
+        .map(elementOf)
+        .filter(Boolean)
+        .flatMap((scope) => [...search(scope, step)]),
+    );
   } catch (error) {
-    if (error instanceof DOMException || step.kind === "xpath") return error.message.replace(/^Failed to execute.*?: /, "");
+    if (error instanceof DOMException || step.kind === "xpath")
+      return error.message.replace(/^Failed to execute.*?: /, "");
     throw error;
   }
   const dialog = found.size ? topDialog() : {};
@@ -119,6 +143,15 @@ api.match = (scopeIds, step) => {
     const visible = isVisible(element) || (element.matches("input") && labelElements(element).some(isVisible));
     const behind = Boolean(dialog.blocking) && !within(element, dialog.element);
     const isFrame = element.matches("iframe, frame");
-    return [idOf(element), texts, visible, !isDisabled(element), behind, looksClickable(element), element.matches(FIELDS), isFrame];
+    return [
+      idOf(element),
+      texts,
+      visible,
+      !isDisabled(element),
+      behind,
+      looksClickable(element),
+      element.matches(FIELDS),
+      isFrame,
+    ];
   });
 };

@@ -1,7 +1,13 @@
 // Which dialog, drawer or popover is on top.
 
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], :popover-open";
-const PROBES = [[0.5, 0.5], [0.02, 0.5], [0.97, 0.5], [0.5, 0.02], [0.5, 0.97]];
+const PROBES = [
+  [0.5, 0.5],
+  [0.02, 0.5],
+  [0.97, 0.5],
+  [0.5, 0.02],
+  [0.5, 0.97],
+];
 
 function onScreen(element) {
   const box = element.getBoundingClientRect();
@@ -47,6 +53,5 @@ function topDialog() {
 api.dialogs = () => {
   const top = topDialog();
   const all = new Set([...openDialogs(), top.element].filter(Boolean));
-  const focus = document.hasFocus() && focused();
-  return { open: [...all].map(idOf), blocking: top.blocking, focus: focus && focus !== document.body ? idOf(focus) : 0 };
+  return { open: [...all].map(idOf), blocking: top.blocking };
 };

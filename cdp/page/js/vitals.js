@@ -13,7 +13,8 @@ function worstShifts() {
   const total = (shifts) => shifts.reduce((sum, shift) => sum + shift.value, 0);
   let [worst, burst] = [[], []];
   for (const shift of kept("layout-shift").filter((each) => !each.hadRecentInput)) {
-    const continues = burst.length && shift.startTime - burst.at(-1).startTime < 1000 && shift.startTime - burst[0].startTime < 5000;
+    const continues =
+      burst.length && shift.startTime - burst.at(-1).startTime < 1000 && shift.startTime - burst[0].startTime < 5000;
     burst = continues ? [...burst, shift] : [shift];
     if (total(burst) > total(worst)) worst = burst;
   }

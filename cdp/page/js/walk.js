@@ -1,7 +1,15 @@
 // The drawn structure of a document: text, geometry and cursors. See snapshot/nodes.py for the format.
 
-const BLOCK = 1, SPACED = 2, IN_VIEW = 4, POINTER = 8, LISTENER = 16, SCROLLER = 32, MODAL = 64;
-const FOCUSABLE = 128, EDITABLE = 256, TICKER = 512;
+const BLOCK = 1,
+  SPACED = 2,
+  IN_VIEW = 4,
+  POINTER = 8,
+  LISTENER = 16,
+  SCROLLER = 32,
+  MODAL = 64;
+const FOCUSABLE = 128,
+  EDITABLE = 256,
+  TICKER = 512;
 
 const RUN = 120; // Siblings read before the rest of a run is only counted.
 const QUOTA = 5000; // Elements read before only the viewport, landmarks and headings are.
@@ -95,7 +103,18 @@ class Walk {
       return;
     }
     const [tall, far] = [box.height > this.height, box.top > 2 * this.height && box];
-    const inner = { clip, style, cursor, inView, invisible, ticker, tall, far, hidden: around.hidden || ariaHidden, depth: around.depth + 1 };
+    const inner = {
+      clip,
+      style,
+      cursor,
+      inView,
+      invisible,
+      ticker,
+      tall,
+      far,
+      hidden: around.hidden || ariaHidden,
+      depth: around.depth + 1,
+    };
     if (clips && !element.matches("html, body")) {
       if (position !== "static" || /auto|scroll/.test(style.overflow)) inner.clip = intersect(box, clip);
       if (!LEAVES.has(tag) && scrolls(element, style)) flags |= SCROLLER;
@@ -106,7 +125,9 @@ class Walk {
     const children = [];
     if (!LEAVES.has(tag) && !(flags & EDITABLE)) this.children(element, inner, children);
     if (!(flags & BLOCK) && children.some((child) => child[2] & BLOCK)) flags |= BLOCK;
-    const notable = !invisible && ((NATIVE.has(tag) && tag !== "br") || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
+    const notable =
+      !invisible &&
+      ((NATIVE.has(tag) && tag !== "br") || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
     const label = notable || element.hasAttribute("aria-label") ? (labelsOf(element)[0] ?? "") : "";
     const row = [idOf(element), invisible ? "div" : tag, flags, label, element.classList[0] ?? "", children];
     if (notable || element.colSpan > 1 || element.rowSpan > 1) row.push(this.details(element, flags, label, box));
@@ -117,7 +138,9 @@ class Walk {
     let nodes = this.stretch.childrenOf(element);
     if (shadowOf(element)) watch(shadowOf(element));
     if (element.localName === "details" && !element.open) nodes = element.querySelectorAll(":scope > summary");
-    let seen = 0, skipped = [], below = false;
+    let seen = 0,
+      skipped = [],
+      below = false;
     for (const node of nodes) {
       if (!isElement(node)) {
         if (skipped.length) skipped.push(node);
@@ -157,16 +180,23 @@ class Walk {
 
   details(element, flags, label, box) {
     const tag = element.localName;
-    const details = { role: element.getAttribute("role")?.trim().split(" ")[0], value: valueOf(element)?.slice(0, 2000) };
+    const details = {
+      role: element.getAttribute("role")?.trim().split(" ")[0],
+      value: valueOf(element)?.slice(0, 2000),
+    };
     const states = statesOf(element);
-    if (!states.length && /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class"))) states.push("looks selected");
+    if (!states.length && /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class")))
+      states.push("looks selected");
     if (states.length) details.states = states;
     if (!label && !/[\p{L}\d]/u.test(element.textContent)) details.hint = hintOf(element);
     if (tag === "input") details.type = element.type;
     if (tag === "a" && element.hasAttribute("href")) details.url = this.urls ? String(element.href).slice(0, 500) : "#";
-    if (tag === "label" && element.control) details.type = element.control.checkVisibility() ? "for" : element.control.type;
+    if (tag === "label" && element.control)
+      details.type = element.control.checkVisibility() ? "for" : element.control.type;
     if (tag === "select") {
-      details.options = [...element.options].slice(0, this.urls ? 500 : 8).map((option) => option.label);
+      details.options = [...element.options]
+        .slice(0, this.urls ? 500 : element.options.length > 12 ? 8 : 12)
+        .map((option) => option.label);
       details.total = element.options.length;
     }
     if (SIZED.has(tag)) details.size = [Math.round(box.width), Math.round(box.height)];
@@ -184,7 +214,8 @@ const intersect = (a, b) => ({
   right: Math.min(a.right, b.right),
   bottom: Math.min(a.bottom, b.bottom),
 });
-const isDecoration = (element) => element.textContent.length < 200 && !element.matches(TABBABLE) && !element.querySelector(TABBABLE);
+const isDecoration = (element) =>
+  element.textContent.length < 200 && !element.matches(TABBABLE) && !element.querySelector(TABBABLE);
 
 function boxOf(node) {
   const range = new Range();
@@ -193,8 +224,10 @@ function boxOf(node) {
 }
 
 function layoutOf(element, display, parentStyle) {
-  if (display === "inline" || display === "contents" || display.startsWith("ruby")) return element.localName === "br" ? BLOCK : 0;
-  const inRow = INLINE.has(element.localName) && parentStyle.display.endsWith("flex") && parentStyle.flexDirection === "row";
+  if (display === "inline" || display === "contents" || display.startsWith("ruby"))
+    return element.localName === "br" ? BLOCK : 0;
+  const inRow =
+    INLINE.has(element.localName) && parentStyle.display.endsWith("flex") && parentStyle.flexDirection === "row";
   return display.startsWith("inline") || inRow ? SPACED : BLOCK;
 }
 
@@ -204,7 +237,8 @@ const scrolls = (element, style) =>
 
 function scrolledShare(element) {
   const room = element.scrollHeight - element.clientHeight;
-  const share = room > 4 ? element.scrollTop / room : Math.abs(element.scrollLeft) / (element.scrollWidth - element.clientWidth);
+  const share =
+    room > 4 ? element.scrollTop / room : Math.abs(element.scrollLeft) / (element.scrollWidth - element.clientWidth);
   return Math.round(100 * share) || 0;
 }
 

@@ -248,3 +248,14 @@ async def test_scrolling_shows_what_came_into_view(agent, show):
     assert "Part 29" in await agent.scroll(target="Part 29")
     await agent.scroll(to="top")
     assert "Could not scroll further" in await agent.scroll(dy=-100)
+
+
+async def test_swatches_captions_and_rows_by_their_text(agent, show):
+    swatch = "<div style='width: 20px; height: 20px; cursor: pointer; background: {}'></div>"
+    page = await show(f"""{swatch.format("red")}{swatch.format("blue")}<div><span style="pointer-events: none">Caption</span></div>
+        <ul><li><b>Ann</b><button id=ann>Delete</button><li><b>Bo</b><i>protected</i></ul>
+        <script>onclick = (e) => (window.hit = e.target.style.background || e.target.id || e.target.localName)</script>""")
+    for target, hit in {ref(page, "#0000ff"): "blue", "Caption": "div", "Ann >> Delete": "ann"}.items():
+        await agent.click(target=target)
+        assert await agent.js("hit") == hit
+    assert "Nothing matches" in await agent.fails("click", target="Bo >> Delete", timeout_ms=20)

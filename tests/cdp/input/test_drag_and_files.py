@@ -67,3 +67,4 @@ async def test_uploads_that_cannot_work(agent, show):
     assert "opened no file input" in await agent.fails("upload_file", target="Text", paths=["a.txt"])
     assert "one file at a time" in await agent.fails("upload_file", target="One", paths=["a.txt", "a.txt"])
     assert "no file" in await agent.fails("upload_file", target="One", paths=["absent.txt"])
+    assert "use browser_upload_file" in await agent.click(target="One")

@@ -177,3 +177,22 @@ async def test_listboxes_multiple_selects_and_sliders(agent, show):
     assert '"Fig"' in await agent.fails("select_option", target="Fruit", values=["Fog"])
     assert '"A, C"' in await agent.select_option(target="Many", values=["C", "A"])
     assert ': "7"' in await agent.fill_form(fields=[{"target": "Volume", "value": 7}])
+
+
+async def test_a_caption_stands_for_the_unlabelled_field_after_it(agent, show):
+    await show("""<table><tr><td><b>Genre</b><td><input id=genre><tr><td>Year<td>unknown<tr><td><td><input id=other></table>
+        <span>Title</span><br><input id=named>""")
+    await agent.fill_form(fields=[{"target": "Genre", "value": "drama"}, {"target": "Title", "value": "Up"}])
+    assert "takes no text" in await agent.fails("type", target="Year", text="2011")
+    assert await agent.js("[genre.value, named.value, other.value]") == ["drama", "Up", ""]
+
+
+async def test_the_focus_is_followed_through_frames(agent, site, show):
+    await show(
+        f"<iframe src={site.page('<input aria-label=Inner>', 'b')}></iframe><input aria-label=Outer><button>Next</button>"
+    )
+    await agent.click(target="Inner")
+    assert 'textbox "Inner"' in await agent.type(text="a")
+    await agent.click(target="Outer")
+    assert 'textbox "Outer"' in await agent.type(text="b")
+    assert 'The focus is on button "Next"' in await agent.press_key(key="Tab")
