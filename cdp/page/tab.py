@@ -163,7 +163,7 @@ class Tab:
         for session in [session for session in self.sessions.values() if session.closed]:
             del self.sessions[session.id]
             self.frames.target_detached(session.id)
-            self._contexts = {key: each for key, each in self._contexts.items() if key[0] != session.id}
+            self._drop_contexts(session)
         if self.closed:
             self.opener, self.dialog = self.opener and self.opener.open_ancestor(), None
             self._documents.clear()
@@ -191,6 +191,8 @@ class Tab:
             "Network.loadingFinished": activity.request_ended,
             "Network.loadingFailed": activity.request_ended,
             "Runtime.executionContextCreated": partial(self._context_created, session),
+            "Runtime.executionContextDestroyed": lambda e: self._drop_contexts(session, e["executionContextId"]),
+            "Runtime.executionContextsCleared": lambda _: self._drop_contexts(session),
         }
         for event, listener in listeners.items():
             session.on(event, listener)
@@ -213,7 +215,6 @@ class Tab:
 
     def _frame_detached(self, session: CDPSession, event: Json) -> None:
         self.frames.detached(session.id, event["frameId"])
-        self._contexts.pop((session.id, event["frameId"]), None)
         if event.get("reason") != "swap":
             self.activity.removed(event["frameId"])
 
@@ -241,6 +242,13 @@ class Tab:
         details = event["context"].get("auxData", {})
         if details.get("isDefault"):
             self._contexts[session.id, details["frameId"]] = event["context"]["id"]
+
+    def _drop_contexts(self, session: CDPSession, only: int | None = None) -> None:
+        self._contexts = {
+            key: context
+            for key, context in self._contexts.items()
+            if key[0] != session.id or only not in (None, context)
+        }
 
     def _navigation_requested(self, event: Json) -> None:
         if event["disposition"] == "currentTab":

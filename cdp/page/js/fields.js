@@ -50,7 +50,12 @@ function fieldAfter(element) {
     next && !textOf(next)
       ? [next, ...next.querySelectorAll(FIELDS)].filter((each) => each.matches(FIELDS) && isVisible(each))
       : [];
-  return fields.length === 1 && !labelElements(fields[0]).length && fields[0];
+  return (
+    fields.length === 1 &&
+    !labelElements(fields[0]).length &&
+    !fields[0].matches("[aria-label], [aria-labelledby]") &&
+    fields[0]
+  );
 }
 
 function announce(element) {
