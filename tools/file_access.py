@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from ..cdp.browser.find import everyday_profiles
-from ..cdp.browser.profile import is_profile
+from ..cdp.browser.profile import MARKERS, is_profile
 from ..cdp.errors import Refused, UsageError
 from ..cdp.files import NewFile, writing
 from ..cdp.network.state import looks_like_state
@@ -80,8 +80,9 @@ class FileAccess:
             with suppress(OSError):
                 if private and (path == private.resolve() or path.samefile(private)):
                     return what
-        is_ours = any(path.is_relative_to(state_dir() / name) for name in ("profiles", "throwaway"))
-        return "part of a browser profile" if is_ours or any(map(is_profile, [path, *path.parents])) else None
+        in_profile = any(each.name.lower() in MARKERS or is_profile(each) for each in (path, *path.parents))
+        in_ours = any(path.is_relative_to(state_dir() / name) for name in ("profiles", "throwaway"))
+        return "part of a browser profile" if in_profile or in_ours else None
 
 
 def profile_folder(given: str | Path) -> Path:

@@ -23,6 +23,7 @@ from .settings import Settings
 from .traffic import Traffic
 
 _DRAW_SECONDS = 2
+_SET_UP_SECONDS = 2  # A tab has told us of its frames once it answers. A stuck one never does.
 
 
 @dataclass(eq=False)
@@ -135,6 +136,7 @@ class BrowserSession:
             # A headless tab in the background of its window stops drawing.
             first = self.tabs[await context.browser.new_tab(own_window=self.host.headless, context=context.id)]
         self._opened_by_us = {tab.id for tab in self.tabs if tab.id in self._opened_by_us} | {first.tab.id}
+        await first.tab.responds(_SET_UP_SECONDS)
         return first
 
     async def wake(self, tab: Tab) -> None:
@@ -144,7 +146,8 @@ class BrowserSession:
                 self._shared.policy.url(tab.url)
             except (Refused, UsageError) as error:
                 raise Refused(f"That tab is left alone. {error}") from None
-        await (await self.connected()).wake(tab.id)
+        woken = await (await self.connected()).wake(tab.id)
+        await woken.responds(_SET_UP_SECONDS)
 
     async def raise_tab(self, tab: OpenTab) -> None:
         """A tab in the background never answers for a screenshot."""

@@ -14,6 +14,7 @@ from ..text import clip, one_line, quote
 from ..timing import Deadline, Signal
 from .browser import is_dormant
 from .context import Context
+from .profile import MARKERS
 
 _KEPT = 200
 _BEGIN_SECONDS = 0.5  # Chrome announces a download a moment after the page has let go of it.
@@ -140,7 +141,8 @@ class Downloads:
         if not (tab := _to_tell(tab) if tab else self._frames.get(frame_id)):
             return
         self.count += 1
-        self._all[event["guid"]] = Download(self.count, safe_name(event["suggestedFilename"]), event["url"], tab)
+        name = safe_name(event["suggestedFilename"])
+        self._all[event["guid"]] = Download(self.count, "_" * (name.lower() in MARKERS) + name, event["url"], tab)
         if len(self._all) > _KEPT and (old := next((key for key, each in self._all.items() if not each.running), None)):
             del self._all[old]
         self._expected.pop(tab, None)

@@ -11,6 +11,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 _LOCK = "tabwire.lock"
+MARKERS = (_LOCK, "local state")  # No tool may create these: they make a folder a profile.
 _EXIT_SECONDS = 5
 # Chrome's own prefetching goes around the address guard, and its password prompts take the input.
 _PREFERENCES = {

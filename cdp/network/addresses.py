@@ -137,14 +137,13 @@ class AddressRules:
         globs = [*(f"*{host}*" for host in hosts), *(f"*:{port}/*" for port in self._local_ports())]
         return ["*[::ffff:*", "file:*", *globs]
 
-    def _ports_here(self) -> set[int]:
-        return self.own_ports | {port for host, port in self.browsers if is_loopback(host)}
-
     def _local_ports(self) -> set[int]:
-        """Closed on every host, because any name may resolve to this machine. The web's own ports cannot be."""
-        return self._ports_here() - set(DEFAULT_PORTS.values())
+        """Closed on every host, as any name may resolve to the browser's machine. The web's own ports cannot be."""
+        return {*self.own_ports, *(port for _, port in self.browsers)} - set(DEFAULT_PORTS.values())
 
     def _endpoints(self) -> list[HostPattern]:
-        here = [(host, port) for port in self._ports_here() - self._local_ports() for host in _LOOPBACK_HOSTS]
-        remote = [(canonical(host), port) for host, port in self.browsers if not is_loopback(host)]
-        return [HostPattern(host, port, subdomains=host == "localhost") for host, port in [*here, *remote]]
+        """Those of ours that are on the web's own ports."""
+        here = self.own_ports | {port for host, port in self.browsers if is_loopback(host)}
+        places = [*self.browsers, *((host, port) for port in here for host in _LOOPBACK_HOSTS)]
+        on_web_ports = [(canonical(host), port) for host, port in places if port in DEFAULT_PORTS.values()]
+        return [HostPattern(host, port, subdomains=host == "localhost") for host, port in on_web_ports]

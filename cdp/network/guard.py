@@ -26,10 +26,9 @@ class Guard:
         conditions = [{"urlPattern": each, "offline": blocks, **_UNTHROTTLED} for each, blocks in patterns]
         if not self.offline:
             commands.append((BY_RULE, {"matchedNetworkConditions": conditions}))
-        if kind.endswith("worker"):  # Its first request can overtake the conditions, but not this.
-            blocked = [{"urlPattern": each, "block": blocks} for each, blocks in patterns]
-            commands.append(("Network.setBlockedURLs", {"urlPatterns": blocked}))
-        return commands
+        # The conditions let a CORS preflight out. This stops subresources earlier, in the renderer.
+        blocked = [{"urlPattern": each, "block": blocks} for each, blocks in patterns]
+        return [*commands, ("Network.setBlockedURLs", {"urlPatterns": blocked})]
 
     def explain(self, hop: Exchange, tab: Tab | None) -> None:
         """Chrome calls a refused request offline."""

@@ -223,6 +223,7 @@ class Connection:
             self._end(child, error)
         session.block(error)
         session.closed = True
+        session._listeners = {}  # A network record keeps its session, and must not keep the whole tab.
         del self.sessions[session.id]
 
     def _shut(self) -> None:

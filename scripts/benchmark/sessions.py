@@ -9,7 +9,6 @@ from unittest.mock import patch
 
 from harness.agent import LOOPBACK_ONLY
 from harness.site import Site
-
 from tabwire.cdp.network.capture import Capture
 from tabwire.tools import catalog  # noqa: F401 - registers the tools
 from tabwire.tools.dispatch import dispatch
@@ -66,6 +65,9 @@ async def _loads(caller: Caller, site: Site) -> list[tuple[str, str]]:
             await _ms(caller, "network", action="export_har", path="loads.har", url="?499")  # Lets it catch up.
     plain = median(times["nothing"])
     return [
-        (f"Load {_REQUESTS} requests, {label}", f"{(ms := median(times[name])):.0f} ms, {ms / plain - 1:+.0%} on {plain:.0f} ms")
+        (
+            f"Load {_REQUESTS} requests, {label}",
+            f"{(ms := median(times[name])):.0f} ms, {ms / plain - 1:+.0%} on {plain:.0f} ms",
+        )
         for name, label in [("list", "captured"), ("bodies", "with bodies kept")]
     ]

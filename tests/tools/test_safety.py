@@ -40,12 +40,13 @@ def every_way(site, url):
         const {{ installing }} = await navigator.serviceWorker.register('{service}', {{ scope: '{service}/' }});
         await Promise.all([ends(installing, 'statechange'), {ask(url, "fetch")},
             {ask(redirect(site, url + "?hop"), "")},
+            fetch('{url}?preflight', {{ method: 'PUT' }}).catch(() => 0),
             ends(add('img', '{url}?img'), 'error'), ends(add('iframe', '{url}?frame'), 'load'),
             ends(new WebSocket('{url.replace("http", "ws")}?socket'), 'close'),
             ends(new Worker('{worker}'), 'message'), ends(new SharedWorker('{shared}').port, 'message')]); 1"""
 
 
-ALL_WAYS = ["fetch", "frame", "hop", "img", "service", "shared", "socket", "worker"]
+ALL_WAYS = ["fetch", "frame", "hop", "img", "preflight", "service", "shared", "socket", "worker"]
 
 
 async def test_our_own_port_is_out_of_reach(tmp_path, site, monkeypatch):
@@ -195,6 +196,7 @@ async def test_files_stay_in_the_allowed_folders(agent, show, tmp_path):
         assert "--allow-dir" in await agent.fails("upload_file", target="File", paths=[path])
         assert "--allow-dir" in await agent.fails("network", action="export_har", path=path)
         assert "--allow-dir" in await agent.fails("session", action="start", name="x", download_dir=path)
+    assert "profile" in await agent.fails("network", action="export_har", path="Local State")
     assert "--allow-file-urls" in await agent.fails("navigate", url=outside.as_uri())
 
 

@@ -14,6 +14,7 @@ from ...cdp.network.headers import parse_header
 from ...cdp.network.proxy import Proxy
 from ...cdp.snapshot.content import convert
 from ...cdp.text import clip, one_line
+from ...cdp.timing import Deadline
 from ..call import Call
 from ..registry import LOAD_SECONDS, tool
 from .network import Headers
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _MAX_INLINE_BYTES = 10_000_000
 _MAX_BASE64_BYTES = 3000
+_MAX_DOWNLOAD_SECONDS = 3600
 _PAGE_TOKENS = 8000
 Extract = Literal["raw", "markdown", "readable"]
 
@@ -75,13 +77,15 @@ async def http_request(
 
 
 async def _save(call: Call, response: "ClientResponse", save_as: str, extract: Extract) -> str:
-    """A download may take as long as data keeps coming."""
+    deadline = Deadline(_MAX_DOWNLOAD_SECONDS)
     with call.engine.policy.files.writing(save_as) as new:
         if extract != "raw" and "html" in response.content_type:
             new.file.write((await _read(call, response, extract)).encode())
         else:
             async for chunk in response.content.iter_chunked(1 << 20):
                 new.file.write(chunk)
+                if deadline.passed:
+                    raise DeadlineError("The body had not ended after an hour, so nothing was saved.")
     return f"Saved {new.path.stat().st_size:,} bytes to {new.path}"
 
 

@@ -31,16 +31,16 @@ async def browser_network(
     call: PageCall,
     action: Literal["list", "detail", "start", "stop", "clear", "export_har"] = "list",
     id: str | None = None,
-    url: str | None = None,
+    url: Annotated[str | None, about("A part")] = None,
     method: str | None = None,
     status: Annotated[str | None, about("404, 4xx, failed")] = None,
-    type: str | None = None,
+    type: Annotated[str | None, about("document, fetch, websocket…")] = None,
     offset: Annotated[int | None, Field(ge=0)] = None,
     limit: Annotated[int, Field(ge=1, le=500)] = 50,
     path: str | None = None,
     reveal: bool = False,
 ) -> str:
-    """The tab's requests. start also keeps bodies and WebSocket frames."""
+    """The tab's latest requests; detail shows one by id. start also keeps bodies and WebSocket frames."""
     session, masks = call.open_tab.session, call.engine.policy.masks
     capture = session.traffic.capture
     if action in ("start", "stop"):

@@ -136,8 +136,9 @@ async def browser_extract(
     table = whole.where(where or ())
     size = count(len(table.rows), "row") + (f" of {len(whole.rows):,}" if where else "")
     if save_as is not None:
+        text = call.engine.policy.masks.text("".join(line + "\n" for line in table.lines(format)))
         # Without the byte order mark, Excel misreads a UTF-8 CSV file.
-        data = "".join(line + "\n" for line in table.lines(format)).encode("utf-8-sig" if format == "csv" else "utf-8")
+        data = text.encode("utf-8-sig" if format == "csv" else "utf-8")
         return f"Saved {size} to {call.engine.policy.save(save_as, data)}"
     lines = [*([f"{size}:"] if format == "text" else []), *table.lines(format)]
     return await cursors.first(lines, OUTLINE_TOKENS, "browser_extract")

@@ -35,9 +35,9 @@ async def browser_session(
     proxy: str | None = None,
     profile_dir: str | None = None,
     download_dir: str | None = None,
-    path: str | None = None,
+    path: Annotated[str | None, about("Of a state file")] = None,
 ) -> str:
-    """Sessions have their own cookies and tabs. Logins last unless persistent=false."""
+    """Each session has its own cookies, tabs and downloads. start selects it; logins last unless persistent=false."""
     if action == "list":
         return _listing(call)
     if action == "start":
@@ -167,7 +167,7 @@ async def browser_emulate(
     geolocation: Annotated[str | None, about("lat,lon")] = None,
     offline: bool | None = None,
 ) -> str:
-    """Set for the whole session. Empty text resets."""
+    """Emulate a device or place in the whole session. Empty text resets."""
     session = call.open_tab.session
     context = await session.ready()
     given = {"scale": scale, "mobile": mobile, "user_agent": user_agent, "timezone": timezone}

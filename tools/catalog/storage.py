@@ -29,7 +29,7 @@ async def browser_storage(
     attributes: Annotated[str | None, about("As in Set-Cookie")] = None,
     reveal: bool = False,
 ) -> str:
-    """Cookies and storage of this page or url, and the clipboard."""
+    """Cookies and web storage of this site or url, and the clipboard. Cookie values are masked."""
     if action == "set" and value is None:
         raise UsageError("Give the `value` to set.")
     context = await call.open_tab.session.ready()
