@@ -6,7 +6,7 @@ import uuid
 import psutil
 import pytest
 from harness.agent import connect
-from harness.traffic import Proxy, Recorder, eventually, saved_path, server_process, tab_id
+from harness.traffic import Proxy, Recorder, eventually, reply_with, saved_path, server_process, tab_id
 
 
 @pytest.fixture
@@ -222,3 +222,20 @@ async def test_emulation_covers_the_session_and_later_tabs(agent, site, start):
 )
 async def test_mistakes_name_the_remedy(agent, tool, arguments, words):
     assert words in await agent.fails(tool, **arguments)
+
+
+async def test_sessions_come_back_with_their_settings_after_the_browser_is_killed(tmp_path, site):
+    async with connect(tmp_path, "--tools", "all") as agent:
+        await agent.navigate(url=site.page("First"))
+        await agent.session(action="start", name="guest", persistent=False)
+        await agent.emulate(timezone="Asia/Tokyo")
+        await agent.route(action="add", url="*/mocked", body="<p>Mocked")
+        server_process(tmp_path).children()[0].kill()
+        await reply_with("guest [current]: not running", agent.session)
+        reply = await agent.navigate(url=site.url("/mocked"))
+        assert "Mocked" in reply
+        assert "started again" in reply
+        assert await agent.js("Intl.DateTimeFormat().resolvedOptions().timeZone") == "Asia/Tokyo"
+        await agent.session(action="select", name="default")
+        assert "HTTP 404" in await agent.navigate(url=site.url("/mocked"))
+        assert len(server_process(tmp_path).children()) == 1
