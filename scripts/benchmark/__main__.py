@@ -9,6 +9,7 @@ from pathlib import Path
 from harness.site import Site
 
 from . import alone, pages
+from .chart import chart
 from .peers import Run
 from .servers import OURS, PEERS, start
 
@@ -36,11 +37,15 @@ async def compare(site: Site, folder: Path, real_pages: list[str], options: argp
                 await getattr(run, part)()
             await run.size()
         results[kind.name] = run.results
-    rows = []
+    rows, bars = [], []
     for label, ours in results[OURS.name].items():
         theirs = [each.get(label) for name, each in results.items() if name != OURS.name]
         best = min(filter(None, theirs), default=None)
         rows.append([label, figure(ours), *map(figure, theirs), f"{best / ours:.1f}x" if best else "-"])
+        if best and not label.startswith(("Tokens", "Server")):
+            bars.append((label, ours, PEERS[theirs.index(best)].name, best))
+    if options.chart:
+        options.chart.write_text(chart(bars))
     print_table(["Median ms, unless named", *results, "Best peer / tabwire"], rows)
 
 
@@ -50,6 +55,7 @@ async def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="The parts to run")
     parser.add_argument("--repeats", type=int, default=15, help="For each action")
     parser.add_argument("--no-peers", action="store_true", help="Run tabwire alone")
+    parser.add_argument("--chart", type=Path, help="Also draw the comparison into this SVG file")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         async with Site() as site:
