@@ -82,6 +82,7 @@ class BrowserSession:
         self._shared = shared
         self._opened_by_us: set[str] = set()
         self._lock = asyncio.Lock()
+        self._arriving = 0  # Calls that wait for it to start.
 
     @property
     def attached(self) -> bool:
@@ -103,7 +104,7 @@ class BrowserSession:
     @property
     def in_use(self) -> bool:
         """Running, or on its way."""
-        return self.running or (self in self.host.users and self.host.pending)
+        return self.running or self._arriving > 0 or (self in self.host.users and self.host.pending)
 
     @property
     def default_size(self) -> tuple[int, int] | None:
@@ -123,10 +124,14 @@ class BrowserSession:
             if self.closed:
                 raise ActionError(f"The session {self.name} was closed. browser_session starts it again.")
             self.host.users.add(self)
-            browser = await self.host.ready(opens_tab=not self.guest)
-            async with self._lock:
-                if not self.context or not self.running:
-                    self.context = await self._join(browser)
+            self._arriving += 1
+            try:
+                browser = await self.host.ready(opens_tab=not self.guest)
+                async with self._lock:
+                    if not self.context or not self.running:
+                        self.context = await self._join(browser)
+            finally:
+                self._arriving -= 1
         return self.context
 
     async def new_tab(self) -> OpenTab:

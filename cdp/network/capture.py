@@ -78,10 +78,8 @@ class Capture:
         """Ask Chrome for what it still has. Afterwards each has its body, or the reason why not."""
         waits = []
         for hop in exchanges:
-            if hop.request.get("hasPostData") and hop.post_data is None and not hop.redirect:
-                which = {"requestId": hop.chain.id}
-                keep = partial(self._keep_post_data, hop)
-                waits.append(hop.session.post("Network.getRequestPostData", which, then=keep, timeout=_BODY_SECONDS))
+            if asked := self._read_post_data(hop):
+                waits.append(asked)
             if hop.body is None and (reading := self._reading.get(hop) or self._read_body(hop)):
                 waits.append(reading)
         await asyncio.gather(*map(asyncio.shield, waits), return_exceptions=True)
@@ -105,8 +103,16 @@ class Capture:
         reading.add_done_callback(done)
         return reading
 
-    def _keep_post_data(self, hop: Exchange, answer: Json) -> None:
-        hop.post_data = self._kept(hop, _decoded(answer, "postData"))
+    def _read_post_data(self, hop: Exchange) -> asyncio.Future[Json] | None:
+        """Events leave out a Blob, and a form that has a file."""
+        if not hop.request.get("hasPostData") or hop.post_data is not None or hop.redirect:
+            return None
+
+        def keep(answer: Json) -> None:
+            hop.post_data = self._kept(hop, _decoded(answer, "postData"))
+
+        which = {"requestId": hop.chain.id}
+        return hop.session.post("Network.getRequestPostData", which, then=keep, timeout=_BODY_SECONDS)
 
     def _kept(self, hop: Exchange, data: bytes) -> bytes | None:
         if len(data) > MAX_BODY:
@@ -152,6 +158,8 @@ class Capture:
         request.pop("postData", None)
         if (parts := request.pop("postDataEntries", None)) and all("bytes" in part for part in parts):
             hop.post_data = self._kept(hop, b"".join(base64.b64decode(part["bytes"]) for part in parts))
+        if self.keeps_bodies:
+            self._read_post_data(hop)
         self._grow(chain, len(request["url"]) + _header_bytes(request))
 
     def _wire_headers(self, direction: str, event: Json) -> None:

@@ -23,6 +23,7 @@ Headers = Annotated[
     about("Name: value", max_length=200),
 ]
 _DETAIL_TOKENS = 4000
+_POST_CHARACTERS = 4000  # More would push the response off the first page.
 _DOWNLOAD_BEGINS_SECONDS = 2
 
 
@@ -124,6 +125,8 @@ def _detail(hop: Exchange, entry: Json) -> list[str]:
             lines.append(f"No {title.lower()} body: {content['comment']}")
         elif content and content.keys() & {"encoding", "_encoding"}:
             lines.append(f"{title} body, binary, as base64 (export_har has all of it): {clip(content['text'], 400)}")
+        elif content and message is request and len(content["text"]) > _POST_CHARACTERS:
+            lines += ["Request body (export_har has all of it):", clip(one_line(content["text"]), _POST_CHARACTERS)]
         elif content:
             lines += [f"{title} body:", *(f"  {line}" for line in content["text"].splitlines())]
     if hop.message_count:

@@ -97,6 +97,12 @@ async def test_four_sessions_interleave_while_one_sits_on_a_dialog(agent, site, 
     assert await agent.js("document.cookie", tab=stuck) == ""
 
 
+async def test_starting_one_name_twice_at_once_gives_one_session(agent, start):
+    first, second = await asyncio.gather(start("twin"), start("twin"))
+    (line,) = [line for line in (await agent.session()).splitlines() if "twin" in line]
+    assert {first, second} <= set(line.replace(",", "").split())
+
+
 async def test_state_moves_to_another_session(agent, site, start):
     account = Recorder(site, content_type="text/html")
     await start()
@@ -239,3 +245,16 @@ async def test_sessions_come_back_with_their_settings_after_the_browser_is_kille
         await agent.session(action="select", name="default")
         assert "HTTP 404" in await agent.navigate(url=site.url("/mocked"))
         assert len(server_process(tmp_path).children()) == 1
+
+
+async def test_the_locks_of_a_dead_server_and_browser_are_recovered(tmp_path, site):
+    async with connect(tmp_path) as dying, connect(tmp_path) as second:
+        await dying.navigate(url=site.page("First"))
+        assert "logins will not last" in await second.navigate(url=site.page("Second"))
+        await second.session(action="close")
+        servers = [each for each in psutil.Process().children() if each.environ().get("TABWIRE_HOME") == str(tmp_path)]
+        (server,) = [each for each in servers if each.children()]
+        for process in [*server.children(), server]:
+            process.kill()
+        await eventually(lambda: not server.is_running())
+        assert "(persistent" in await second.session(action="start")
