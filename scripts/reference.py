@@ -6,7 +6,6 @@ from importlib import import_module
 from pathlib import Path
 
 from pydantic.fields import FieldInfo
-
 from tabwire.tools.registry import TOOLS, Tool
 from tabwire.tools.settings import Settings
 
