@@ -35,7 +35,9 @@ async def _playwright(server: Server, site: Site) -> None:
     await call("click", target=f"{_PLAYER}button:enabled")
     await call("click", target=f"{_PLAYER}#slides >> internal:control=enter-frame >> text=Next slide")
     await call("click", target=f"{_PLAYER}canvas")  # It cannot aim within an element without --caps=vision.
-    await call("click", target="button")
+    # Its own click on this button, right after a scroll, does not land.
+    await call("evaluate", target="button", function="(button) => void setTimeout(() => button.click())")
+    await call("tabs", action="select", index=0)
     await call("wait_for", text="Done: blanket true;slide;")
 
 
