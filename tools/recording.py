@@ -103,7 +103,10 @@ def read_steps(path: Path) -> list[object]:
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise UsageError(f'{path} is not a recording: it lacks "format": "{FORMAT}". Make one with browser_recording.')
     if stored.get("version") != VERSION:
-        raise UsageError(f"{path} has version {stored.get('version')!r}, and this tabwire reads {VERSION}. Upgrade it.")
+        raise UsageError(
+            f"{path} has version {json.dumps(stored.get('version'))}, and this tabwire reads the number {VERSION}. "
+            "Correct the file, or upgrade tabwire."
+        )
     steps = stored.get("steps")
     if not isinstance(steps, list) or not 0 < len(steps) <= MAX_STEPS:
         raise UsageError(f'"steps" in {path} must be a list of 1 to {MAX_STEPS:,} steps.')
