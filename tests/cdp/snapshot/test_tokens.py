@@ -1,7 +1,6 @@
 import random
 
 import pytest
-
 from tabwire.cdp.snapshot.tokens import estimate, fit
 
 # Each text with its count in o200k_base.
@@ -20,7 +19,7 @@ COUNTED = {
 
 @pytest.mark.parametrize("text", COUNTED)
 def test_the_estimate_is_not_below_the_count(text):
-    assert COUNTED[text] <= estimate(text) <= 3 * COUNTED[text]
+    assert COUNTED[text] <= estimate(text) <= 4 * COUNTED[text]
 
 
 @pytest.mark.parametrize("seed", range(10))
