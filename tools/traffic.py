@@ -42,9 +42,9 @@ class Traffic:
             if method == BY_RULE and kind == "page":
                 sent.add_done_callback(self._check_support)
         if tab and kind != "worker":
-            session.on("Page.frameNavigated", lambda event: self._arrived(tab, event["frame"]["url"]))
+            session.on("Page.frameNavigated", lambda event: self._arrived(tab, event["frame"]))
         if tab and kind == "page":  # An attached browser's popup is under way before we hear of it.
-            session.post("Page.getFrameTree", then=lambda tree: self._arrived(tab, tree["frameTree"]["frame"]["url"]))
+            session.post("Page.getFrameTree", then=lambda tree: self._arrived(tab, tree["frameTree"]["frame"]))
 
     def commands(self, kind: str) -> list[tuple[str, Json]]:
         return [command for each in (self.guard, self.interceptor, self.capture) for command in each.commands(kind)]
@@ -64,9 +64,10 @@ class Traffic:
             self.interceptor.guards = True
             self.refresh()
 
-    def _arrived(self, tab: Tab, url: str) -> None:
-        self.remember(url)
-        self.guard.evict(tab, url)
+    def _arrived(self, tab: Tab, frame: Json) -> None:
+        self.remember(frame["url"])
+        self.guard.announce(tab, frame.get("unreachableUrl", ""))
+        self.guard.evict(tab, frame["url"])
 
     def _responded(self, hop: Exchange) -> None:
         if not self._is_proxied and self.guard.unmask(hop):

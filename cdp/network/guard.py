@@ -32,10 +32,15 @@ class Guard:
 
     def explain(self, hop: Exchange, tab: Tab | None) -> None:
         """Chrome calls a refused request offline."""
-        if reason := self._rules.refusal(hop.url):
+        if reason := self.announce(tab, hop.url):
             hop.error = f"Blocked: {reason}"
-            if tab and (notice := f"Blocked a request. {reason}") not in tab.notices:
-                tab.notices.append(notice)
+
+    def announce(self, tab: Tab | None, failed_url: str) -> str | None:
+        """Tell a tab why a request failed, if the rules are the cause."""
+        reason = self._rules.refusal(failed_url)
+        if reason and tab and (notice := f"Blocked a request. {reason}") not in tab.notices:
+            tab.notices.append(notice)
+        return reason
 
     def unmask(self, hop: Exchange) -> bool:
         """Whether a response shows that its host is a name for a link-local address, which is then refused."""

@@ -106,8 +106,11 @@ async def test_popups_sessions_and_the_guard_in_an_attached_browser(tmp_path, si
         assert "current tab again" in await agent.click(target="Done")
         assert "debugging" in await agent.fails("navigate", url=redirect(site, f"http://localhost:{chrome.port}/json"))
         await agent.navigate(url=page)
-        assert "Private" not in await agent.click(target="Sneak")
-        await reply_with("URL: about:blank", agent.snapshot)
+        # By how far the popup had got, its request is stopped or its page is left.
+        replies = [await agent.raw("click", target="Sneak")]
+        while "--block-host" not in replies[-1].content[0].text:
+            replies.append(await agent.raw("snapshot"))
+        assert not any("Private" in each.content[0].text for each in [*replies, await agent.raw("snapshot")])
 
         await chrome.open("chrome://version")
         listing = await reply_with("chrome://version", agent.tabs)
