@@ -136,7 +136,11 @@ function isCollapsed(element, style, box) {
 function isVisible(element) {
   if (element.localName === "option") return isVisible(element.closest("select") ?? rootElement());
   if (!element.checkVisibility({ visibilityProperty: true })) {
-    return getComputedStyle(element).display === "contents" && [...element.children].some(isVisible);
+    // A slot has no box of its own, and may hold nothing but text.
+    const shows = (child) => (isElement(child) ? isVisible(child) : boxOf(child).width > 0);
+    const style = getComputedStyle(element);
+    if (style.display !== "contents" || style.visibility !== "visible") return false;
+    return [...childrenOf(element)].some(shows);
   }
   return !lineage(element)
     .slice(1)

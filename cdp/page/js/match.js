@@ -59,6 +59,7 @@ function byText(scope, needle, labelsOnly) {
 
 /** The control that a piece of text belongs to, if it belongs to one. */
 function controlFor(element, scope) {
+  if (element.localName === "slot") return controlFor(parentOf(element), scope);
   const around = closest(element, `${CONTROLS}, label`);
   const control = around?.localName === "label" ? around.control : around;
   if (around?.localName === "label" && control && !control.checkVisibility() && control.type !== "file") return around;

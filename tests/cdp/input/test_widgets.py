@@ -1,0 +1,11 @@
+"""Fields and controls that pages build for themselves."""
+
+
+async def test_slotted_text_is_a_target(agent, show):
+    await show("""<x-chip onclick="window.hit = true">Wifi</x-chip><div style="display: contents">Loose</div>
+        <div hidden><div style="display: contents">Unseen</div></div><script>
+        document.querySelector('x-chip').attachShadow({mode: 'open'}).innerHTML = '<slot></slot>'</script>""")
+    await agent.click(target="Wifi")
+    assert await agent.js("hit")
+    await agent.wait_for(text="Loose")
+    await agent.wait_for(text="Unseen", state="hidden")
