@@ -8,6 +8,7 @@ const FIELDS = `input:not([type=button], [type=submit], [type=reset], [type=imag
   [contenteditable]:not([contenteditable=false]), [role=checkbox], [role=radio], [role=switch],
   [role=combobox], [role=listbox], [role=radiogroup], [role=textbox], [role=searchbox], [role=slider],
   [role=spinbutton]`;
+const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
 const UNDRAWN = new Set(["script", "style", "template", "noscript", "head", "title", "desc", "defs"]);
 
 const numbers = new WeakMap();

@@ -124,8 +124,7 @@ Object.assign(api, {
   /** The visible choices of an ARIA listbox, combobox or radio group. */
   choices(id) {
     const element = elementOf(id);
-    const selector =
-      kindOf(element) === "radios" ? "[role=radio], [type=radio]" : "[role=option], [role^=menuitem], [role=treeitem]";
+    const selector = kindOf(element) === "radios" ? "[role=radio], [type=radio]" : OPTIONS;
     const owned = `${element.getAttribute("aria-controls") ?? ""} ${element.getAttribute("aria-owns") ?? ""}`;
     const lists = owned
       .trim()

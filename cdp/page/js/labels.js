@@ -3,6 +3,7 @@
 
 const INLINE = new Set("a abbr b bdi code em font i mark s slot small span strong sub sup u".split(" "));
 const BUTTON_INPUTS = new Set(["button", "submit", "reset"]);
+const DRAWN_FIELDS = "[role=combobox], [role=textbox]"; // Their text is their value.
 const tidy = (text) => text.replace(/\s+/g, " ").trim();
 
 /** Up to `limit` pieces of the text drawn inside a node, leaving out what `skip` accepts. */
@@ -86,6 +87,8 @@ function valueOf(element) {
   }
   if (element.isContentEditable) return element.innerText.replace(/\n+$/, "");
   if (element.localName === "progress" || element.localName === "meter") return String(element.value);
+  if (element.matches(DRAWN_FIELDS) && !element.querySelector(`input, ${OPTIONS}`))
+    return tidy(element.innerText ?? "");
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 

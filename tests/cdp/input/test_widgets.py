@@ -9,3 +9,9 @@ async def test_slotted_text_is_a_target(agent, show):
     assert await agent.js("hit")
     await agent.wait_for(text="Loose")
     await agent.wait_for(text="Unseen", state="hidden")
+
+
+async def test_a_custom_select_shows_its_value(agent, show):
+    page = await show("""<button role=combobox aria-label=Fruit onclick="this.textContent = 'Pear'">Fig</button>""")
+    assert page.endswith(': "Fig"')
+    assert (await agent.click(target="Fruit")).endswith(': "Pear"')
