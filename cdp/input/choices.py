@@ -63,10 +63,10 @@ async def choice_outcome(action: Action, field: Field, labels: list[str]) -> str
 
 
 async def _click_option(action: Action, field: Field, value: str, line: str) -> str:
-    async def offered() -> list[_Option]:
-        return await field.element.call(list[_Option], "choices")
+    async def offered(opening: bool = False) -> list[_Option]:
+        return await field.element.call(list[_Option], "choices", opening)
 
-    options = await offered()
+    options = await offered(opening=True)
     if not options or (field.state.chooses and not field.state.expanded and field.state.kind != "radios"):
         await action.persist(lambda: press(action, field.found, Click()))
         await action.settle(debounce=True)

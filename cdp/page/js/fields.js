@@ -65,6 +65,7 @@ function announce(element) {
 }
 
 let dropWatch = null;
+let shownBefore = new WeakSet();
 
 Object.assign(api, {
   field(id) {
@@ -121,8 +122,8 @@ Object.assign(api, {
     announce(element);
   },
 
-  /** The visible choices of an ARIA listbox, combobox or radio group. */
-  choices(id) {
+  /** The visible choices of an ARIA listbox, combobox or radio group. `opening`: this is the first look. */
+  choices(id, opening) {
     const element = elementOf(id);
     const selector = kindOf(element) === "radios" ? "[role=radio], [type=radio]" : OPTIONS;
     const owned = `${element.getAttribute("aria-controls") ?? ""} ${element.getAttribute("aria-owns") ?? ""}`;
@@ -133,7 +134,12 @@ Object.assign(api, {
       .filter(Boolean);
     const inside = (scopes) => scopes.flatMap((scope) => queryAll(scope, selector));
     const own = inside([element, ...lists]);
-    const all = own.length || element.getAttribute("aria-expanded") === "false" ? own : inside([document]);
+    // A list with no tie to its field is known by having opened with it.
+    const isOpen = element.getAttribute("aria-expanded") !== "false";
+    const loose = own.length ? [] : inside([document]).filter(isVisible);
+    if (opening) shownBefore = new WeakSet(loose);
+    const fresh = loose.filter((each) => !shownBefore.has(each));
+    const all = own.length ? own : fresh.length || !isOpen ? fresh : loose;
     return all
       .filter((each) => isVisible(each) || each.type === "radio")
       .map((each) => {

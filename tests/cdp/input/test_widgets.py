@@ -15,3 +15,13 @@ async def test_a_custom_select_shows_its_value(agent, show):
     page = await show("""<button role=combobox aria-label=Fruit onclick="this.textContent = 'Pear'">Fig</button>""")
     assert page.endswith(': "Fig"')
     assert (await agent.click(target="Fruit")).endswith(': "Pear"')
+
+
+async def test_an_option_is_not_taken_from_another_list(agent, show):
+    await show("""<ul role=listbox aria-label=Other><li role=option onclick="window.wrong = true">Pear</ul>
+        <button role=combobox aria-label=Fruit aria-expanded=false id=box
+        onclick="this.ariaExpanded = true; portal.hidden = false">None</button>
+        <ul role=listbox id=portal hidden onclick="box.textContent = event.target.textContent; this.hidden = true">
+        <li role=option>Pear</ul>""")
+    await agent.select_option(target="Fruit", values=["Pear"])
+    assert await agent.js("[box.textContent, 'wrong' in window]") == ["Pear", False]
