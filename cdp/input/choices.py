@@ -24,7 +24,7 @@ class _Option(msgspec.Struct, array_like=True):
     value: str
     disabled: bool
     id: int = 0
-    chosen: bool = False
+    chosen: bool | None = None  # None: the page does not say.
 
 
 async def select_option(action: Action, target: str, values: Sequence[str]) -> None:
@@ -58,27 +58,33 @@ async def choice_outcome(action: Action, field: Field, labels: list[str]) -> str
         if after.value != ", ".join(labels):
             raise ActionError(f"{field.name} did not keep the choice: it holds {shown(after)}.")
         return shown(after)
+    if after and not after.chooses:  # In a combobox's list, "selected" often means highlighted.
+        options = await action.ask(_offered(field)) or []
+        for label in labels:
+            if {option.chosen for option in options if option.label == label} == {False}:
+                raise ActionError(f"{field.name} did not keep the choice: {quote(label)} is not selected.")
     action.told.discard(field.element)  # What a widget made of the click shows in the diff.
     return ", ".join(map(quote, labels))
 
 
-async def _click_option(action: Action, field: Field, value: str, line: str) -> str:
-    async def offered(opening: bool = False) -> list[_Option]:
-        return await field.element.call(list[_Option], "choices", opening)
+async def _offered(field: Field, *, opening: bool = False) -> list[_Option]:
+    return await field.element.call(list[_Option], "choices", opening)
 
-    options = await offered(opening=True)
+
+async def _click_option(action: Action, field: Field, value: str, line: str) -> str:
+    options = await _offered(field, opening=True)
     if not options or (field.state.chooses and not field.state.expanded and field.state.kind != "radios"):
         await action.persist(lambda: press(action, field.found, Click()))
         await action.settle(debounce=True)
-        options = await offered()
+        options = await _offered(field)
     if field.state.kind == "text" and not field.state.readonly and not _matching(options, value):
         await enter_text(action, field, value)
         await action.settle(debounce=True)
-        options = await offered()
+        options = await _offered(field)
     option = options[_index(field, options, value)]
 
     async def attempt() -> None:
-        current = [each for each in await offered() if (each.label, each.value) == (option.label, option.value)]
+        current = [each for each in await _offered(field) if (each.label, each.value) == (option.label, option.value)]
         if not current:
             raise NotYet(f"The option {quote(option.label)} of {field.name} has disappeared. Try again.")
         found = await action.resolver.found(Element(field.element.document, current[0].id))

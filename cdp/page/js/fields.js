@@ -125,6 +125,7 @@ Object.assign(api, {
   /** The visible choices of an ARIA listbox, combobox or radio group. `opening`: this is the first look. */
   choices(id, opening) {
     const element = elementOf(id);
+    if (!element) return [];
     const selector = kindOf(element) === "radios" ? "[role=radio], [type=radio]" : OPTIONS;
     const owned = `${element.getAttribute("aria-controls") ?? ""} ${element.getAttribute("aria-owns") ?? ""}`;
     const lists = owned
@@ -145,7 +146,8 @@ Object.assign(api, {
       .map((each) => {
         const value = each.getAttribute("data-value") ?? each.getAttribute("value") ?? "";
         const chosen = statesOf(each).some((state) => state === "selected" || state === "checked");
-        return [labelsOf(each)[0] ?? textOf(each), value, isDisabled(each), idOf(each), chosen];
+        const tells = each.matches("input, [aria-selected], [aria-checked]");
+        return [labelsOf(each)[0] ?? textOf(each), value, isDisabled(each), idOf(each), tells ? chosen : null];
       });
   },
 

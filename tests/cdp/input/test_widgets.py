@@ -25,3 +25,13 @@ async def test_an_option_is_not_taken_from_another_list(agent, show):
         <li role=option>Pear</ul>""")
     await agent.select_option(target="Fruit", values=["Pear"])
     assert await agent.js("[box.textContent, 'wrong' in window]") == ["Pear", False]
+
+
+async def test_a_choice_that_the_page_ignores_fails(agent, show):
+    await show("""<div role=radiogroup aria-label=Ship><div role=radio aria-checked=false>Sea</div></div>
+        <fieldset onclick="return false"><legend>Size</legend><label><input type=radio> Large</label></fieldset>""")
+    error = await agent.fails(
+        "fill_form", fields=[{"target": "Ship", "value": "Sea"}, {"target": "Size", "value": "Large"}]
+    )
+    assert "Filled 0 of 2" in error
+    assert '"Sea" is not selected' in error
