@@ -49,7 +49,11 @@ async def choose(action: Action, field: Field, values: Sequence[str], line: str 
         action.did(line)
         await action.ask(field.element.run("select", indexes))
         return [options[index].label for index in sorted(set(indexes))]
-    return [await _click_option(action, field, value, line) for value in values]
+    labels = [await _click_option(action, field, value, line) for value in values]
+    for option in await _offered(field) if state.multiple else ():
+        if option.chosen and not option.disabled and option.label not in labels:
+            await _set_option(action, field, option, False, line)
+    return labels
 
 
 async def choice_outcome(action: Action, field: Field, labels: list[str]) -> str:
@@ -82,17 +86,20 @@ async def _click_option(action: Action, field: Field, value: str, line: str) -> 
         await action.settle(debounce=True)
         options = await _offered(field)
     option = options[_index(field, options, value)]
+    await _set_option(action, field, option, True, line)
+    return option.label
 
+
+async def _set_option(action: Action, field: Field, option: _Option, wanted: bool, line: str) -> None:
     async def attempt() -> None:
         current = [each for each in await _offered(field) if (each.label, each.value) == (option.label, option.value)]
         if not current:
             raise NotYet(f"The option {quote(option.label)} of {field.name} has disappeared. Try again.")
-        found = await action.resolver.found(Element(field.element.document, current[0].id))
-        await press(action, found, Click(), line=line)
+        if not (field.state.multiple and current[0].chosen == wanted):  # There a click toggles.
+            found = await action.resolver.found(Element(field.element.document, current[0].id))
+            await press(action, found, Click(), line=line)
 
-    if not (option.chosen and field.state.multiple):
-        await action.persist(attempt)
-    return option.label
+    await action.persist(attempt)
 
 
 def _matching(options: list[_Option], value: str) -> list[int]:

@@ -35,3 +35,11 @@ async def test_a_choice_that_the_page_ignores_fails(agent, show):
     )
     assert "Filled 0 of 2" in error
     assert '"Sea" is not selected' in error
+
+
+async def test_values_replace_the_selection_of_a_multiple_listbox(agent, show):
+    await show("""<div role=listbox aria-label=Days aria-multiselectable=true id=days
+        onclick="event.target.ariaSelected = event.target.ariaSelected !== 'true'">
+        <p role=option aria-selected=true>Mon<p role=option aria-selected=true>Tue<p role=option>Wed</div>""")
+    await agent.select_option(target="Days", values=["Tue", "Wed"])
+    assert await agent.js("[...days.children].map((day) => day.ariaSelected)") == ["false", "true", "true"]
