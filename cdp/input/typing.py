@@ -1,5 +1,7 @@
 """Putting text into inputs, editors and pickers."""
 
+import re
+
 from ..errors import ActionError
 from ..text import quote
 from .action import Action
@@ -65,6 +67,14 @@ async def enter_text(
 async def outcome(action: Action, field: Field, text: str, *, append: bool = False) -> str:
     """What the field holds now. Raises if the page would not have the edit."""
     before, after = field.state, await read_back(action, field)
+    if after and text and not after.length and before.maxlength != "1":  # Typing it again would enter it twice.
+        if (words := re.search(r"\w+", text)) and await action.ask(field.element.document.run("hasAdded", words[0])):
+            return "the page took the text and emptied the field"
+        focused = await action.ask(action.resolver.focused())
+        if focused and focused.element != field.element:
+            raise ActionError(
+                f"{field.name} is empty: the focus moved to {action.name(focused)}. Check what that holds."
+            )
     may_retype = before.kind == "text" and before.maxlength != "1" and not append and len(text) <= _RETYPE_LIMIT
     if after and may_retype and after.length < sum(map(str.isalnum, text)):  # A mask that only understands keys.
         await _replace(action, field, text, append=False, by_keys=True)

@@ -147,6 +147,12 @@ Object.assign(api, {
     return target ? idOf(neighbourhood(target)) : 0;
   },
 
+  /** Whether the action has put these words on the page, as a field for tags does with what it takes. */
+  hasAdded: (words) =>
+    [...touched.values()].some(({ added }) =>
+      added.some((node) => node.isConnected && node.textContent.includes(words)),
+    ),
+
   end() {
     endAction();
     guarded?.listeners.abort();

@@ -43,3 +43,12 @@ async def test_values_replace_the_selection_of_a_multiple_listbox(agent, show):
         <p role=option aria-selected=true>Mon<p role=option aria-selected=true>Tue<p role=option>Wed</div>""")
     await agent.select_option(target="Days", values=["Tue", "Wed"])
     assert await agent.js("[...days.children].map((day) => day.ariaSelected)") == ["false", "true", "true"]
+
+
+async def test_text_that_went_elsewhere_is_not_typed_twice(agent, show):
+    await show("""<p id=tags></p><input aria-label=Tags onkeydown="if (event.key === ',') {
+        event.preventDefault(); tags.append(this.value); this.value = '' }">
+        <input aria-label=Decoy onbeforeinput="event.preventDefault(); real.focus()"><input aria-label=Real id=real>""")
+    assert "took the text" in await agent.type(target="Tags", text="red,")
+    assert await agent.js("tags.textContent") == "red"
+    assert 'moved to textbox "Real"' in await agent.fails("type", target="Decoy", text="abc")
