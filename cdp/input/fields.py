@@ -55,9 +55,13 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
             await action.enter((found := focused).element.document, focused.element.id)
         else:
             raise ActionError("No field has the focus. Give a target.")
-        state = await found.element.call(State, "field")
-        if state.id != found.element.id:
-            inner = await action.resolver.found(Element(found.element.document, state.id))
+        element = found.element
+        if found.is_frame and (document := await action.tab.content(element)):  # Editors often fill a frame.
+            await action.enter(document)
+            element = Element(document, 0)
+        state = await element.call(State, "field")
+        if (own := Element(element.document, state.id)) != found.element:
+            inner = await action.resolver.found(own)
             found = replace(inner, replaces=found.replaces)
         field = Field(found, state, action.name(found))
         if state.disabled:

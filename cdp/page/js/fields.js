@@ -25,7 +25,7 @@ function kindOf(element) {
 
 /** The field that an element stands for: itself, its label's control, its editor, or the only field inside it. */
 function fieldFor(element) {
-  if (element.isContentEditable) return closest(element, "[contenteditable]");
+  if (element.isContentEditable) return closest(element, "[contenteditable]") ?? document.body;
   if (element.localName === "option") return element.closest("select") ?? element;
   if (element.localName === "legend") return element.parentElement;
   const isNative = (each) => each.matches("input, textarea, select, [contenteditable]");

@@ -114,7 +114,7 @@ function search(scope, { kind, value, selector }) {
     hint: () => byHint(scope, value.toLowerCase()),
     role: () => queryAll(scope, selector || CONTROLS).filter((each) => !value || named(each)),
     dialog: () => [topDialog().element].filter(Boolean),
-    focus: () => [focused()].filter((each) => each && each !== document.body),
+    focus: () => [focused()].filter((each) => each && (each !== document.body || each.isContentEditable)),
     self: () => [scope],
     row: () => [rowAround(scope)].filter(Boolean),
   }[kind]();

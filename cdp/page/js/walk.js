@@ -95,7 +95,7 @@ class Walk {
       if (listening.has(element) || element.hasAttribute("onclick")) flags |= LISTENER;
       if (element.draggable && !NATIVE.has(tag)) flags |= LISTENER;
       if (element.hasAttribute("tabindex") && element.tabIndex >= 0) flags |= FOCUSABLE;
-      if (element.hasAttribute("contenteditable") && element.isContentEditable) flags |= EDITABLE;
+      if ((tag === "body" || element.hasAttribute("contenteditable")) && element.isContentEditable) flags |= EDITABLE;
       if (element === this.dialog.element && this.dialog.blocking) flags |= MODAL;
     }
     if (ariaHidden && !showsHidden && !(flags & POINTER) && isDecoration(element)) {

@@ -52,3 +52,12 @@ async def test_text_that_went_elsewhere_is_not_typed_twice(agent, show):
     assert "took the text" in await agent.type(target="Tags", text="red,")
     assert await agent.js("tags.textContent") == "red"
     assert 'moved to textbox "Real"' in await agent.fails("type", target="Decoy", text="abc")
+
+
+async def test_an_editor_that_fills_a_frame(agent, show):
+    page = await show("""<iframe title=Post srcdoc="<body contenteditable>old"></iframe>
+        <iframe title=Note srcdoc="old<script>document.designMode = 'on'</script>"></iframe>""")
+    assert page.count("- textbox") == 2
+    await agent.fill_form(fields=[{"target": "Post", "value": "one"}, {"target": "Note", "value": "two"}])
+    await agent.type(text="!", append=True)
+    assert await agent.js("[0, 1].map((at) => frames[at].document.body.innerText)") == ["one", "two!"]
