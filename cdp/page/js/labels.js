@@ -73,8 +73,15 @@ function hintOf(element) {
   ).slice(0, 200);
 }
 
-const isSecret = (element) =>
-  element.localName === "input" && (element.type === "password" || /password/.test(element.autocomplete));
+const secrets = new WeakSet(); // A button that shows a password does not make it public.
+
+function isSecret(element) {
+  if (element.localName !== "input") return false;
+  const hasDots =
+    element.type === "password" || /disc|circle|square/.test(getComputedStyle(element).webkitTextSecurity);
+  if (hasDots || /password/.test(element.autocomplete)) secrets.add(element);
+  return secrets.has(element);
+}
 
 /** The value of a field; undefined for anything else. A password's never leaves the page. */
 function valueOf(element) {
