@@ -75,6 +75,8 @@ function notePulse(element) {
   const now = performance.now();
   const pulse = pulses.get(element);
   const fresh = !pulse || now - pulse.at > 5000 ? { idle: 0, acting: 0 } : pulse;
+  // One change in each of several actions is their effect, and no sign of a ticker.
+  if (action && fresh.during !== action) Object.assign(fresh, { acting: 0, during: action });
   fresh[action ? "acting" : "idle"]++;
   pulses.set(element, Object.assign(fresh, { at: now }));
 }

@@ -7,3 +7,10 @@ async def test_a_password_stays_hidden_when_shown_or_dotted_by_style(agent, show
     replies = page + await agent.click(target="Show") + await agent.snapshot() + await agent.read(format="html")
     assert "swordfish" not in replies
     assert "x9182" not in replies
+
+
+async def test_a_time_that_each_click_changes_is_no_clock(agent, show):
+    await show("""<button onclick="setTimeout(() => (due.textContent = 'Due 10:' + ++minute), 30)">Later</button>
+        <p id=due>Due 10:10</p><script>let minute = 10</script>""")
+    for minute in (11, 12, 13):
+        assert f"Due 10:{minute}" in await agent.click(target="Later")
