@@ -191,8 +191,10 @@ class Walk {
     if (!label && !/[\p{L}\d]/u.test(element.textContent)) details.hint = hintOf(element);
     if (tag === "input") details.type = element.type;
     if (tag === "a" && element.hasAttribute("href")) details.url = this.urls ? String(element.href).slice(0, 500) : "#";
-    if (tag === "label" && element.control)
-      details.type = element.control.checkVisibility() ? "for" : element.control.type;
+    if (tag === "label" && element.control) {
+      const standsIn = /checkbox|radio|file/.test(element.control.type) && !element.control.checkVisibility();
+      details.type = standsIn ? element.control.type : "for";
+    }
     if (tag === "select") {
       details.options = [...element.options]
         .slice(0, this.urls ? 500 : element.options.length > 12 ? 8 : 12)

@@ -14,3 +14,7 @@ async def test_a_time_that_each_click_changes_is_no_clock(agent, show):
         <p id=due>Due 10:10</p><script>let minute = 10</script>""")
     for minute in (11, 12, 13):
         assert f"Due 10:{minute}" in await agent.click(target="Later")
+
+
+async def test_the_label_of_a_hidden_select_is_no_textbox(show):
+    assert (await show("<label>Size <select hidden><option>S</select></label>")).endswith("- text: Size")
