@@ -149,6 +149,8 @@ class _Builder:
             self._heading(node)
         elif role in roles.GAUGES or (role == "image" and node.text):
             self._add(self._item(Kind.IMAGE, node, role, clean_name(node.text)))
+            if node.tag == "svg":  # A chart or a map may have controls in it.
+                self._add(*_split(self.content(node))[1])
         else:
             self._sections += node.tag in ("article", "section")
             self._children(node)

@@ -40,7 +40,7 @@ function labelsOf(element) {
   labels.push(element.getAttribute("aria-label"));
   if ("labels" in element) labels.push(...labelElements(element).map(textOf));
   if (element.localName === "input" && BUTTON_INPUTS.has(element.type)) labels.push(element.value);
-  if (element.localName === "svg") labels.push(element.querySelector("title")?.textContent);
+  if (element instanceof SVGElement) labels.push(element.querySelector(":scope > title")?.textContent);
   for (const name of ["alt", "placeholder", "title"]) labels.push(element.getAttribute(name));
   return labels.filter(Boolean).map(tidy).filter(Boolean);
 }

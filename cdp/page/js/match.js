@@ -1,7 +1,7 @@
 // Candidates for one step of a target. input/resolver.py ranks them.
 
 const LABELLED =
-  "[aria-label], [aria-labelledby], [alt], [title], [placeholder], input, select, textarea, button[id], svg";
+  "[aria-label], [aria-labelledby], [alt], [title], [placeholder], input, select, textarea, button[id], svg, svg :has(> title)";
 
 /** The innermost elements whose text holds `needle`, and those whose labels do, with those texts. */
 function byText(scope, needle, labelsOnly) {

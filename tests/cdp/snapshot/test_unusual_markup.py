@@ -18,3 +18,12 @@ async def test_a_time_that_each_click_changes_is_no_clock(agent, show):
 
 async def test_the_label_of_a_hidden_select_is_no_textbox(show):
     assert (await show("<label>Size <select hidden><option>S</select></label>")).endswith("- text: Size")
+
+
+async def test_controls_inside_a_named_drawing(agent, show):
+    page = await show("""<svg aria-label=Seats width=200 height=60><a href=#help><text y=20>Help</text></a>
+        <circle cx=150 cy=30 r=20 onclick="window.seat = 7"><title>Seat 7</title></circle></svg>""")
+    assert 'link "Help"' in page
+    assert '"Seat 7" [ref=' in page
+    await agent.click(target="Seat 7")
+    assert await agent.js("seat") == 7
