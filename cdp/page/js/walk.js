@@ -233,9 +233,14 @@ function layoutOf(element, display, parentStyle) {
   return display.startsWith("inline") || inRow ? SPACED : BLOCK;
 }
 
-const scrolls = (element, style) =>
-  (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4) ||
-  (/auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 4);
+function scrolls(element, style) {
+  // The body's overflow is the viewport's, unless the root has one of its own.
+  if (element === document.body && getComputedStyle(rootElement()).overflow === "visible") return false;
+  return (
+    (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4) ||
+    (/auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 4)
+  );
+}
 
 function scrolledShare(element) {
   const room = element.scrollHeight - element.clientHeight;
