@@ -105,6 +105,17 @@ function scrollToOffset(element, offset) {
   scrollBy({ left: box.left + x - innerWidth / 2, top: box.top + y - innerHeight / 2, behavior: "instant" });
 }
 
+const canScroll = (element) => element !== rootElement() && scrolls(element, getComputedStyle(element));
+
+/** Where a scroll with no target starts: in an open modal, else the page (null), else its largest scroller. */
+function mainScroller(page) {
+  const { element: dialog, blocking } = topDialog();
+  if (!blocking && (page.scrollHeight > innerHeight + 4 || page.scrollWidth > innerWidth + 4)) return null;
+  const area = (each) => each.clientWidth * each.clientHeight;
+  const inside = queryAll(blocking ? dialog : document, "*").filter((each) => canScroll(each) && onScreen(each));
+  return inside.sort((a, b) => area(b) - area(a))[0] ?? (blocking ? dialog : null);
+}
+
 /** Watch the next press. If it lands elsewhere, because the page moved, the page never gets it. */
 function guardPress(element) {
   guarded?.listeners.abort();
@@ -233,9 +244,7 @@ Object.assign(api, {
   scroll(id, { to, dx, dy }) {
     const element = elementOf(id);
     const page = document.scrollingElement ?? rootElement();
-    const canScroll = (each) => each !== rootElement() && scrolls(each, getComputedStyle(each));
-    const pageScrolls = page.scrollHeight > innerHeight + 4 || page.scrollWidth > innerWidth + 4;
-    const start = id ? element : pageScrolls ? null : elementAt(innerWidth / 2, innerHeight / 2);
+    const start = id ? element : mainScroller(page);
     const scroller =
       lineage(start)
         .slice(to === "view" ? 1 : 0)
