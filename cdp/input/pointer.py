@@ -23,6 +23,7 @@ _PROBLEMS = {
     "gone": "has left the page. Take a new browser_snapshot.",
     "disabled": "is disabled. Do what the page asks for first.",
     "hidden": "is hidden. Open what holds it first, or use method=dom.",
+    "inert": "ignores the mouse: the page has switched it off. Do what the page asks for first.",
     "moving": "keeps moving. Try again, or use method=dom.",
     "offscreen": "cannot be scrolled into view. Open what holds it first, or use method=dom.",
 }

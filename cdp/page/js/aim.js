@@ -67,8 +67,13 @@ function findPoint(element, offset) {
     else if (offset || within(element, closest(hit, CONTROLS) ?? element)) return { x, y };
     else fallback ??= { x, y };
   }
+  if (!fallback && cover && ignoresMouse(element)) return { problem: "inert" };
   return fallback ?? (cover ? coveredBy(cover, element) : { problem: "offscreen" });
 }
+
+/** Behind a modal much is made so, and there the modal is the better answer. */
+const ignoresMouse = (element) =>
+  (closest(element, "[inert]") || getComputedStyle(element).pointerEvents === "none") && !topDialog().element;
 
 /** Names the whole banner, dialog or overlay that a covering element is part of. */
 function coveredBy(cover, element) {

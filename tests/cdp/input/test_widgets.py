@@ -61,3 +61,9 @@ async def test_an_editor_that_fills_a_frame(agent, show):
     await agent.fill_form(fields=[{"target": "Post", "value": "one"}, {"target": "Note", "value": "two"}])
     await agent.type(text="!", append=True)
     assert await agent.js("[0, 1].map((at) => frames[at].document.body.innerText)") == ["one", "two!"]
+
+
+async def test_a_button_that_ignores_the_mouse_is_not_called_covered(agent, show):
+    await show('<button style="pointer-events: none">Pay</button><p inert><button>Send</button>')
+    for target in ("Pay", "Send"):
+        assert "ignores the mouse" in await agent.fails("click", target=target, timeout_ms=50)
