@@ -33,7 +33,7 @@ function curtain() {
   for (const [x, y] of PROBES) {
     const hit = elementAt(x * innerWidth, y * innerHeight);
     const layer = lineage(hit).findLast((each) => getComputedStyle(each).position === "fixed");
-    if (!layer || layer === document.body) return [];
+    if (!layer || layer === document.body || layer.contains(document.querySelector("main"))) return [];
     layers.add(layer);
   }
   const hidden = (each) => layers.has(each) || !each.checkVisibility();

@@ -27,3 +27,8 @@ async def test_controls_inside_a_named_drawing(agent, show):
     assert '"Seat 7" [ref=' in page
     await agent.click(target="Seat 7")
     assert await agent.js("seat") == 7
+
+
+async def test_a_fixed_app_shell_is_no_dialog(show):
+    page = await show('<a href=#main>Skip</a><div style="position: fixed; inset: 0"><main><h1>Mail</h1></main></div>')
+    assert "dialog" not in page
