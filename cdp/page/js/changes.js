@@ -71,9 +71,10 @@ const looksBusy = (element) =>
   element.matches(":disabled, [aria-busy=true]") || (hasFewer(element, 5) && BUSY.test(element.textContent));
 
 function notePulse(element) {
-  if (action?.inInput) return pulses.delete(element);
   const now = performance.now();
   const pulse = pulses.get(element);
+  // What changes along with our input is its effect, unless it was about to change anyway.
+  if (action?.inInput && !(pulse?.idle > 1 && now - pulse.at < 250)) return pulses.delete(element);
   const fresh = !pulse || now - pulse.at > 5000 ? { idle: 0, acting: 0 } : pulse;
   // One change in each of several actions is their effect, and no sign of a ticker.
   if (action && fresh.during !== action) Object.assign(fresh, { acting: 0, during: action });

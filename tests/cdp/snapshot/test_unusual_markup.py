@@ -32,3 +32,11 @@ async def test_controls_inside_a_named_drawing(agent, show):
 async def test_a_fixed_app_shell_is_no_dialog(show):
     page = await show('<a href=#main>Skip</a><div style="position: fixed; inset: 0"><main><h1>Mail</h1></main></div>')
     assert "dialog" not in page
+
+
+async def test_a_fast_ticker_stays_one_when_it_ticks_during_a_click(agent, show):
+    await show("""<p id=up></p><button onclick="tick(); this.after('Done')">Go</button><script>let count = 0;
+        const tick = () => { up.textContent = `Up ${++count}`; if (count === 40) document.title = 'warm' };
+        setInterval(tick, 10)</script>""")
+    await agent.wait_for(title="warm")
+    assert (await agent.click(target="Go")).splitlines()[1:] == ["- text: Done"]
