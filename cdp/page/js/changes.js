@@ -147,6 +147,11 @@ Object.assign(api, {
     for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: action.listeners.signal });
     const { invalid, listeners } = action;
     addEventListener("invalid", (event) => invalid.add(event.target), { capture: true, signal: listeners.signal });
+    // A popover opens without a mutation.
+    addEventListener("beforetoggle", (event) => (touch(event.target).self = true), {
+      capture: true,
+      signal: listeners.signal,
+    });
     return target ? idOf(neighbourhood(target)) : 0;
   },
 

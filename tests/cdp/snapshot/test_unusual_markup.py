@@ -40,3 +40,12 @@ async def test_a_fast_ticker_stays_one_when_it_ticks_during_a_click(agent, show)
         setInterval(tick, 10)</script>""")
     await agent.wait_for(title="warm")
     assert (await agent.click(target="Go")).splitlines()[1:] == ["- text: Done"]
+
+
+FILLER = "<div>" + "<p><b>Filler</b>" * 300 + "</div>"
+
+
+async def test_a_popover_on_a_large_page_is_in_the_reply(agent, show):
+    await show(f"<button popovertarget=tip>Help</button>{FILLER}<div popover id=tip><button>Got it</button></div>")
+    assert 'button "Got it"' in await agent.click(target="Help")
+    assert "Removed" in await agent.press_key(key="Escape")
