@@ -109,6 +109,18 @@ function noteInput() {
   tick().then(() => (current.inInput = false));
 }
 
+/** What the fields hold. A script changes that without a mutation. */
+function fieldValues() {
+  const fields = Array.prototype.slice.call(
+    document.querySelectorAll("input:not([type=hidden]), select, textarea"),
+    0,
+    500,
+  );
+  return fields.map((field) => [field, heldBy(field)]);
+}
+
+const heldBy = (field) => field.checked || field.value;
+
 function endAction() {
   action?.listeners.abort();
   action = null;
@@ -141,6 +153,7 @@ Object.assign(api, {
       since: changeCount,
       shown: 0,
       invalid: new Set(),
+      values: fieldValues(),
       animations: new Set(document.getAnimations()),
       listeners: new AbortController(),
     };
@@ -190,6 +203,7 @@ Object.assign(api, {
     const mark = (node, rebuilt = false) => roots.set(node, rebuilt || Boolean(roots.get(node)));
     if (action && rootElement() && hasFewer(document, SMALL)) mark(rootElement());
     if (action?.target?.isConnected && hasFewer(action.target, SMALL)) mark(neighbourhood(action.target));
+    for (const [field, held] of action?.values ?? []) if (heldBy(field) !== held) touch(field).self = true;
     for (const [element, change] of touched) {
       if (!element.isConnected) continue;
       const moved = change.added.some((node) => change.removed.includes(node) && node.isConnected);

@@ -49,3 +49,8 @@ async def test_a_popover_on_a_large_page_is_in_the_reply(agent, show):
     await show(f"<button popovertarget=tip>Help</button>{FILLER}<div popover id=tip><button>Got it</button></div>")
     assert 'button "Got it"' in await agent.click(target="Help")
     assert "Removed" in await agent.press_key(key="Escape")
+
+
+async def test_a_value_that_a_script_sets_far_away_is_in_the_reply(agent, show):
+    await show(f"""<button onclick="city.value = 'Oslo'">Copy</button>{FILLER}<input id=city aria-label=City>""")
+    assert ': "Oslo"' in await agent.click(target="Copy")
