@@ -141,7 +141,9 @@ class Walk {
     let seen = 0,
       skipped = [],
       below = false;
+    let left = nodes.length;
     for (const node of nodes) {
+      left--;
       if (!isElement(node)) {
         if (skipped.length) skipped.push(node);
         else this.text(node, around, out);
@@ -149,7 +151,9 @@ class Walk {
       }
       if (!this.whole && (++seen > RUN || this.elements > QUOTA) && !this.isKept(node)) {
         // In a long run, everything after the first row far below the viewport is below it too.
-        const box = below && node.localName === skipped[0]?.localName ? null : node.getBoundingClientRect();
+        // Not so the last few: drawers and toasts are appended there.
+        const box =
+          below && left > 20 && node.localName === skipped[0]?.localName ? null : node.getBoundingClientRect();
         below = !box || box.top > 2 * this.height;
         if (!box || (!overlaps(box, around.clip) && (box.height || !node.firstElementChild))) {
           skipped.push(node);

@@ -54,3 +54,11 @@ async def test_a_popover_on_a_large_page_is_in_the_reply(agent, show):
 async def test_a_value_that_a_script_sets_far_away_is_in_the_reply(agent, show):
     await show(f"""<button onclick="city.value = 'Oslo'">Copy</button>{FILLER}<input id=city aria-label=City>""")
     assert ': "Oslo"' in await agent.click(target="Copy")
+
+
+async def test_a_drawer_at_the_end_of_a_long_run(agent, show):
+    await show(f"""<style>body:not(.open) #drawer {{ display: none }}</style>
+        <button onclick="document.body.className = 'open'">Menu</button>{"<div><b>Row</b></div>" * 300}
+        <div id=drawer style="position: fixed; top: 0; right: 0"><a href=#out>Sign out</a></div>""")
+    await agent.click(target="Menu")
+    assert 'link "Sign out"' in await agent.snapshot()
