@@ -134,6 +134,14 @@ function isCollapsed(element, style, box) {
   return style.overflow !== "visible" && (box.height ? element.scrollWidth : element.scrollHeight) > 0;
 }
 
+/** A layer that is closed by fading it out and letting the mouse through. */
+const isFaded = (element, style) =>
+  style.opacity === "0" &&
+  style.pointerEvents === "none" &&
+  style.position !== "static" &&
+  !holdsValue(element) &&
+  /\S/.test(element.textContent);
+
 function isVisible(element) {
   if (element.localName === "option") return isVisible(element.closest("select") ?? rootElement());
   if (!element.checkVisibility({ visibilityProperty: true })) {
@@ -143,9 +151,10 @@ function isVisible(element) {
     if (style.display !== "contents" || style.visibility !== "visible") return false;
     return [...childrenOf(element)].some(shows);
   }
-  return !lineage(element)
-    .slice(1)
-    .some((each) => isCollapsed(each, getComputedStyle(each), each.getBoundingClientRect()));
+  return !lineage(element).some((each, up) => {
+    const style = getComputedStyle(each);
+    return isFaded(each, style) || (up && isCollapsed(each, style, each.getBoundingClientRect()));
+  });
 }
 
 const isDisabled = (element) =>

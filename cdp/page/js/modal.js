@@ -12,7 +12,7 @@ const PROBES = [
 function onScreen(element) {
   const box = element.getBoundingClientRect();
   const overlaps = box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight;
-  return overlaps && element.checkVisibility({ visibilityProperty: true }) && /\S/.test(element.innerHTML);
+  return overlaps && isVisible(element) && /\S/.test(element.innerHTML);
 }
 
 /** The open dialogs, the topmost last. */

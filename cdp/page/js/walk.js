@@ -75,6 +75,7 @@ class Walk {
     if (!isInline && !element.checkVisibility()) return;
     const clips = !isInline && style.overflow !== "visible";
     const position = isInline ? "static" : style.position;
+    if (position !== "static" && isFaded(element, style)) return;
     // What flows inside a box far below the viewport is down there too, and need not be measured.
     const isFar = around.far && !clips && position === "static" && !SIZED.has(tag) && element.firstChild;
     const box = isFar ? around.far : element.getBoundingClientRect();

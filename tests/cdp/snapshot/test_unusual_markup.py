@@ -62,3 +62,11 @@ async def test_a_drawer_at_the_end_of_a_long_run(agent, show):
         <div id=drawer style="position: fixed; top: 0; right: 0"><a href=#out>Sign out</a></div>""")
     await agent.click(target="Menu")
     assert 'link "Sign out"' in await agent.snapshot()
+
+
+async def test_a_modal_that_is_faded_out_is_closed(agent, show):
+    page = await show("""<style>.closed { opacity: 0; pointer-events: none }</style>
+        <div id=box class=closed style="position: fixed; inset: 30%"><div role=dialog aria-modal=true>Really?
+        <button>Save</button></div></div><button onclick="box.className = ''">Save</button>""")
+    assert "Really?" not in page
+    assert "Really?" in await agent.click(target="Save")
