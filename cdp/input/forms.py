@@ -66,7 +66,11 @@ async def _fill(action: Action, field: Field, value: str) -> Check:
 
 
 async def _state_outcome(action: Action, field: Field, checked: bool) -> str:
-    if not (after := await read_back(action, field)):
+    after = await read_back(action, field)
+    if after and after.checked != checked:  # A switch may flip only after a moment.
+        await action.settle(debounce=True)
+        after = await read_back(action, field)
+    if not after:
         return "the field has since left the page"
     if after.checked != checked:
         raise ActionError(f"{field.name} is still {shown(after)} after a click.")

@@ -67,3 +67,10 @@ async def test_a_button_that_ignores_the_mouse_is_not_called_covered(agent, show
     await show('<button style="pointer-events: none">Pay</button><p inert><button>Send</button>')
     for target in ("Pay", "Send"):
         assert "ignores the mouse" in await agent.fails("click", target=target, timeout_ms=50)
+
+
+async def test_a_switch_that_flips_late_does_not_stop_the_submission(agent, show):
+    await show("""<form onsubmit="window.sent = true; return false"><button type=button role=switch aria-checked=false
+        onclick="setTimeout(() => (this.ariaChecked = true), 150)">Alerts</button><button>Send</button></form>""")
+    await agent.fill_form(fields=[{"target": "Alerts", "value": True}], submit=True)
+    assert await agent.js("sent")
