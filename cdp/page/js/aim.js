@@ -31,6 +31,14 @@ function reaches(hit, element) {
   return within(hit, element) || (shadowOf(hit) && within(element, hit) && !element.matches(CONTROLS));
 }
 
+/** Whether a press on `hit` goes to a control of its own inside the element, such as a card's delete icon. */
+function landsOnPart(hit, element) {
+  if (!within(element, closest(hit, CONTROLS) ?? element)) return true;
+  const listens = (each) => listening.has(each) || each.hasAttribute("onclick");
+  const isPart = (each) => !within(element, each) && listens(each) && textOf(each) !== textOf(element);
+  return listens(element) && !element.matches(CONTROLS) && lineage(hit).some(isPart);
+}
+
 /** The boxes that a click on the element can land in: its own, its content's, or its labels'. */
 function boxesOf(element) {
   const sized = (boxes) => [...boxes].filter((box) => box.width > 1 && box.height > 1);
@@ -64,7 +72,7 @@ function findPoint(element, offset) {
     if (!hit) continue;
     if (!reaches(hit, element)) cover ??= hit;
     // A click on a card or a label must not land on some button or link inside it.
-    else if (offset || within(element, closest(hit, CONTROLS) ?? element)) return { x, y };
+    else if (offset || !landsOnPart(hit, element)) return { x, y };
     else fallback ??= { x, y };
   }
   if (!fallback && cover && ignoresMouse(element)) return { problem: "inert" };

@@ -74,3 +74,11 @@ async def test_a_switch_that_flips_late_does_not_stop_the_submission(agent, show
         onclick="setTimeout(() => (this.ariaChecked = true), 150)">Alerts</button><button>Send</button></form>""")
     await agent.fill_form(fields=[{"target": "Alerts", "value": True}], submit=True)
     assert await agent.js("sent")
+
+
+async def test_a_click_on_a_card_avoids_a_part_that_only_has_a_listener(agent, show):
+    await show("""<div id=card style="display: flex; width: 300px" onclick="window.did = 'open'">
+        <span style="width: 130px">Invoice</span>
+        <span style="width: 40px" onclick="event.stopPropagation(); window.did = 'delete'">x</span></div>""")
+    await agent.click(target="#card")
+    assert await agent.js("did") == "open"
