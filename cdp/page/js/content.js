@@ -25,6 +25,8 @@ function markup(node, parts, source, stretch) {
   if (tag === "script" || tag === "style") return;
   if (!source && !node.checkVisibility({ visibilityProperty: true }) && getComputedStyle(node).display !== "contents")
     return;
+  if (!source && node.matches("input:is([type=checkbox], [type=radio])"))
+    return parts.push(node.checked ? " ☑ " : " ☐ ");
   if (!source && node.matches("input, select, textarea"))
     return parts.push(escapeHtml(` ${valueOf(node) ?? labelsOf(node)[0] ?? ""} `));
   const names = source ? node.getAttributeNames() : SHOWN_ATTRIBUTES.filter((name) => node.hasAttribute(name));

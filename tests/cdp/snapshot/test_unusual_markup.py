@@ -70,3 +70,8 @@ async def test_a_modal_that_is_faded_out_is_closed(agent, show):
         <button>Save</button></div></div><button onclick="box.className = ''">Save</button>""")
     assert "Really?" not in page
     assert "Really?" in await agent.click(target="Save")
+
+
+async def test_reading_tells_which_boxes_are_checked(agent, show):
+    await show("<label><input type=checkbox checked>Milk</label><label><input type=checkbox>Tea</label>")
+    assert await agent.read(format="text") == "☑ Milk ☐ Tea"
