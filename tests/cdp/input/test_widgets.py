@@ -82,3 +82,8 @@ async def test_a_click_on_a_card_avoids_a_part_that_only_has_a_listener(agent, s
         <span style="width: 40px" onclick="event.stopPropagation(); window.did = 'delete'">x</span></div>""")
     await agent.click(target="#card")
     assert await agent.js("did") == "open"
+
+
+async def test_a_field_that_is_emptied_late_did_not_keep_the_text(agent, show):
+    await show("""<input aria-label=Code oninput="setTimeout(() => (this.value = ''), 200)">""")
+    assert "did not keep" in await agent.fails("type", target="Code", text="abc")
