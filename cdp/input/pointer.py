@@ -27,6 +27,10 @@ _PROBLEMS = {
     "moving": "keeps moving. Try again, or use method=dom.",
     "offscreen": "cannot be scrolled into view. Open what holds it first, or use method=dom.",
 }
+_BLIND_SPOTS = {
+    "canvas": " What it draws shows only in a screenshot.",
+    "select": " Choose among its options with browser_fill_form.",
+}
 
 
 class Aim(Record):
@@ -222,7 +226,7 @@ async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -
 
 
 def _blind_spot(found: Found) -> str:
-    return " What it draws shows only in a screenshot." if found.description.facts.tag == "canvas" else ""
+    return _BLIND_SPOTS.get(found.description.facts.tag, "")
 
 
 def _at(offset: Offset | None) -> str:

@@ -87,3 +87,8 @@ async def test_a_click_on_a_card_avoids_a_part_that_only_has_a_listener(agent, s
 async def test_a_field_that_is_emptied_late_did_not_keep_the_text(agent, show):
     await show("""<input aria-label=Code oninput="setTimeout(() => (this.value = ''), 200)">""")
     assert "did not keep" in await agent.fails("type", target="Code", text="abc")
+
+
+async def test_a_click_on_a_native_select_says_how_to_choose(agent, show):
+    await show("<select aria-label=Size><option>S<option>M</select>")
+    assert "browser_fill_form" in await agent.click(target="Size")
