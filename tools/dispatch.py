@@ -53,7 +53,7 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
     notices = [masks.text(notice) for notice in _notices(caller, used) if notice not in reply.text]
     reply.text = "\n".join(filter(None, [await _capped(caller, hide(printable(reply.text))), *notices]))
     for listener in caller.engine.on_call:
-        listener(caller, name, masks.data(arguments), reply, time.monotonic() - start)
+        listener(caller, name, masks.arguments(arguments), reply, time.monotonic() - start)
     return reply
 
 

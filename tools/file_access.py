@@ -13,7 +13,8 @@ from ..cdp.errors import Refused, UsageError
 from ..cdp.files import NewFile, writing
 from ..cdp.network.state import looks_like_state
 from ..cdp.text import quote
-from .settings import Settings, config_file, state_dir
+from .folders import state_dir
+from .settings import Settings, config_file
 
 
 class FileAccess:

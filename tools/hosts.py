@@ -13,8 +13,9 @@ from ..cdp.errors import LaunchError, UsageError
 from ..cdp.network.addresses import host_and_port, is_loopback
 from ..cdp.network.proxy import Proxy
 from ..cdp.protocol.connection import Connection
+from .folders import state_dir
 from .policy import Policy
-from .settings import Settings, state_dir
+from .settings import Settings
 
 _LOCAL_SECONDS, _REMOTE_SECONDS = 3, 30
 

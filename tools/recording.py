@@ -60,7 +60,7 @@ class Recording:
         if not self.steps and self.starts_at and not (tool == "browser_navigate" and arguments.get("url")):
             self.steps.append({"tool": "navigate", "args": {"url": self._masks.traffic(self.starts_at)}})
         arguments = {key: each for key, each in arguments.items() if each is not None}
-        masked = self._masks.data(arguments)
+        masked = self._masks.arguments(arguments)
         pairs = zip([arguments, *arguments.get("fields", ())], [masked, *masked.get("fields", ())], strict=True)
         for plain, hidden in pairs:
             for key in ("text", "value"):
@@ -73,6 +73,8 @@ class Recording:
             masked["tab"] = f"t{self._tabs.index(tab) + 1}"
         if any(leading_ref(holder[key]) for holder, key in _targets(masked)):
             self.warnings.append(f"Step {len(self.steps) + 1} still has a ref, which will not replay. Edit it.")
+        if MASK in json.dumps(masked):
+            self.warnings.append(f"Step {len(self.steps) + 1} had a credential, which is {MASK} in the file. Edit it.")
         if any("nth=" in holder[key] for holder, key in _targets(masked)):
             self.warnings.append(f"Step {len(self.steps) + 1} finds its element by position.")
         self.steps.append({"tool": tool.removeprefix("browser_"), "args": masked})

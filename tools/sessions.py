@@ -11,10 +11,11 @@ from ..cdp.network.addresses import host_and_port
 from ..cdp.snapshot.refs import Refs
 from ..cdp.text import quote
 from .file_access import profile_folder
+from .folders import state_dir
 from .hosts import Host
 from .policy import Policy
 from .session import BrowserSession, Shared
-from .settings import Settings, state_dir
+from .settings import Settings
 
 DEFAULT = "default"
 

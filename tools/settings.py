@@ -18,21 +18,13 @@ from ..cdp.errors import UsageError
 from ..cdp.network.addresses import HostPattern
 from ..cdp.network.headers import parse_header
 from ..cdp.network.proxy import Proxy
+from .folders import home, state_dir
 
 _MAX_SIDE = 10_000
 
 
-def home() -> Path | None:
-    """TABWIRE_HOME, which moves all state."""
-    return Path(given).expanduser().resolve() if (given := os.environ.get("TABWIRE_HOME")) else None
-
-
 def config_file() -> Path:
     return (home() or platformdirs.user_config_path("tabwire", appauthor=False)) / "config.toml"
-
-
-def state_dir() -> Path:
-    return home() or platformdirs.user_data_path("tabwire", appauthor=False)
 
 
 def has_display() -> bool:

@@ -84,6 +84,19 @@ class Masks:
             return MASK if (text := self.secrets(value)) in self._passwords else self.text(text)
         return value
 
+    def arguments(self, given: dict[str, Any]) -> dict[str, Any]:
+        """A tool's arguments, without the credentials in their headers, addresses, body or cookie either."""
+        masked: dict[str, Any] = self.data(given)
+        for key in ("url", "proxy", "body"):
+            if isinstance(masked.get(key), str):
+                masked[key] = self.traffic(masked[key])
+        if isinstance(masked.get("headers"), list):
+            pairs = (str(header).partition(":") for header in masked["headers"])
+            masked["headers"] = [f"{name}: {self.header(name.strip(), value.strip())}" for name, _, value in pairs]
+        if "value" in masked and masked.get("kind", "cookies") == "cookies":
+            masked["value"] = MASK
+        return masked
+
     def traffic(self, text: str, reveal: bool = False) -> str:
         """A URL or a body. Values are also hidden by their names, since a person or the page may have set them."""
 

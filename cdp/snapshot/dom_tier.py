@@ -116,18 +116,13 @@ def _describe(node: Node, attributes: dict[str, str], value: str | None, checked
     input_type = attributes.get("type", "text").lower() if node.tag == "input" else ""
     labels = [attributes.get(name) for name in ("aria-label", "alt", "placeholder", "title")]
     if input_type in ("button", "submit", "reset"):
-        labels.append(value)
-    if input_type in ("button", "submit", "reset", "checkbox", "radio"):
-        value = None
-    elif input_type == "password" or "password" in attributes.get("autocomplete", ""):
-        value = value and "••••"
+        labels.append(value)  # Other values come with an element's description, which knows what is secret.
     node.text = next(filter(None, labels), "")
     node.css_class = attributes.get("class", "").partition(" ")[0]
     node.flags |= flag.EDITABLE * (attributes.get("contenteditable", "false") != "false")
     node.details = Details(
         role=attributes.get("role"),
         type="for" if node.tag == "label" else input_type,
-        value=value,
         states=("checked",) * checked + ("disabled",) * ("disabled" in attributes),
         hint=f"{attributes.get('id', '')} {attributes.get('class', '')}",
         url=attributes.get("href", attributes.get("src")),

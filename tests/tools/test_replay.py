@@ -114,3 +114,15 @@ async def test_a_malformed_file_is_refused_before_any_step(tmp_path, content, ca
     code, out, errors = await replay(tmp_path, path)
     assert (code, out) == (2, "")
     assert cause in errors
+
+
+async def test_credentials_stay_out_of_a_recording(agent, site, show):
+    await show("<p>Page")
+    await agent.recording(action="start")
+    await agent.storage(kind="cookies", action="set", name="id", value="marker-one")
+    await agent.http_request(
+        url=site.page("ok") + "?api_key=marker-two", headers=["Authorization: Bearer marker-three"]
+    )
+    reply = await agent.recording(action="stop")
+    assert reply.count("had a credential") == 2
+    assert "marker" not in Path(re.search(r"steps to (.*)", reply)[1]).read_text()

@@ -1,0 +1,20 @@
+import re
+import runpy
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_reference_is_current():
+    generator = runpy.run_path(str(ROOT / "scripts/reference.py"))
+    assert generator["PAGE"].read_text(encoding="utf-8") == generator["reference"](), "Run scripts/reference.py"
+
+
+def test_links_between_pages_lead_somewhere():
+    links = [
+        page.parent / target
+        for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    ]
+    assert len(links) > 10
+    assert [link for link in links if not link.exists()] == []
