@@ -1,5 +1,6 @@
 """Finding a form field, and reading it back."""
 
+import asyncio
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -50,16 +51,15 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
 
     async def attempt() -> Field:
         if target is not None:
-            found = await action.find(target, "field", hidden=hidden)
+            found = await action.resolver.one(target, "field", hidden=hidden)
         elif focused := await action.resolver.focused():
-            await action.enter((found := focused).element.document, focused.element.id)
+            found = focused
         else:
             raise ActionError("No field has the focus. Give a target.")
         element = found.element
         if found.is_frame and (document := await action.tab.content(element)):  # Editors often fill a frame.
-            await action.enter(document)
             element = Element(document, 0)
-        state = await element.call(State, "field")
+        _, state = await asyncio.gather(action.enter(element.document, element.id), element.call(State, "field"))
         if (own := Element(element.document, state.id)) != found.element:
             inner = await action.resolver.found(own)
             found = replace(inner, replaces=found.replaces)

@@ -4,6 +4,7 @@ Loading the registry takes far longer than a click. So the words of a tool comma
 the running server, and only what that needs is imported up here.
 """
 
+import gc
 import io
 import json
 import os
@@ -41,8 +42,11 @@ def _run(words: list[str]) -> int:
     is_tool = words and words[0] not in OWN_COMMANDS and words[0][:1] != "-" and not {"-h", "--help"} & set(flags)
     if is_tool and (link := find_server()):
         return forward(link, words, stdin)
+    gc.disable()  # Importing makes no garbage worth looking for.
     from .commands import run
 
+    gc.freeze()
+    gc.enable()
     return run(words, stdin)
 
 
