@@ -111,7 +111,9 @@ class Caller:
         """That of the current tab, or else the last one used; the default one once that has been closed."""
         if self.current:
             self._session = self.current.session
-        return self._session if self._session in self.engine.sessions else self.engine.session
+        if self._session not in self.engine.sessions:
+            self._session = self.engine.session
+        return self._session
 
     def leave_tab(self) -> None:
         """Have no current tab, and stay in its session."""

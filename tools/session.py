@@ -201,6 +201,7 @@ class BrowserSession:
         for callback in self._shared.on_closed:
             callback(closed)
         self._shared.refs.forget_closed_pages()
+        self.traffic.capture.keep_only({each.id for each in self.tabs})
 
     def target_started(self, target: Target) -> None:
         self.traffic.cover(target)

@@ -20,7 +20,7 @@ class _Dormant(CDPSession):
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection, "dormant", None)
-        self.blocker = Disconnected("This tab is not attached yet. Select it with browser_tabs.")
+        self.block(Disconnected("This tab is not attached yet. Select it with browser_tabs."))
 
     def post(self, method: str, params: Json | None = None, **_: Any) -> asyncio.Future[Json]:
         return self.send(method, params)

@@ -63,6 +63,10 @@ class Context:
             self._targets = [*self._live(), target := Target(session, kind, tab, url)]
             watcher.target_started(target)
 
+        def closed(tab: Tab) -> None:
+            self._targets = self._live()
+            watcher.tab_closed(tab)
+
         def worker_started(session: CDPSession, info: Json) -> None:
             if self._owns(info):
                 started(None, session, info["type"], info["url"])
@@ -73,7 +77,7 @@ class Context:
 
         follow(browser.on_tab_opened, watcher.tab_opened)
         follow(browser.on_tab_woken, watcher.tab_woken)
-        follow(browser.on_tab_closed, watcher.tab_closed)
+        follow(browser.on_tab_closed, closed)
         follow(browser.on_session, started)
         browser.on_worker.append(worker_started)
         self._stops.append(lambda: browser.on_worker.remove(worker_started))

@@ -132,7 +132,8 @@ class Downloads:
         return download.path
 
     def _remember(self, frame_id: str, tab: Tab) -> None:
-        self._frames = dict([*self._frames.items(), (frame_id, tab)][-20:])
+        earlier = [(frame, known) for frame, known in self._frames.items() if not known.closed]
+        self._frames = dict([*earlier, (frame_id, tab)][-20:])
 
     def _began(self, event: Json) -> None:
         """Every context's downloads are announced, and in an attached browser the user's own."""

@@ -11,7 +11,7 @@ from functools import partial
 from ..errors import TabwireError
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
-from .exchange import Chain, Exchange, Message
+from .exchange import Chain, Exchange, Message, Request, Response, WireHead
 
 MAX_REQUESTS = 2000
 MAX_BYTES = 50_000_000
@@ -71,8 +71,14 @@ class Capture:
 
     def clear(self, tab_id: str) -> None:
         for chain in {hop.chain for hop in self.exchanges(tab_id)}:
-            self._bytes -= self._chains.pop(chain.id).size
+            self._drop(chain)
         self.dropped = 0
+
+    def keep_only(self, tab_ids: set[str]) -> None:
+        """Forget what none of these tabs lists. A request that is only known by its headers so far stays."""
+        for chain in list(self._chains.values()):
+            if chain.hops and all(tab_ids.isdisjoint(hop.tabs) for hop in chain.hops):
+                self._drop(chain)
 
     async def read_bodies(self, exchanges: Iterable[Exchange]) -> None:
         """Ask Chrome for what it still has. Afterwards each has its body, or the reason why not."""
@@ -105,7 +111,7 @@ class Capture:
 
     def _read_post_data(self, hop: Exchange) -> asyncio.Future[Json] | None:
         """Events leave out a Blob, and a form that has a file."""
-        if not hop.request.get("hasPostData") or hop.post_data is not None or hop.redirect:
+        if not hop.request.has_post_data or hop.post_data is not None or hop.redirect:
             return None
 
         def keep(answer: Json) -> None:
@@ -130,9 +136,11 @@ class Capture:
             chain.size += size
             self._bytes += size
         while len(self._chains) > MAX_REQUESTS or self._bytes > MAX_BYTES:
-            oldest = self._chains.pop(next(iter(self._chains)))
-            self._bytes -= oldest.size
+            self._drop(oldest := next(iter(self._chains.values())))
             self.dropped += len(oldest.hops)
+
+    def _drop(self, chain: Chain) -> None:
+        self._bytes -= self._chains.pop(chain.id).size
 
     def _to_last_hop(self, session: CDPSession, listener: Callable[[Exchange, Json], object], event: Json) -> None:
         if (chain := self._chains.get(event["requestId"])) and chain.hops:
@@ -140,39 +148,37 @@ class Capture:
             listener(chain.hops[-1], event)
 
     def _requested(self, session: CDPSession, tabs: Tabs, event: Json) -> None:
-        request = event["request"]
-        if request["url"].startswith(("data:", "blob:", "chrome")):
+        if event["request"]["url"].startswith(("data:", "blob:", "chrome")):
             return
         chain = self._chain(event)
         if chain.hops and "redirectResponse" not in event:
             return  # The same request again, after a login or from another target.
-        kind = event.get("type", "other").lower()
+        kind, request = event.get("type", "other").lower(), Request.of(event["request"])
         hop = Exchange(
             next(self._numbers), chain, session, tabs(), kind, request, event["timestamp"], event["wallTime"]
         )
         if chain.hops:
             before = chain.hops[-1]
-            before.response, before.on_wire = event["redirectResponse"], event.get("redirectHasExtraInfo", True)
+            before.response = Response.of(event["redirectResponse"])
+            before.on_wire = event.get("redirectHasExtraInfo", True)
             before.ended, before.redirect = event["timestamp"], hop
         chain.hops.append(hop)
-        request.pop("postData", None)
-        if (parts := request.pop("postDataEntries", None)) and all("bytes" in part for part in parts):
+        if (parts := event["request"].get("postDataEntries")) and all("bytes" in part for part in parts):
             hop.post_data = self._kept(hop, b"".join(base64.b64decode(part["bytes"]) for part in parts))
         if self.keeps_bodies:
             self._read_post_data(hop)
-        self._grow(chain, len(request["url"]) + _header_bytes(request))
+        self._grow(chain, len(request.url) + len(request.packed))
 
     def _wire_headers(self, direction: str, event: Json) -> None:
         chain = self._chain(event)
-        getattr(chain, direction).append({"headers": event["headers"], "statusCode": event.get("statusCode")})
-        self._grow(chain, _header_bytes(event))
+        getattr(chain, direction).append(head := WireHead.of(event))
+        self._grow(chain, len(head.packed))
 
     def _responded(self, hop: Exchange, event: Json) -> None:
-        hop.response, hop.on_wire = event["response"], event.get("hasExtraInfo", False)
-        hop.response.pop("securityDetails", None)
-        if "requestHeaders" in hop.response:  # A WebSocket's, with its cookies.
-            hop.request["headers"] = hop.response["requestHeaders"]
-        self._grow(hop.chain, _header_bytes(hop.response))
+        hop.response, hop.on_wire = Response.of(event["response"]), event.get("hasExtraInfo", False)
+        if sent := event["response"].get("requestHeaders"):  # A WebSocket's, with its cookies.
+            hop.request.set_headers(sent)
+        self._grow(hop.chain, len(hop.response.packed))
         for callback in self.on_response:
             callback(hop)
 
@@ -196,7 +202,7 @@ class Capture:
 
     def _socket_requested(self, hop: Exchange, event: Json) -> None:
         hop.started, hop.wall_time = event["timestamp"], event["wallTime"]
-        hop.request["headers"] = event["request"]["headers"]
+        hop.request.set_headers(event["request"]["headers"])
 
     def _frame(self, kind: str, hop: Exchange, event: Json) -> None:
         self._message(hop, kind, event, event["response"]["payloadData"], event["response"]["opcode"] == 2)
@@ -229,7 +235,3 @@ def _why_no_body(hop: Exchange) -> str:
 
 def _decoded(answer: Json, key: str) -> bytes:
     return base64.b64decode(answer[key]) if answer.get("base64Encoded") else str(answer[key]).encode()
-
-
-def _header_bytes(message: Json) -> int:
-    return sum(map(len, message.get("headers", {}).values()))

@@ -1,8 +1,13 @@
-"""One request with its response. A redirect gives one for each hop."""
+"""One request with its response. A redirect gives one for each hop.
+
+A session keeps thousands, so only the fields in use are taken from Chrome's events, and headers stay packed.
+"""
 
 from collections import deque
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+import msgspec
 
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
@@ -17,14 +22,72 @@ class Message(NamedTuple):
     binary: bool = False
 
 
+class Head(msgspec.Struct, gc=False, rename="camel", kw_only=True):
+    """What precedes a body."""
+
+    packed: bytes = b""  # The headers, a line each.
+
+    @classmethod
+    def of(cls, message: Json) -> Self:
+        head = msgspec.convert(message, cls)
+        head.set_headers(message.get("headers", {}))
+        return head
+
+    @property
+    def headers(self) -> list[tuple[str, str]]:
+        lines = (line.partition(": ") for line in self.packed.decode().split("\n")[:-1])
+        return [(name, value) for name, _, value in lines]
+
+    def set_headers(self, headers: dict[str, str]) -> None:
+        """Chrome joins repeated headers with line breaks."""
+        lines = (f"{name}: {value}\n" for name, values in headers.items() for value in values.split("\n"))
+        self.packed = "".join(lines).encode()
+
+
+class WireHead(Head):
+    """As the network service saw it, with the cookies."""
+
+    status_code: int = 0
+
+
+class Request(Head):
+    url: str
+    method: str
+    has_post_data: bool = False
+
+
+class Timing(msgspec.Struct, gc=False, rename="camel"):
+    """Milliseconds after `request_time`; -1 for what did not happen."""
+
+    request_time: float
+    dns_start: float
+    dns_end: float
+    connect_start: float
+    connect_end: float
+    ssl_start: float
+    ssl_end: float
+    send_start: float
+    send_end: float
+    receive_headers_end: float
+
+
+class Response(Head):
+    status: int = 0
+    status_text: str = ""
+    protocol: str = ""
+    mime_type: str = "x-unknown"
+    server: str = msgspec.field(default="", name="remoteIPAddress")
+    timing: Timing | None = None
+
+
 @dataclass(eq=False, slots=True)
 class Chain:
     """What shares a request id. The headers as they were on the wire come apart, and pair by position."""
 
     id: str
     hops: list["Exchange"] = field(default_factory=list)
-    sent: list[Json] = field(default_factory=list)
-    received: list[Json] = field(default_factory=list)
+    sent: list[WireHead] = field(default_factory=list)
+    received: list[WireHead] = field(default_factory=list)
     size: int = 0
 
 
@@ -35,10 +98,10 @@ class Exchange:
     session: CDPSession  # The last to report it, which is the one that has its body.
     tabs: tuple[str, ...]  # The target ids of its tab and that tab's openers, or of those that its worker serves.
     kind: str
-    request: Json
+    request: Request
     started: float  # On Chrome's monotonic clock, like `ended`.
     wall_time: float
-    response: Json = field(default_factory=dict)
+    response: Response = field(default_factory=Response)
     on_wire: bool = True  # False if a cache, a service worker or Chrome itself answered.
     ended: float | None = None
     transferred: int = 0
@@ -56,16 +119,16 @@ class Exchange:
 
     @property
     def url(self) -> str:
-        return str(self.request["url"])
+        return self.request.url
 
     @property
     def method(self) -> str:
-        return str(self.request["method"])
+        return self.request.method
 
     @property
     def status(self) -> int:
         """The status on the wire, where a revalidated cache entry has 304."""
-        return int(self._from_wire(self.chain.received).get("statusCode") or self.response.get("status", 0))
+        return (self._from_wire(self.chain.received) or WireHead()).status_code or self.response.status
 
     @property
     def milliseconds(self) -> float | None:
@@ -73,41 +136,31 @@ class Exchange:
 
     @property
     def request_headers(self) -> list[tuple[str, str]]:
-        return _pairs(self._from_wire(self.chain.sent) or self.request)
+        return (self._from_wire(self.chain.sent) or self.request).headers
 
     @property
     def response_headers(self) -> list[tuple[str, str]]:
-        return _pairs(self._from_wire(self.chain.received) or self.response)
+        return (self._from_wire(self.chain.received) or self.response).headers
 
     def timings(self) -> dict[str, float]:
         """HAR's phases in milliseconds; -1 for one that did not happen."""
         total = self.milliseconds or 0.0
-        if not (marks := self.response.get("timing")) or marks["sendStart"] < 0:
-            return {
-                "blocked": -1,
-                "dns": -1,
-                "connect": -1,
-                "ssl": -1,
-                "send": 0,
-                "wait": round(total, 3),
-                "receive": 0,
-            }
-
-        def span(name: str) -> float:
-            return float(marks[f"{name}End"] - marks[f"{name}Start"]) if marks[f"{name}Start"] >= 0 else -1
-
-        queued = max(0.0, marks["requestTime"] - self.started) * 1000
-        first = next(marks[name] for name in ("dnsStart", "connectStart", "sendStart") if marks[name] >= 0)
-        phases = {"blocked": queued + first, **{name: span(name) for name in ("dns", "connect", "ssl", "send")}}
-        phases["wait"] = max(0.0, marks["receiveHeadersEnd"] - marks["sendEnd"])
-        phases["receive"] = max(0.0, total - queued - marks["receiveHeadersEnd"])
+        phases: dict[str, float] = {"blocked": -1, "dns": -1, "connect": -1, "ssl": -1, "send": 0}
+        if not (marks := self.response.timing) or marks.send_start < 0:
+            return phases | {"wait": round(total, 3), "receive": 0}
+        queued = max(0.0, marks.request_time - self.started) * 1000
+        spans = {
+            "dns": (marks.dns_start, marks.dns_end),
+            "connect": (marks.connect_start, marks.connect_end),
+            "ssl": (marks.ssl_start, marks.ssl_end),
+            "send": (marks.send_start, marks.send_end),
+        }
+        phases |= {name: end - start for name, (start, end) in spans.items() if start >= 0}
+        phases["blocked"] = queued + next(start for start, _ in spans.values() if start >= 0)
+        phases["wait"] = max(0.0, marks.receive_headers_end - marks.send_end)
+        phases["receive"] = max(0.0, total - queued - marks.receive_headers_end)
         return {name: round(value, 3) for name, value in phases.items()}
 
-    def _from_wire(self, events: list[Json]) -> Json:
+    def _from_wire(self, heads: list[WireHead]) -> WireHead | None:
         wired = [hop for hop in self.chain.hops if hop.on_wire]
-        return events[at] if self.on_wire and (at := wired.index(self)) < len(events) else {}
-
-
-def _pairs(message: Json) -> list[tuple[str, str]]:
-    """Chrome joins repeated headers with line breaks."""
-    return [(name, value) for name, values in message.get("headers", {}).items() for value in values.split("\n")]
+        return heads[at] if self.on_wire and (at := wired.index(self)) < len(heads) else None

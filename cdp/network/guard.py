@@ -44,7 +44,7 @@ class Guard:
 
     def unmask(self, hop: Exchange) -> bool:
         """Whether a response shows that its host is a name for a link-local address, which is then refused."""
-        server = hop.response.get("remoteIPAddress", "")
+        server = hop.response.server
         if not server.lower().startswith(("169.254.", "[fe", "[::ffff:")) or not (place := host_and_port(hop.url)):
             return False
         if (address := as_ip(server)) and address.is_link_local:

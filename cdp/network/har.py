@@ -47,7 +47,7 @@ def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
         return {"type": each.kind, "time": each.time, "opcode": 2 if each.binary else 1, "data": data}
 
     sent, received = masks.headers(hop.request_headers, reveal), masks.headers(hop.response_headers, reveal)
-    protocol = hop.response.get("protocol", "")
+    protocol = hop.response.protocol
     shared = {"httpVersion": _VERSIONS.get(protocol, protocol.upper()), "headersSize": -1}
     request = shared | {
         "method": hop.method,
@@ -55,19 +55,19 @@ def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
         "headers": _named(sent),
         "cookies": _cookies([pair for value in _values(sent, "cookie") for pair in value.split(";")]),
         "queryString": _named(parse_qsl(hide(hop.url).partition("?")[2], keep_blank_values=True)),
-        "bodySize": len(hop.post_data) if hop.post_data is not None else -1 if hop.request.get("hasPostData") else 0,
+        "bodySize": len(hop.post_data) if hop.post_data is not None else -1 if hop.request.has_post_data else 0,
     }
-    if hop.request.get("hasPostData"):
+    if hop.request.has_post_data:
         posted = content(hop.post_data) if hop.post_data is not None else {"text": "", "comment": "It was not kept."}
         posted = {"_encoding" if key == "encoding" else key: each for key, each in posted.items()}
         request["postData"] = {"mimeType": "".join(_values(sent, "content-type")[:1]), **posted}
     body = {"size": 0, "comment": hop.no_body} if hop.body is None else {"size": len(hop.body), **content(hop.body)}
     response = shared | {
         "status": hop.status,
-        "statusText": hop.response.get("statusText", "") if hop.status == hop.response.get("status") else "",
+        "statusText": hop.response.status_text if hop.status == hop.response.status else "",
         "headers": _named(received),
         "cookies": _cookies([value.partition(";")[0] for value in _values(received, "set-cookie")]),
-        "content": {"mimeType": hop.response.get("mimeType", "x-unknown"), **body},
+        "content": {"mimeType": hop.response.mime_type, **body},
         "redirectURL": address(hop.redirect.url) if hop.redirect else "",
         "bodySize": -1,
         "_transferSize": hop.transferred,
@@ -83,7 +83,7 @@ def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
         "timings": timings,
         "_resourceType": hop.kind,
     }
-    if server := hop.response.get("remoteIPAddress"):
+    if server := hop.response.server:
         # The public schema rejects every serverIPAddress unless its validator checks formats.
         entry["_serverIPAddress"] = server.strip("[]")
     if hop.message_count:

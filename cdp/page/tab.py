@@ -113,8 +113,8 @@ class Tab:
     async def until(self, condition: Callable[[], object], seconds: float) -> bool:
         """Wait on events. A dialog, a crash or the tab's end raises; running out of time gives False."""
         met = await self.signal.until(lambda: self.session.blocker or condition(), seconds)
-        if self.session.blocker:
-            raise self.session.blocker.with_traceback(None)
+        if blocker := self.session.blocker:
+            raise blocker
         return met
 
     async def race(self, work: Awaitable[T], stop: Callable[[], object], seconds: float) -> T | None:

@@ -54,9 +54,16 @@ class CDPSession:
         self.id = session_id
         self.parent = parent
         self.closed = False
-        self.blocker: TabwireError | None = None
+        self._blocker: TabwireError | None = None
         self._calls: dict[int, _Call] = {}
         self._listeners: dict[str, list[Listener]] = {}
+
+    @property
+    def blocker(self) -> TabwireError | None:
+        """Why commands fail now. A copy: once raised, an error keeps alive all that its callers held."""
+        if not (error := self._blocker):
+            return None
+        return type(error).__new__(type(error), *error.args)
 
     def send(
         self, method: str, params: Json | None = None, *, timeout: float = COMMAND_SECONDS
@@ -67,8 +74,8 @@ class CDPSession:
         self, kind: type[T], method: str, params: Json | None = None, *, timeout: float = COMMAND_SECONDS
     ) -> asyncio.Future[T]:
         """Send, and decode only the fields that `kind` declares."""
-        if self.blocker:
-            return _failed(self.blocker)
+        if blocker := self.blocker:
+            return _failed(blocker)
         return self._queue(kind, method, params, timeout, None)
 
     def post(
@@ -87,16 +94,16 @@ class CDPSession:
         """Fail pending and later commands with `error`, until called with None."""
         if self.closed:
             return
-        self.blocker = error
-        if error:
+        self._blocker = error
+        if blocker := self.blocker:
             for call_id in list(self._calls):
-                self._fail(call_id, error)
+                self._fail(call_id, blocker)
 
     def _queue(
         self, kind: type[T], method: str, params: Json | None, timeout: float, then: Listener | None
     ) -> asyncio.Future[T]:
-        if self.closed and self.blocker:
-            return _failed(self.blocker)
+        if self.closed and (blocker := self.blocker):
+            return _failed(blocker)
         loop = asyncio.get_running_loop()
         call_id = self.connection.write(self.id, method, params or {})
         future: asyncio.Future[T] = loop.create_future()
@@ -141,7 +148,7 @@ class CDPSession:
 
 
 def _reject(future: asyncio.Future[T], error: TabwireError) -> None:
-    future.set_exception(error.with_traceback(None))
+    future.set_exception(error)
     future.exception()  # Nobody has to await a command; asyncio would log the ones nobody does.
 
 

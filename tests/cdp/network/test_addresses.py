@@ -8,7 +8,7 @@ from tabwire.cdp.browser.launch import LaunchOptions, command_line
 from tabwire.cdp.errors import Refused
 from tabwire.cdp.network.addresses import AddressRules, HostPattern
 from tabwire.cdp.network.client import _CheckedResolver
-from tabwire.cdp.network.exchange import Chain, Exchange
+from tabwire.cdp.network.exchange import Chain, Exchange, Request, Response
 from tabwire.cdp.network.guard import Guard
 
 LINK_LOCAL = [
@@ -67,7 +67,7 @@ async def test_a_name_cannot_hide_an_address_from_http_request(monkeypatch):
 
 @pytest.mark.parametrize(("server", "refused"), [("169.254.0.9", True), ("[fe80::9]", True), ("10.0.0.9", False)])
 def test_a_name_that_answered_from_a_link_local_address_is_refused_from_then_on(server, refused):
-    hop = Exchange(1, Chain("1"), None, (), "document", {"url": "http://innocent.test/"}, 0, 0)
-    hop.response = {"remoteIPAddress": server}
+    hop = Exchange(1, Chain("1"), None, (), "document", Request("http://innocent.test/", "GET"), 0, 0)
+    hop.response = Response(server=server)
     assert Guard(rules := AddressRules()).unmask(hop) is refused
     assert bool(rules.refusal("http://innocent.test/other")) is refused

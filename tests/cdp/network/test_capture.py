@@ -1,5 +1,6 @@
 """Event orders and limits, by replay."""
 
+import tracemalloc
 from itertools import permutations
 
 from tabwire.cdp.network.capture import MAX_BYTES, MAX_MESSAGES, MAX_REQUESTS, Capture
@@ -54,3 +55,23 @@ def test_a_busy_socket_drops_its_own_frames():
         replay.emit("webSocketFrameReceived", response={"opcode": 1, "payloadData": "x" * 60_000})
     _, socket = replay.hops
     assert 0 < len(socket.messages) < MAX_MESSAGES < socket.message_count
+
+
+def test_a_record_takes_little_more_room_than_its_headers():
+    def headers(number):
+        return {f"Header-{n}": f"value {n} of request {number}" for n in range(12)}
+
+    replay = Replay()
+    tracemalloc.start()
+    try:
+        for number in map(str, range(200)):
+            request = {"url": "http://x.test/", "method": "GET", "headers": headers(number)}
+            replay.emit("requestWillBeSent", number, request=request)
+            replay.emit("requestWillBeSentExtraInfo", number, headers=headers(number))
+            replay.emit("responseReceivedExtraInfo", number, headers=headers(number))
+            replay.emit("responseReceived", number, response={"status": 200, "headers": headers(number)})
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert replay.hops[7].response_headers == list(headers(7).items())
+    assert held / 200 < 2 * 4 * len(str(headers(7)))
