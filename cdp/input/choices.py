@@ -68,7 +68,12 @@ async def choice_outcome(action: Action, field: Field, labels: list[str]) -> str
             if {option.chosen for option in options if option.label == label} == {False}:
                 raise ActionError(f"{field.name} did not keep the choice: {quote(label)} is not selected.")
     action.told.discard(field.element)  # What a widget made of the click shows in the diff.
-    return ", ".join(map(quote, labels))
+    chosen = ", ".join(map(quote, labels))
+    if after and after.chooses and await action.ask(field.element.run("displays", labels)) is False:
+        if after.expanded and not after.multiple:
+            raise ActionError(f"{field.name} did not take {chosen}: its list is still open. Take a browser_snapshot.")
+        return f"{chosen} was clicked, but the field shows {shown(after)}"
+    return chosen
 
 
 async def _offered(field: Field, *, opening: bool = False) -> list[_Option]:

@@ -50,7 +50,7 @@ async def _state(view: View, candidate: Candidate) -> str:
 async def inspect_document(view: View, document: Document) -> list[str]:
     facts = await document.call(_FrameFacts, "frameFacts")
     root = [Element(document, 0)]
-    frames = [each.element for each in await query(root, "css", "iframe, frame")]
+    frames = [each.element for each in await query(root, "frames")]
     parent = view.tab.frames.parent(document.frame)
     is_remote = parent and parent.session_id != document.frame.session_id
     lines = [

@@ -136,7 +136,7 @@ class Resolver:
         if any(each.match.visible for each in found):
             return found
         deeper: list[Element] = []
-        for frame in await query(scopes, "css", "iframe, frame"):
+        for frame in await query(scopes, "frames"):
             if document := await self._tab.content(frame.element):
                 deeper += self._documents(Element(document, 0))
         return found + await search(self._view, deeper, step)

@@ -24,7 +24,7 @@ class _Match(msgspec.Struct, array_like=True, gc=False):
     texts: list[str]
     visible: bool
     enabled: bool
-    behind: bool  # A modal shuts it out.
+    behind: bool  # A modal shuts it out, or it is in a closed drawer.
     clickable: bool
     is_field: bool
     is_frame: bool
@@ -79,6 +79,7 @@ async def search(view: View, scopes: Sequence[Element], step: Step) -> list[Cand
     if step.kind != "label" and step.wanted.text and not _any_visible(found):
         guessed = await query(scopes, "hint", step.wanted.text.removesuffix(" (guess)"))
         found = guessed or await _by_name(view, await query(scopes, "role"), step) or found
+        found = found or await _by_name(view, await query(scopes, "role", step.wanted.text, "option"), step)
     return found
 
 

@@ -1,7 +1,7 @@
 """The target syntax: one string that says which element. No I/O."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..errors import UsageError
@@ -11,12 +11,17 @@ MAX_LENGTH = 2000
 MAX_STEPS = 20
 STATES = ("checked", "disabled", "expanded", "pressed", "selected")
 
+_FILTERS = ("nth", "enabled", "hidden")
 _QUOTED = r'"(?:\\.|[^"\\])*"'
 # A quote opens only where a value can start, so that `15" monitor` is plain text.
 _SEPARATOR = re.compile(rf"(?<![^\s=(,\[]){_QUOTED}|(?<=\s)(>>)(?=\s)", re.DOTALL)
 _PREFIXED = re.compile(r"(text|role|label|css|xpath|nth)=(.*)", re.DOTALL)
 _ROLE = re.compile(r"([a-zA-Z-]+)\s*(.*)", re.DOTALL)
 _ATTRIBUTE = re.compile(rf"\[\s*(\w+)\s*(?:=\s*({_QUOTED}|'[^']*'|/.*/i?|[^\]]*?))?\s*\]\s*", re.DOTALL)
+_AS_TYPED = str.maketrans(
+    "\u2018\u2019\u201c\u201d", "''\"\"", "\xad\u200b"
+)  # Curly quotes, and hints for line breaks.
+_WORD = r"[^\W_\u0e00-\u109f\u1780-\u17ff\u2e80-\U0010ffff]"  # Of the scripts that put spaces between words.
 
 
 @dataclass(frozen=True)
@@ -26,17 +31,20 @@ class Wanted:
     text: str = ""
     exact: bool = False
     pattern: Pattern | None = None
+    unbroken: str = ""  # A class of characters: a part may not start or end inside a run of them.
 
     def grade(self, candidate: str) -> int:
         """0 for no match, 1 for a part, 2 for the whole in another case, 3 for the whole."""
         if self.pattern:
             return int(self.pattern.matches(candidate))
-        if candidate == self.text:
-            return 3
-        if self.exact:
-            return 0
-        text, candidate = self.text.lower(), candidate.lower()
-        return 2 if text == candidate.rstrip(" :*") else int(text in candidate)
+        text, candidate = self.text.translate(_AS_TYPED), candidate.translate(_AS_TYPED)
+        if self.exact or candidate == text:
+            return 3 * (candidate == text)
+        text, candidate = text.lower(), candidate.lower()
+        if text == candidate.rstrip(" :*"):
+            return 2
+        edge = f"(?:(?<!{self.unbroken})|(?!{self.unbroken}))" if self.unbroken else ""
+        return int(bool(re.search(edge + re.escape(text) + edge, candidate)))
 
 
 Kind = Literal["ref", "dialog", "enabled", "hidden", "nth", "bare", "text", "label", "role", "css", "xpath"]
@@ -61,7 +69,12 @@ def parse(target: str) -> list[Step]:
     if len(parts) > MAX_STEPS:
         raise UsageError(f"A target may have {MAX_STEPS} steps at most. Use a ref.")
     steps = [_step(part) for part in parts]
-    if steps[0].kind in ("nth", "enabled", "hidden"):
+    # A missing `Item 1` is not "Item 12". A reply does not name containers, so there `Ann` is not "Anna" either.
+    last = max((at for at, step in enumerate(steps) if step.kind not in _FILTERS), default=0)
+    for at, step in enumerate(steps):
+        if step.kind == "bare" and step.wanted:
+            steps[at] = replace(step, wanted=replace(step.wanted, unbroken=_WORD if at < last else r"\d"))
+    if steps[0].kind in _FILTERS:
         raise UsageError(f"{parts[0]} filters the step before it, as in `button >> {parts[0]}`. Quote it to mean text.")
     if any(step.kind == "ref" for step in steps[1:]):
         raise UsageError("A ref says all there is to say, so it can only be a target's first step.")

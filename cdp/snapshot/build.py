@@ -26,6 +26,7 @@ _SPACE = Node(0, TEXT, 0, " ")
 _PRESSABLE = POINTER | LISTENER | FOCUSABLE
 _NEVER_CLICKABLE = {"html", "body", "ul", "ol", "table", "tbody", "pre"}
 _SEPARATORS = " |,.;:()[]·•/-–—"
+_MARKS = frozenset("•-–—")
 
 
 def build(tree: Tree, *, fold: bool = True, stretch: bool = False) -> list[Item]:
@@ -221,12 +222,17 @@ class _Builder:
         for child in node.children:
             if child.tag != TEXT or child.id:
                 self._slot = child.css_class
-                cells.append(self.content(Node(0, "tr", 0, "", "", [child])))
+                cells.append(self.content(Node(0, "tr", 0, "", "", [child])) or self._mark(child))
         inner = [item for cell in cells for item in cell]
         if len(cells) > 1 and inner and is_simple(inner):
             self._add(as_item(self._item(Kind.ITEM, node, "row"), cells))
         else:
             self._add(*inner)
+
+    def _mark(self, cell: Node) -> list[Item]:
+        """A dash that is all of a cell is its value, and no separator."""
+        marks = [node for node in cell.children if node.tag == TEXT and node.text.strip() in _MARKS]
+        return [self._item(Kind.TEXT, node, "text", node.text.strip()) for node in marks[:1]]
 
 
 def _split(items: list[Item]) -> tuple[str, list[Item]]:

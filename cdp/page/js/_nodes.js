@@ -1,6 +1,6 @@
 // Node numbers and the flat tree: the DOM as it is drawn, through shadow roots and slots.
 
-const CONTROLS = `a[href], button, input, select, textarea, summary, [contenteditable=""],
+const CONTROLS = `a[href], area[href], button, input, select, textarea, summary, [contenteditable=""],
   [contenteditable=true], [contenteditable=plaintext-only], [role=button], [role=link], [role=checkbox],
   [role=radio], [role=switch], [role=tab], [role=option], [role^=menuitem], [role=treeitem],
   [role=combobox], [role=textbox], [role=searchbox], [role=slider], [role=spinbutton]`;
@@ -18,12 +18,30 @@ const listening = new WeakSet();
 let lastNumber = 0;
 let sweepAt = 10000;
 
+// A form's fields hide its members: `form.matches` is the field of that name, if there is one.
+const TRUE_MEMBERS = {
+  get(form, name) {
+    const member = Reflect.get(HTMLFormElement.prototype, name, form);
+    return typeof member === "function" ? member.bind(form) : member;
+  },
+};
+
+/** For reading a member of any node that may be a form, if a field could be named like that member. */
+const dom = (node) => (node instanceof HTMLFormElement ? new Proxy(node, TRUE_MEMBERS) : node);
+const tagOf = (node) => dom(node)?.localName;
+const is = (node, selector) => Boolean(dom(node)?.matches?.(selector));
+const isFrame = (element) =>
+  tagOf(element) === "object" ? Boolean(element.contentWindow) : /^i?frame$/.test(tagOf(element));
+
+/** The tag that replies go by. */
+const shownTag = (element, tag = tagOf(element)) => (tag === "object" && isFrame(element) ? "iframe" : tag);
+
 function idOf(node) {
   let id = numbers.get(node);
   if (!id) numbers.set(node, (id = ++lastNumber));
   // Weak references would double the cost of a walk, so nodes that have left are let go in batches.
   if (numbered.set(id, node).size > sweepAt) {
-    for (const [key, each] of numbered) if (!each.isConnected) numbered.delete(key);
+    for (const [key, each] of numbered) if (!dom(each).isConnected) numbered.delete(key);
     sweepAt = 2 * numbered.size + 10000;
   }
   return id;
@@ -31,7 +49,7 @@ function idOf(node) {
 
 function nodeOf(id) {
   const node = numbered.get(id);
-  return node?.isConnected ? node : null;
+  return dom(node)?.isConnected ? node : null;
 }
 
 /** Remembers a function's answers until the page's scripts can run again. */
@@ -44,9 +62,9 @@ function briefly(compute) {
   };
 }
 
-const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
+const isElement = (node) => dom(node).nodeType === Node.ELEMENT_NODE;
 const rootElement = () => document.documentElement;
-const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
+const shadowOf = (element) => dom(element).shadowRoot ?? closedRoots.get(element);
 
 /** The element with this number, or the one around this text. 0 is the root. */
 function elementOf(id) {
@@ -55,17 +73,18 @@ function elementOf(id) {
 }
 
 function childrenOf(element) {
-  if (element.localName === "slot" && element.assignedNodes?.().length) return element.assignedNodes();
+  if (tagOf(element) === "slot" && element.assignedNodes?.().length) return element.assignedNodes();
   const children = []; // Several times faster than going through childNodes.
-  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = dom(shadowOf(element) ?? element).firstChild; child; child = dom(child).nextSibling)
+    children.push(child);
   return children;
 }
 
 function parentOf(node) {
-  const parent = node.parentNode;
+  const parent = dom(node).parentNode;
   const slots = closedRoots.get(parent)?.querySelectorAll("slot");
-  const slot = node.assignedSlot ?? (slots && [...slots].find((each) => each.assignedNodes().includes(node)));
-  return slot ?? node.parentElement ?? (parent instanceof ShadowRoot ? parent.host : null);
+  const slot = dom(node).assignedSlot ?? (slots && [...slots].find((each) => each.assignedNodes().includes(node)));
+  return slot ?? dom(node).parentElement ?? (parent instanceof ShadowRoot ? parent.host : null);
 }
 
 /** The node and everything around it, from the inside out. */
@@ -76,7 +95,7 @@ function lineage(node) {
 }
 
 const within = (node, ancestor) => lineage(node).includes(ancestor);
-const closest = (node, selector) => lineage(node).find((each) => each.matches?.(selector));
+const closest = (node, selector) => lineage(node).find((each) => is(each, selector));
 const hasFewer = (element, limit) => !element.getElementsByTagName("*")[limit];
 
 const commonAncestor = (first, last) =>
@@ -134,16 +153,25 @@ function isCollapsed(element, style, box) {
   return style.overflow !== "visible" && (box.height ? element.scrollWidth : element.scrollHeight) > 0;
 }
 
-/** A layer that is closed by fading it out and letting the mouse through. */
-const isFaded = (element, style) =>
-  style.opacity === "0" &&
-  style.pointerEvents === "none" &&
-  style.position !== "static" &&
-  !holdsValue(element) &&
-  /\S/.test(element.textContent);
+/**
+ * A layer that is closed by fading it out and letting the mouse through, or a message that waits to fade in.
+ * Not so controls that show on hover, and content that fades in when it is scrolled to.
+ */
+function isFaded(element, style) {
+  if (style.opacity !== "0" || holdsValue(element) || !/\S/.test(dom(element).textContent)) return false;
+  if (style.pointerEvents === "none" && style.position !== "static") return true;
+  if (closest(element, CONTROLS) || element.querySelector(CONTROLS) || looksClickable(element)) return false;
+  if (element.getAnimations().some((each) => each.playState === "running")) return false;
+  if (/absolute|fixed/.test(style.position)) return true;
+  return style.transform === "none" && hasFewer(element, 3) && isInViewport(element);
+}
+
+const viewportBox = () => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+const isInViewport = (element) => overlaps(element.getBoundingClientRect(), viewportBox());
 
 function isVisible(element) {
-  if (element.localName === "option") return isVisible(element.closest("select") ?? rootElement());
+  if (tagOf(element) === "option") return isVisible(element.closest("select") ?? rootElement());
+  if (tagOf(element) === "area") return Boolean(imageOf(element));
   if (!element.checkVisibility({ visibilityProperty: true })) {
     // A slot has no box of its own, and may hold nothing but text.
     const shows = (child) => (isElement(child) ? isVisible(child) : boxOf(child).width > 0);
@@ -167,7 +195,7 @@ const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), schedu
 /** Number nodes that DevTools found, and learn of any closed shadow roots around them. */
 function adopt(...nodes) {
   return nodes.map((node) => {
-    if (node?.ownerDocument !== document) return 0;
+    if (dom(node)?.ownerDocument !== document) return 0;
     for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
       // Reading `mode` crashes the renderer if the root is the browser's own.
       if (!root.host.shadowRoot) closedRoots.set(root.host, root);
@@ -179,7 +207,7 @@ function adopt(...nodes) {
 Object.assign(api, {
   adopt,
   adoptListening: (...nodes) => (nodes.forEach((node) => node && listening.add(node)), adopt(...nodes)),
-  nodes: (ids) => ids.map((id) => nodeOf(id) ?? false),
+  nodes: (ids) => ids.map(nodeOf),
   tick,
   drawn: async () => void (await nextFrame(), await nextFrame()),
   title: () => document.title,

@@ -26,9 +26,13 @@ let guarded = null;
 /** Whether a press on `hit` reaches `element`, and not some other control inside it. */
 function reaches(hit, element) {
   if (closest(hit, "label")?.control === element) return true;
-  const isSeeThrough = () => !element.matches(CONTROLS) && getComputedStyle(element).pointerEvents === "none";
+  const isSeeThrough = () => !is(element, CONTROLS) && getComputedStyle(element).pointerEvents === "none";
   if (within(element, hit) && isSeeThrough()) return true;
-  return within(hit, element) || (shadowOf(hit) && within(element, hit) && !element.matches(CONTROLS));
+  // A link whose ::after is stretched over its card takes the presses on the card's text.
+  const isStretched = () =>
+    is(hit, "a[href]") && within(element, hit.offsetParent) && getComputedStyle(hit, "::after").position === "absolute";
+  if (!closest(element, CONTROLS) && isStretched()) return true;
+  return within(hit, element) || (shadowOf(hit) && within(element, hit) && !is(element, CONTROLS));
 }
 
 /** Whether a press on `hit` goes to a control of its own inside the element, such as a card's delete icon. */
@@ -36,21 +40,24 @@ function landsOnPart(hit, element) {
   if (!within(element, closest(hit, CONTROLS) ?? element)) return true;
   const listens = (each) => listening.has(each) || each.hasAttribute("onclick");
   const isPart = (each) => !within(element, each) && listens(each) && textOf(each) !== textOf(element);
-  return listens(element) && !element.matches(CONTROLS) && lineage(hit).some(isPart);
+  return listens(element) && !is(element, CONTROLS) && lineage(hit).some(isPart);
 }
 
 /** The boxes that a click on the element can land in: its own, its content's, or its labels'. */
 function boxesOf(element) {
   const sized = (boxes) => [...boxes].filter((box) => box.width > 1 && box.height > 1);
+  if (tagOf(element) === "area") return imageOf(element) ? [areaBox(element)] : [];
   const own = element.checkVisibility({ visibilityProperty: true }) ? sized(element.getClientRects()) : [];
-  const labels = "labels" in element ? labelElements(element) : [];
-  const others = [...(own.length ? [] : element.children), ...labels].flatMap((each) => sized(each.getClientRects()));
+  const labels = labelElements(element);
+  const others = [...(own.length ? [] : dom(element).children), ...labels].flatMap((each) =>
+    sized(each.getClientRects()),
+  );
   return [...own, ...others, ...(own.length ? [] : sized([boxOf(element)]))].slice(0, 6);
 }
 
 /** The point to use, or what is in the way. `offset` is a point in the element's box that the caller insists on. */
 function findPoint(element, offset) {
-  const viewport = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const viewport = viewportBox();
   const box = element.getBoundingClientRect();
   const points = offset
     ? [
@@ -86,10 +93,10 @@ const ignoresMouse = (element) =>
 /** Names the whole banner, dialog or overlay that a covering element is part of. */
 function coveredBy(cover, element) {
   const own = lineage(cover).filter((each) => !within(element, each));
-  const isLayer = (each) => each.matches(DIALOGS) || /fixed|sticky|absolute/.test(getComputedStyle(each).position);
+  const isLayer = (each) => is(each, DIALOGS) || /fixed|sticky|absolute/.test(getComputedStyle(each).position);
   const dialog = topDialog();
   const layer = dialog.blocking && !within(element, dialog.element) ? dialog.element : (own.findLast(isLayer) ?? cover);
-  const overlay = layer.matches(DIALOGS) || getComputedStyle(layer).position === "fixed";
+  const overlay = is(layer, DIALOGS) || getComputedStyle(layer).position === "fixed";
   return { problem: "covered", cover: idOf(layer), overlay };
 }
 
@@ -154,22 +161,24 @@ Object.assign(api, {
     const element = elementOf(id);
     if (!element) return { problem: "gone" };
     if (needsEnabled && isDisabled(element)) return { problem: "disabled" };
-    if (!boxesOf(element).length || !(isVisible(element) || "labels" in element)) return { problem: "hidden" };
+    if (!boxesOf(element).length || !(isVisible(element) || labelElements(element).length))
+      return { problem: "hidden" };
     if (await isMoving(element)) return { problem: "moving" };
     let found = reveal ? {} : findPoint(element, offset);
     let scrolled = false;
-    const anchor = element.getClientRects().length || !("labels" in element) ? element : labelElements(element)[0];
+    const anchor = element.getClientRects().length
+      ? element
+      : (labelElements(element)[0] ?? imageOf(element) ?? element);
     // The middle is clear of most sticky bars; the edges are for those that take half the screen.
     for (const block of ["center", "end", "start"]) {
-      if ("x" in found || (found.cover && nodeOf(found.cover).matches(":modal, [aria-modal=true]"))) break;
+      if ("x" in found || (found.cover && is(nodeOf(found.cover), ":modal, [aria-modal=true]"))) break;
       anchor.scrollIntoView({ block, inline: "center", behavior: "instant" });
       if (offset && findPoint(element, offset).problem === "offscreen") scrollToOffset(element, offset);
       scrolled = true;
       found = findPoint(element, offset);
     }
     if (guard && "x" in found) guardPress(element);
-    const overFrame =
-      "x" in found && document.elementsFromPoint(found.x, found.y).some((each) => each.localName === "iframe");
+    const overFrame = "x" in found && document.elementsFromPoint(found.x, found.y).some(isFrame);
     return { ...found, scrolled, overFrame };
   },
 
@@ -178,7 +187,7 @@ Object.assign(api, {
     const hit = elementAt(x, y);
     if (!hit) return { problem: "offscreen" };
     if (id && hit !== nodeOf(id)) return coveredBy(hit, nodeOf(id));
-    return { x, y, hit: idOf(closest(hit, CONTROLS) ?? hit), isFrame: hit.matches("iframe, frame") };
+    return { x, y, hit: idOf(closest(hit, CONTROLS) ?? hit), isFrame: isFrame(hit) };
   },
 
   /** Scroll only as far as it takes to show the element. True if that moved it. */
@@ -218,11 +227,11 @@ Object.assign(api, {
     let element = elementOf(id);
     if (!element) return null;
     // Beside an item's text means beside the item.
-    const text = element.textContent.trim();
+    const text = dom(element).textContent.trim();
     if (beside && text)
       element = lineage(element)
         .slice(0, 4)
-        .findLast((each) => each.textContent.trim() === text);
+        .findLast((each) => dom(each).textContent.trim() === text);
     if (findPoint(element).problem === "offscreen") element.scrollIntoView({ block: "center", behavior: "instant" });
     const [own, other] = [element, element.nextElementSibling ?? element.previousElementSibling].map((each) =>
       each?.getBoundingClientRect(),
@@ -248,7 +257,7 @@ Object.assign(api, {
     const element = elementOf(id);
     if (!element || isDisabled(element)) return false;
     noteInput();
-    if (element.click) element.click();
+    if (dom(element).click) dom(element).click();
     else element.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
     return true;
   },

@@ -68,7 +68,7 @@ function noteMutations(records) {
 }
 
 const looksBusy = (element) =>
-  element.matches(":disabled, [aria-busy=true]") || (hasFewer(element, 5) && BUSY.test(element.textContent));
+  is(element, ":disabled, [aria-busy=true]") || (hasFewer(element, 5) && BUSY.test(dom(element).textContent));
 
 function notePulse(element) {
   const now = performance.now();
@@ -86,7 +86,7 @@ function notePulse(element) {
 function isTicker(element) {
   const pulse = pulses.get(element);
   if (!pulse) return false;
-  const isClock = hasFewer(element, 5) && /\d:\d\d/.test(element.textContent);
+  const isClock = hasFewer(element, 5) && /\d:\d\d/.test(dom(element).textContent);
   return pulse.idle + isClock > 1 || ((pulse.idle || isClock) && pulse.acting > 1);
 }
 
@@ -121,6 +121,17 @@ function fieldValues() {
 
 const heldBy = (field) => field.checked || field.value;
 
+const fragmentElement = () => (location.hash ? document.querySelector(":target") : null);
+
+/** What CSS alone may show or hide for an action: the fragment's element, and the siblings of a hidden checkbox. */
+function steeredBy(target) {
+  const control = closest(target, "label")?.control ?? target;
+  const fragments = [action.fragment, fragmentElement()];
+  return [isHiddenToggle(control) && parentOf(control), ...(fragments[0] === fragments[1] ? [] : fragments)].filter(
+    Boolean,
+  );
+}
+
 function endAction() {
   action?.listeners.abort();
   action = null;
@@ -151,6 +162,7 @@ Object.assign(api, {
     action = {
       target,
       since: changeCount,
+      fragment: fragmentElement(),
       shown: 0,
       invalid: new Set(),
       values: fieldValues(),
@@ -171,7 +183,7 @@ Object.assign(api, {
   /** Whether the action has put these words on the page, as a field for tags does with what it takes. */
   hasAdded: (words) =>
     [...touched.values()].some(({ added }) =>
-      added.some((node) => node.isConnected && node.textContent.includes(words)),
+      added.some((node) => dom(node).isConnected && dom(node).textContent.includes(words)),
     ),
 
   end() {
@@ -202,15 +214,16 @@ Object.assign(api, {
     const removed = [];
     const mark = (node, rebuilt = false) => roots.set(node, rebuilt || Boolean(roots.get(node)));
     if (action && rootElement() && hasFewer(document, SMALL)) mark(rootElement());
-    if (action?.target?.isConnected && hasFewer(action.target, SMALL)) mark(neighbourhood(action.target));
+    if (dom(action?.target)?.isConnected && hasFewer(action.target, SMALL)) mark(neighbourhood(action.target));
     for (const [field, held] of action?.values ?? []) if (heldBy(field) !== held) touch(field).self = true;
+    for (const element of action ? steeredBy(action.target) : []) touch(element).self = true;
     for (const [element, change] of touched) {
-      if (!element.isConnected) continue;
-      const moved = change.added.some((node) => change.removed.includes(node) && node.isConnected);
+      if (!dom(element).isConnected) continue;
+      const moved = change.added.some((node) => change.removed.includes(node) && dom(node).isConnected);
       if (hasFewer(element, SMALL)) mark(neighbourhood(element), true);
       else if (change.self || change.rebuilt || moved) mark(element, change.rebuilt);
       else {
-        for (const node of change.added) if (node.isConnected) mark(node, true);
+        for (const node of change.added) if (dom(node).isConnected) mark(node, true);
         removed.push(...change.removed.map((node) => numbers.get(node)).filter(Boolean));
       }
     }
@@ -228,7 +241,7 @@ Object.assign(api, {
       nodes: walk.read(root),
       rebuilt: [...roots].some(
         ([each, rebuilt]) =>
-          rebuilt && !hasFewer(isElement(each) ? each : root.parentNode, SMALL) && within(each, root),
+          rebuilt && !hasFewer(isElement(each) ? each : dom(root).parentNode, SMALL) && within(each, root),
       ),
     }));
     const restyled = Boolean(action) && changeCount > action.since;

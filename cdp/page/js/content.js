@@ -18,25 +18,23 @@ const escapeHtml = (text) => text.replace(/[&<>"]/g, (char) => `&#${char.charCod
 
 /** Appends markup to `parts`. A frame leaves its node number there, for the caller to fill in. */
 function markup(node, parts, source, stretch) {
-  if (node.nodeType === Node.TEXT_NODE) return parts.push(escapeHtml(node.data));
+  if (dom(node).nodeType === Node.TEXT_NODE) return parts.push(escapeHtml(node.data));
   if (!isElement(node)) return;
-  const tag = node.localName;
+  const tag = tagOf(node);
   if (!source && (UNDRAWN.has(tag) || tag === "svg")) return;
   if (tag === "script" || tag === "style") return;
   if (!source && !node.checkVisibility({ visibilityProperty: true }) && getComputedStyle(node).display !== "contents")
     return;
-  if (!source && node.matches("input:is([type=checkbox], [type=radio])"))
-    return parts.push(node.checked ? " ☑ " : " ☐ ");
-  if (!source && node.matches("input, select, textarea"))
+  if (!source && is(node, "input:is([type=checkbox], [type=radio])")) return parts.push(node.checked ? " ☑ " : " ☐ ");
+  if (!source && is(node, "input, select, textarea"))
     return parts.push(escapeHtml(` ${valueOf(node) ?? labelsOf(node)[0] ?? ""} `));
   const names = source ? node.getAttributeNames() : SHOWN_ATTRIBUTES.filter((name) => node.hasAttribute(name));
   const attributes = names.map((name) => [name, name === "value" && isSecret(node) ? "••••" : node.getAttribute(name)]);
   if (!source && tag === "a" && /^(https?|mailto):/.test(node.href)) attributes.push(["href", node.href]);
   if (!source && tag === "img") attributes.push(["src", node.src.startsWith("data:") ? "" : node.src]);
-  const isFrame = tag === "iframe" || tag === "frame";
-  const name = !source && (isFrame || tag === "frameset" || tag === "form") ? "div" : tag;
+  const name = !source && (isFrame(node) || tag === "frameset" || tag === "form") ? "div" : tag;
   parts.push(`<${name}${attributes.map(([key, value]) => ` ${key}="${escapeHtml(value)}"`).join("")}>`);
-  if (isFrame) parts.push(idOf(node));
+  if (isFrame(node)) parts.push(idOf(node));
   else for (const child of stretch.childrenOf(node)) markup(child, parts, source, stretch);
   if (!VOID.has(tag)) parts.push(`</${name}>`);
 }
@@ -58,10 +56,10 @@ Object.assign(api, {
       title: document.title,
       ready: document.readyState,
       elements: all.length,
-      controls: all.filter((each) => each.matches(CONTROLS)).length,
+      controls: all.filter((each) => is(each, CONTROLS)).length,
       sample: tidy(document.body?.innerText.slice(0, 1000) ?? "").slice(0, 200),
-      canvases: all.filter((each) => each.localName === "canvas").map(idOf),
-      hosts: all.filter(shadowOf).map((each) => each.localName),
+      canvases: all.filter((each) => tagOf(each) === "canvas").map(idOf),
+      hosts: all.filter(shadowOf).map((each) => tagOf(each)),
     };
   },
 });

@@ -3,14 +3,14 @@
 const PICKED = new Set(["date", "time", "month", "week", "datetime-local", "range", "color"]);
 
 function kindOf(element) {
-  if (element.localName === "select") return "select";
-  if (element.localName === "textarea") return "text";
-  if (element.localName === "input") {
+  if (tagOf(element) === "select") return "select";
+  if (tagOf(element) === "textarea") return "text";
+  if (tagOf(element) === "input") {
     if (PICKED.has(element.type)) return "picked";
     if (BUTTON_INPUTS.has(element.type) || /image|hidden/.test(element.type)) return "other";
     return { checkbox: "toggle", radio: "radio", file: "file" }[element.type] ?? "text";
   }
-  if (element.isContentEditable || element.editContext) return "editor";
+  if (dom(element).isContentEditable || dom(element).editContext) return "editor";
   const kinds = {
     checkbox: "toggle",
     switch: "toggle",
@@ -19,16 +19,16 @@ function kindOf(element) {
     listbox: "listbox",
     slider: "slider",
   };
-  if (element.matches("[role=radiogroup], fieldset:has([type=radio])")) return "radios";
-  return kinds[element.getAttribute("role")] ?? (element.matches("[aria-haspopup]") ? "listbox" : "other");
+  if (is(element, "[role=radiogroup], fieldset:has([type=radio])")) return "radios";
+  return kinds[element.getAttribute("role")] ?? (is(element, "[aria-haspopup]") ? "listbox" : "other");
 }
 
 /** The field that an element stands for: itself, its label's control, its editor, or the only field inside it. */
 function fieldFor(element) {
-  if (element.isContentEditable) return closest(element, "[contenteditable]") ?? document.body;
-  if (element.localName === "option") return element.closest("select") ?? element;
-  if (element.localName === "legend") return element.parentElement;
-  const isNative = (each) => each.matches("input, textarea, select, [contenteditable]");
+  if (dom(element).isContentEditable) return closest(element, "[contenteditable]") ?? document.body;
+  if (tagOf(element) === "option") return element.closest("select") ?? element;
+  if (tagOf(element) === "legend") return element.parentElement;
+  const isNative = (each) => is(each, "input, textarea, select, [contenteditable]");
   if (isNative(element) || /radio|toggle/.test(kindOf(element))) return element;
   const control = closest(element, "label")?.control;
   if (control) return control;
@@ -45,15 +45,15 @@ function fieldAfter(element) {
     .slice(0, 4)
     .findLast((each) => textOf(each) === textOf(element) && !each.querySelector(FIELDS));
   let next = caption?.nextElementSibling;
-  if (next?.localName === "br") next = next.nextElementSibling;
+  if (tagOf(next) === "br") next = next.nextElementSibling;
   const fields =
     next && !textOf(next)
-      ? [next, ...next.querySelectorAll(FIELDS)].filter((each) => each.matches(FIELDS) && isVisible(each))
+      ? [next, ...next.querySelectorAll(FIELDS)].filter((each) => is(each, FIELDS) && isVisible(each))
       : [];
   return (
     fields.length === 1 &&
     !labelElements(fields[0]).length &&
-    !fields[0].matches("[aria-label], [aria-labelledby]") &&
+    !is(fields[0], "[aria-label], [aria-labelledby]") &&
     fields[0]
   );
 }
@@ -76,25 +76,25 @@ Object.assign(api, {
     return {
       id: idOf(element),
       kind: kindOf(element),
-      type: element.localName === "input" ? element.type : element.localName,
+      type: tagOf(element) === "input" ? element.type : tagOf(element),
       value: valueOf(element) ?? "",
-      length: (element.value ?? valueOf(element) ?? "").length,
+      length: (dom(element).value ?? valueOf(element) ?? "").length,
       secret: isSecret(element),
       checked: states.includes("checked"),
       expanded: states.includes("expanded"),
       readonly: states.includes("readonly"),
       disabled: isDisabled(element),
-      multiple: element.multiple === true || element.getAttribute("aria-multiselectable") === "true",
-      chooses: element.matches("[role=combobox], [aria-haspopup], [aria-autocomplete]"),
-      complaint: element.validity?.valid === false ? element.validationMessage : "",
+      multiple: dom(element).multiple === true || element.getAttribute("aria-multiselectable") === "true",
+      chooses: is(element, "[role=combobox], [aria-haspopup], [aria-autocomplete]"),
+      complaint: dom(element).validity?.valid === false ? element.validationMessage : "",
       ...Object.fromEntries(["now", "min", "max", "step", "maxlength"].map((name) => [name, attribute(name)])),
     };
   },
 
   focus(id, selectAll) {
     const element = elementOf(id);
-    element?.focus({ preventScroll: true });
-    if (selectAll) element?.select?.();
+    dom(element)?.focus({ preventScroll: true });
+    if (selectAll) dom(element)?.select?.();
     return Boolean(element) && within(focused(), element);
   },
 
@@ -113,7 +113,7 @@ Object.assign(api, {
     return true;
   },
 
-  options: (id) => [...elementOf(id).options].map((each) => [each.label, each.value, each.matches(":disabled")]),
+  options: (id) => [...elementOf(id).options].map((each) => [each.label, each.value, is(each, ":disabled")]),
 
   select(id, indexes) {
     const element = elementOf(id);
@@ -146,9 +146,19 @@ Object.assign(api, {
       .map((each) => {
         const value = each.getAttribute("data-value") ?? each.getAttribute("value") ?? "";
         const chosen = statesOf(each).some((state) => state === "selected" || state === "checked");
-        const tells = each.matches("input, [aria-selected], [aria-checked]");
+        const tells = is(each, "input, [aria-selected], [aria-checked]");
         return [labelsOf(each)[0] ?? textOf(each), value, isDisabled(each), idOf(each), tells ? chosen : null];
       });
+  },
+
+  /** Whether a combobox shows these choices as its value, or beside it as tags. */
+  displays(id, labels) {
+    const line = lineage(elementOf(id))
+      .slice(0, 4)
+      .filter((each) => each !== document.body && hasFewer(each, 2000));
+    const isSkipped = (each) => is(each, `${OPTIONS}, [role=listbox], [aria-live]`) || !each.checkVisibility();
+    const texts = line.length ? [valueOf(line[0]), ...line.flatMap((each) => textsOf(each, 100, isSkipped))] : labels;
+    return labels.every((label) => comparable(texts.join(" ")).includes(comparable(label)));
   },
 
   /** Offer text to an editor as a paste. False if it leaves pasting to the browser. */
@@ -167,7 +177,9 @@ Object.assign(api, {
 
   /** The form's own submit button, if it has one. */
   submitter(id) {
-    const button = [...(elementOf(id)?.form?.elements ?? [])].find((each) => each.type === "submit" && isVisible(each));
+    const button = [...(dom(dom(elementOf(id))?.form)?.elements ?? [])].find(
+      (each) => each.type === "submit" && isVisible(each),
+    );
     return button ? idOf(button) : 0;
   },
 

@@ -8,9 +8,9 @@ const tidy = (text) => text.replace(/\s+/g, " ").trim();
 
 /** Up to `limit` pieces of the text drawn inside a node, leaving out what `skip` accepts. */
 function textsOf(node, limit, skip = () => false, texts = []) {
-  if (node.nodeType === Node.TEXT_NODE) {
+  if (dom(node).nodeType === Node.TEXT_NODE) {
     if (/\S/.test(node.data)) texts.push(tidy(node.data.slice(0, 300)));
-  } else if (isElement(node) && !UNDRAWN.has(node.localName) && !skip(node)) {
+  } else if (isElement(node) && !UNDRAWN.has(tagOf(node)) && !skip(node)) {
     for (const child of childrenOf(node)) {
       if (texts.length >= limit) break;
       textsOf(child, limit, skip, texts);
@@ -20,14 +20,17 @@ function textsOf(node, limit, skip = () => false, texts = []) {
 }
 
 const holdsValue = (element) =>
-  element.localName === "select" ||
-  element.localName === "textarea" ||
-  (element.hasAttribute("contenteditable") && element.isContentEditable);
+  tagOf(element) === "select" ||
+  tagOf(element) === "textarea" ||
+  (element.hasAttribute("contenteditable") && dom(element).isContentEditable);
 const textOf = briefly((element) => textsOf(element, 30, holdsValue).join(" "));
 
 // `field.labels` searches the whole document each time, which is quadratic on a long form.
 const labelsByControl = briefly((root) => Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
-const labelElements = (field) => labelsByControl(field.getRootNode()).get(field) ?? [];
+const labelElements = (field) => ("labels" in field && labelsByControl(field.getRootNode()).get(field)) || [];
+
+const isHiddenToggle = (element) =>
+  is(element, "input:is([type=checkbox], [type=radio])") && !element.checkVisibility();
 
 /** Every text that labels an element from outside its content. */
 function labelsOf(element) {
@@ -38,8 +41,8 @@ function labelsOf(element) {
     labels.push(sources.filter(Boolean).map(textOf).join(" "));
   }
   labels.push(element.getAttribute("aria-label"));
-  if ("labels" in element) labels.push(...labelElements(element).map(textOf));
-  if (element.localName === "input" && BUTTON_INPUTS.has(element.type)) labels.push(element.value);
+  labels.push(...labelElements(element).map(textOf));
+  if (tagOf(element) === "input" && BUTTON_INPUTS.has(element.type)) labels.push(element.value);
   if (element instanceof SVGElement) labels.push(element.querySelector(":scope > title")?.textContent);
   for (const name of ["alt", "placeholder", "title"]) labels.push(element.getAttribute(name));
   return labels.filter(Boolean).map(tidy).filter(Boolean);
@@ -47,7 +50,7 @@ function labelsOf(element) {
 
 /** The color of an empty box, which is all that tells one swatch from the next. */
 function swatchOf(element) {
-  const isEmpty = !element.firstChild && /^(div|span|li|a|label)$/.test(element.localName);
+  const isEmpty = !dom(element).firstChild && /^(div|span|li|a|label)$/.test(tagOf(element));
   const channels = isEmpty && /^rgb\((\d+), (\d+), (\d+)\)$/.exec(getComputedStyle(element).backgroundColor);
   return channels
     ? `#${channels
@@ -61,7 +64,7 @@ function swatchOf(element) {
 function hintOf(element) {
   const parts = [element, ...[...element.querySelectorAll("i, span, svg, use, img")].slice(0, 3)];
   const words = parts.flatMap((part) => {
-    const file = part.getAttribute("src") ?? (part.localName === "use" ? part.href.baseVal : "");
+    const file = part.getAttribute("src") ?? (tagOf(part) === "use" ? part.href.baseVal : "");
     const names = ["data-icon", "name", "id", "class"].map((name) => part.getAttribute(name));
     return [file.startsWith("data:") ? "" : file.replace(/\?.*/, "").replace(/.*[/#]|\.\w+$/g, ""), ...names];
   });
@@ -76,7 +79,7 @@ function hintOf(element) {
 const secrets = new WeakSet(); // A button that shows a password does not make it public.
 
 function isSecret(element) {
-  if (element.localName !== "input") return false;
+  if (tagOf(element) !== "input") return false;
   const hasDots =
     element.type === "password" || /disc|circle|square/.test(getComputedStyle(element).webkitTextSecurity);
   if (hasDots || /password/.test(element.autocomplete)) secrets.add(element);
@@ -86,16 +89,15 @@ function isSecret(element) {
 /** The value of a field; undefined for anything else. A password's never leaves the page. */
 function valueOf(element) {
   if (isSecret(element)) return element.value && "••••";
-  if (element.localName === "select") return [...element.selectedOptions].map((o) => o.label).join(", ");
-  if (element.localName === "textarea") return element.value;
-  if (element.localName === "input") {
+  if (tagOf(element) === "select") return [...element.selectedOptions].map((o) => o.label).join(", ");
+  if (tagOf(element) === "textarea") return element.value;
+  if (tagOf(element) === "input") {
     if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
     return BUTTON_INPUTS.has(element.type) || /checkbox|radio|image/.test(element.type) ? undefined : element.value;
   }
-  if (element.isContentEditable) return element.innerText.replace(/\n+$/, "");
-  if (element.localName === "progress" || element.localName === "meter") return String(element.value);
-  if (element.matches(DRAWN_FIELDS) && !element.querySelector(`input, ${OPTIONS}`))
-    return tidy(element.innerText ?? "");
+  if (dom(element).isContentEditable) return element.innerText.replace(/\n+$/, "");
+  if (tagOf(element) === "progress" || tagOf(element) === "meter") return String(element.value);
+  if (is(element, DRAWN_FIELDS) && !element.querySelector(`input, ${OPTIONS}`)) return tidy(element.innerText ?? "");
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 
@@ -103,8 +105,8 @@ const STATE_ATTRIBUTE = /^(?:aria-)?(checked|selected|pressed|expanded|disabled|
 
 /** A label has the states of its control. */
 function statesOf(given) {
-  const element = (given.localName === "label" && given.control) || given;
-  const states = element.checked === true ? ["checked"] : [];
+  const element = (tagOf(given) === "label" && given.control) || given;
+  const states = dom(element).checked === true ? ["checked"] : [];
   for (const attribute of element.getAttributeNames()) {
     const name = STATE_ATTRIBUTE.exec(attribute)?.[1];
     if (!name || attribute === "checked" || states.includes(name)) continue;
@@ -113,8 +115,8 @@ function statesOf(given) {
     else if (value && value !== "false") states.push(name);
     else if (name === "expanded") states.push("collapsed");
   }
-  if (element.localName === "summary") states.push(element.parentElement?.open ? "expanded" : "collapsed");
-  if (element.indeterminate === true) states.push("mixed");
+  if (tagOf(element) === "summary") states.push(element.parentElement?.open ? "expanded" : "collapsed");
+  if (dom(element).indeterminate === true) states.push("mixed");
   return states;
 }
 
@@ -137,10 +139,10 @@ function anchorOf(element) {
   }
   for (const [up, row] of line.entries()) {
     const twins = [row.previousElementSibling, row.nextElementSibling].filter(
-      (twin) => twin?.localName === row.localName && (!up || twinHas(twin, element, own)),
+      (twin) => tagOf(twin) === tagOf(row) && (!up || twinHas(twin, element, own)),
     );
-    if (!row.matches(ROWS) && !(twins.length && (up || row.firstElementChild))) continue;
-    if (up ? textOf(row) === own : row.matches(CONTROLS)) continue;
+    if (!is(row, ROWS) && !(twins.length && (up || row.firstElementChild))) continue;
+    if (up ? textOf(row) === own : is(row, CONTROLS)) continue;
     const others = twins.map(heads);
     const inner = up ? heads(element) : [];
     const telling = heads(row).filter((t) => !inner.includes(t) && !others.some((o) => o.includes(t)));
@@ -151,12 +153,12 @@ function anchorOf(element) {
 }
 
 const twinHas = (twin, element, text) =>
-  twin.textContent.includes(text.split(" ")[0]) &&
+  dom(twin).textContent.includes(text.split(" ")[0]) &&
   hasFewer(twin, 200) &&
-  [...twin.getElementsByTagName(element.localName)].some((each) => textOf(each) === text);
+  [...twin.getElementsByTagName(tagOf(element))].some((each) => textOf(each) === text);
 
 const headingsOf = briefly((root) => [...root.querySelectorAll("h1, h2, h3, legend")]);
-const plainTexts = briefly((element) => textsOf(element, 2, (each) => each.matches(CONTROLS)));
+const plainTexts = briefly((element) => textsOf(element, 2, (each) => is(each, CONTROLS)));
 
 function headingBefore(element) {
   const headings = headingsOf(element.getRootNode());
@@ -187,8 +189,8 @@ function describe(asked) {
     const label = labelsOf(element)[0] ?? "";
     const [up, anchor] = needsAnchor ? anchorOf(element) : [0, []];
     return {
-      tag: element.localName,
-      type: element.localName === "input" ? element.type : "",
+      tag: shownTag(element),
+      type: tagOf(element) === "input" ? element.type : "",
       role: element.getAttribute("role") ?? "",
       label,
       text,

@@ -3,10 +3,14 @@
 const LABELLED =
   "[aria-label], [aria-labelledby], [alt], [title], [placeholder], input, select, textarea, button[id], svg, svg :has(> title)";
 
+/** Without the differences that input/syntax.py overlooks. */
+const comparable = (text) =>
+  text.toLowerCase().replace(/[\u00ad\u200b‘’“”]/g, (mark) => ({ "‘": "'", "’": "'", "“": '"', "”": '"' })[mark] ?? "");
+
 /** The innermost elements whose text holds `needle`, and those whose labels do, with those texts. */
 function byText(scope, needle, labelsOnly) {
   const found = new Map();
-  const has = (text) => text.toLowerCase().includes(needle);
+  const has = (text) => comparable(text).includes(needle);
   const add = (element, texts) => found.set(element, [...(found.get(element) ?? []), ...texts]);
   const longest = needle.length + 400;
   const shorten = (text) =>
@@ -15,17 +19,17 @@ function byText(scope, needle, labelsOnly) {
   const words = needle.split(" ");
   const roots = shadowRootsIn(scope);
   const labelled = [scope, ...scope.querySelectorAll(LABELLED)].filter((each) =>
-    labelsOf(each).some((text) => words.some((word) => text.toLowerCase().includes(word))),
+    labelsOf(each).some((text) => words.some((word) => comparable(text).includes(word))),
   );
   const special = new Set([...labelled, ...roots.map((root) => root.host)].flatMap(lineage));
   // Gives the element's text, or null once something inside it has matched.
   const visit = (element) => {
-    const tag = element.localName;
+    const tag = tagOf(element);
     if (UNDRAWN.has(tag)) return "";
     const spaced = (text) => (INLINE.has(tag) ? text : ` ${text} `);
     if (!special.has(element) && element.getRootNode() === document) {
-      const all = element.textContent,
-        lower = all.toLowerCase();
+      const all = dom(element).textContent,
+        lower = comparable(all);
       if (!words.every((word) => lower.includes(word))) return spaced(shorten(all));
     }
     const labels = labelsOf(element);
@@ -35,7 +39,7 @@ function byText(scope, needle, labelsOnly) {
       own = "",
       taken = false;
     for (const child of childrenOf(element)) {
-      const piece = child.nodeType === Node.TEXT_NODE ? child.data : isElement(child) ? visit(child) : "";
+      const piece = dom(child).nodeType === Node.TEXT_NODE ? child.data : isElement(child) ? visit(child) : "";
       if (piece === null) taken = true;
       else text += piece;
       if (piece && !isElement(child)) own += piece;
@@ -59,24 +63,25 @@ function byText(scope, needle, labelsOnly) {
 
 /** The control that a piece of text belongs to, if it belongs to one. */
 function controlFor(element, scope) {
-  if (element.localName === "slot") return controlFor(parentOf(element), scope);
-  const around = closest(element, `${CONTROLS}, label`);
-  const control = around?.localName === "label" ? around.control : around;
-  if (around?.localName === "label" && control && !control.checkVisibility() && control.type !== "file") return around;
+  if (tagOf(element) === "slot") return controlFor(parentOf(element), scope);
+  const around =
+    (isHiddenToggle(element) && labelElements(element).find(isVisible)) || closest(element, `${CONTROLS}, label`);
+  const control = tagOf(around) === "label" ? around.control : around;
+  if (tagOf(around) === "label" && control && !control.checkVisibility() && control.type !== "file") return around;
   return control && (within(around, scope) || around === element) ? control : element;
 }
 
 const looksClickable = (element) =>
-  element.matches(`${CONTROLS}, [onclick]`) || listening.has(element) || getComputedStyle(element).cursor === "pointer";
+  is(element, `${CONTROLS}, [onclick]`) || listening.has(element) || getComputedStyle(element).cursor === "pointer";
 
 /** Nameless things whose class, id or file holds every word of `needle`. */
 function byHint(scope, needle) {
   const words = needle.split(" ");
   const nameless = queryAll(scope, "*").filter(
-    (each) => !/[\p{L}\d]/u.test(each.firstChild?.data ?? "") && hasFewer(each, 6),
+    (each) => !/[\p{L}\d]/u.test(dom(each).firstChild?.data ?? "") && hasFewer(each, 6),
   );
   const hinted = nameless.filter((each) => {
-    if (/[\p{L}\d]/u.test(each.textContent) || !(looksClickable(each) || each.tabIndex >= 0)) return false;
+    if (/[\p{L}\d]/u.test(dom(each).textContent) || !(looksClickable(each) || dom(each).tabIndex >= 0)) return false;
     const hint = hintOf(each).toLowerCase().split(" ");
     return words.every((word) => hint.includes(word));
   });
@@ -88,33 +93,39 @@ function byHint(scope, needle) {
 function rowAround(element) {
   const repeats = (each) =>
     each.childElementCount > 1 &&
-    !each.matches("td, th") &&
+    !is(each, "td, th") &&
     [each.previousElementSibling, each.nextElementSibling].some(
-      (twin) => twin?.localName === each.localName && twin.childElementCount > 1,
+      (twin) => tagOf(twin) === tagOf(each) && twin.childElementCount > 1,
     );
   return lineage(element)
     .slice(0, 7)
-    .find((each) => each.matches(`${ROWS}, section, fieldset`) || repeats(each));
+    .find((each) => is(each, `${ROWS}, section, fieldset`) || repeats(each));
 }
+
+/** In a drawer that waits outside the viewport, where no scrolling leads. */
+const isParked = (element) =>
+  !isInViewport(element) &&
+  lineage(element).some((each) => getComputedStyle(each).position === "fixed" && !isInViewport(each));
 
 function byXPath(scope, path) {
   const relative = scope !== rootElement() && path.startsWith("/") ? `.${path}` : path;
   const result = document.evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
   const nodes = Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index));
-  return nodes.map((node) => (isElement(node) ? node : (node.ownerElement ?? node.parentElement))).filter(Boolean);
+  return nodes.map((node) => (isElement(node) ? node : (node.ownerElement ?? dom(node).parentElement))).filter(Boolean);
 }
 
 function search(scope, { kind, value, selector }) {
-  if (kind === "text" || kind === "label") return byText(scope, value.toLowerCase(), kind === "label");
+  if (kind === "text" || kind === "label") return byText(scope, comparable(value), kind === "label");
   const named = (each) =>
-    [textOf(each), ...labelsOf(each)].some((text) => text.toLowerCase().includes(value.toLowerCase()));
+    [textOf(each), ...labelsOf(each)].some((text) => comparable(text).includes(comparable(value)));
   const elements = {
     css: () => queryAll(scope === rootElement() ? document : scope, value),
     xpath: () => byXPath(scope, value),
     hint: () => byHint(scope, value.toLowerCase()),
     role: () => queryAll(scope, selector || CONTROLS).filter((each) => !value || named(each)),
     dialog: () => [topDialog().element].filter(Boolean),
-    focus: () => [focused()].filter((each) => each && (each !== document.body || each.isContentEditable)),
+    focus: () => [focused()].filter((each) => each && (each !== document.body || dom(each).isContentEditable)),
+    frames: () => queryAll(scope, "iframe, frame, object").filter(isFrame),
     self: () => [scope],
     row: () => [rowAround(scope)].filter(Boolean),
   }[kind]();
@@ -141,9 +152,9 @@ api.match = (scopeIds, step) => {
   }
   const dialog = found.size ? topDialog() : {};
   return [...found].map(([element, texts]) => {
-    const visible = isVisible(element) || (element.matches("input") && labelElements(element).some(isVisible));
-    const behind = Boolean(dialog.blocking) && !within(element, dialog.element);
-    const isFrame = element.matches("iframe, frame");
+    const visible = isVisible(element) || (is(element, "input") && labelElements(element).some(isVisible));
+    const behind =
+      (Boolean(dialog.blocking) && !within(element, dialog.element)) || (found.size > 1 && isParked(element));
     return [
       idOf(element),
       texts,
@@ -151,8 +162,8 @@ api.match = (scopeIds, step) => {
       !isDisabled(element),
       behind,
       looksClickable(element),
-      element.matches(FIELDS),
-      isFrame,
+      is(element, FIELDS),
+      isFrame(element),
     ];
   });
 };

@@ -9,11 +9,7 @@ const PROBES = [
   [0.5, 0.97],
 ];
 
-function onScreen(element) {
-  const box = element.getBoundingClientRect();
-  const overlaps = box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight;
-  return overlaps && isVisible(element) && /\S/.test(element.innerHTML);
-}
+const onScreen = (element) => isInViewport(element) && isVisible(element) && /\S/.test(dom(element).innerHTML);
 
 /** The open dialogs, the topmost last. */
 function openDialogs() {
@@ -33,7 +29,7 @@ function curtain() {
   for (const [x, y] of PROBES) {
     const hit = elementAt(x * innerWidth, y * innerHeight);
     const layer = lineage(hit).findLast((each) => getComputedStyle(each).position === "fixed");
-    if (!layer || layer === document.body || layer.contains(document.querySelector("main"))) return [];
+    if (!layer || layer === document.body || dom(layer).contains(document.querySelector("main"))) return [];
     layers.add(layer);
   }
   const hidden = (each) => layers.has(each) || !each.checkVisibility();
@@ -43,7 +39,7 @@ function curtain() {
 /** The topmost dialog, and whether it shuts out the rest of the page. */
 function topDialog() {
   const dialog = openDialogs().at(-1);
-  if (dialog?.matches(":modal, [aria-modal=true]")) return { element: dialog, blocking: true };
+  if (is(dialog, ":modal, [aria-modal=true]")) return { element: dialog, blocking: true };
   const layers = curtain();
   const panel = layers.sort((a, b) => textOf(a).length - textOf(b).length).at(-1);
   const element = dialog ?? (panel && textOf(panel) ? panel : null);

@@ -41,7 +41,7 @@ class Walk {
     const out = [];
     if (parent && !isVisible(parent)) return out;
     const around = {
-      clip: { left: 0, top: 0, right: innerWidth, bottom: innerHeight },
+      clip: viewportBox(),
       style: getComputedStyle(parent ?? node),
       cursor: getComputedStyle(parent ?? node).cursor,
       inView: true,
@@ -54,7 +54,7 @@ class Walk {
   }
 
   text(node, around, out) {
-    if (node.nodeType !== Node.TEXT_NODE || around.invisible) return;
+    if (dom(node).nodeType !== Node.TEXT_NODE || around.invisible) return;
     if (!/\S/.test(node.data)) {
       if (!(out.at(-1)?.[2] & BLOCK)) out.push([0, "#text", 0, " "]);
       return;
@@ -66,18 +66,19 @@ class Walk {
   }
 
   element(element, around, out) {
-    const tag = element.localName;
-    if (UNDRAWN.has(tag)) return;
+    const tag = shownTag(element);
+    if (UNDRAWN.has(tag) || tag === "area") return;
     const style = getComputedStyle(element);
     const display = style.display;
-    if (display === "none" || (element.inert && !this.dialog.blocking)) return;
+    if (display === "none" || (dom(element).inert && !this.dialog.blocking)) return;
     const isInline = display === "inline" || display === "contents";
-    if (!isInline && !element.checkVisibility()) return;
+    if (isInline ? around.inView : !element.checkVisibility({ opacityProperty: true })) {
+      if (isFaded(element, style) || !(isInline || element.checkVisibility())) return;
+    }
     const clips = !isInline && style.overflow !== "visible";
     const position = isInline ? "static" : style.position;
-    if (position !== "static" && isFaded(element, style)) return;
     // What flows inside a box far below the viewport is down there too, and need not be measured.
-    const isFar = around.far && !clips && position === "static" && !SIZED.has(tag) && element.firstChild;
+    const isFar = around.far && !clips && position === "static" && !SIZED.has(tag) && dom(element).firstChild;
     const box = isFar ? around.far : element.getBoundingClientRect();
     if (clips && !NATIVE.has(tag) && isCollapsed(element, style, box)) return;
     const ariaHidden = element.getAttribute("aria-hidden") === "true";
@@ -86,7 +87,7 @@ class Walk {
     if (invisible && LEAVES.has(tag)) return;
     this.elements++;
 
-    const clip = position === "fixed" ? { left: 0, top: 0, right: innerWidth, bottom: innerHeight } : around.clip;
+    const clip = position === "fixed" ? viewportBox() : around.clip;
     const inView = display === "contents" ? around.inView : overlaps(box, clip);
     const cursor = style.cursor;
     const ticker = around.ticker || isTicker(element);
@@ -94,13 +95,14 @@ class Walk {
     if (!invisible) {
       if (cursor !== around.cursor && HAND_CURSORS.has(cursor)) flags |= POINTER;
       if (listening.has(element) || element.hasAttribute("onclick")) flags |= LISTENER;
-      if (element.draggable && !NATIVE.has(tag)) flags |= LISTENER;
-      if (element.hasAttribute("tabindex") && element.tabIndex >= 0) flags |= FOCUSABLE;
-      if ((tag === "body" || element.hasAttribute("contenteditable")) && element.isContentEditable) flags |= EDITABLE;
+      if (dom(element).draggable && !NATIVE.has(tag)) flags |= LISTENER;
+      if (element.hasAttribute("tabindex") && dom(element).tabIndex >= 0) flags |= FOCUSABLE;
+      if ((tag === "body" || element.hasAttribute("contenteditable")) && dom(element).isContentEditable)
+        flags |= EDITABLE;
       if (element === this.dialog.element && this.dialog.blocking) flags |= MODAL;
     }
     if (ariaHidden && !showsHidden && !(flags & POINTER) && isDecoration(element)) {
-      this.hiddenText += element.textContent.trim().length;
+      this.hiddenText += dom(element).textContent.trim().length;
       return;
     }
     const [tall, far] = [box.height > this.height, box.top > 2 * this.height && box];
@@ -116,7 +118,7 @@ class Walk {
       hidden: around.hidden || ariaHidden,
       depth: around.depth + 1,
     };
-    if (clips && !element.matches("html, body")) {
+    if (clips && !is(element, "html, body")) {
       if (position !== "static" || /auto|scroll/.test(style.overflow)) inner.clip = intersect(box, clip);
       if (!LEAVES.has(tag) && scrolls(element, style)) flags |= SCROLLER;
     }
@@ -130,15 +132,20 @@ class Walk {
       !invisible &&
       ((NATIVE.has(tag) && tag !== "br") || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
     const label = notable || element.hasAttribute("aria-label") ? (labelsOf(element)[0] ?? "") : "";
-    const row = [idOf(element), invisible ? "div" : tag, flags, label, element.classList[0] ?? "", children];
-    if (notable || element.colSpan > 1 || element.rowSpan > 1) row.push(this.details(element, flags, label, box));
+    const row = [idOf(element), invisible ? "div" : tag, flags, label, dom(element).classList[0] ?? "", children];
+    if (notable || dom(element).colSpan > 1 || dom(element).rowSpan > 1)
+      row.push(this.details(element, flags, label, box));
     out.push(row);
+    for (const area of tag === "img" && element.useMap ? areasOf(element) : []) {
+      const name = labelsOf(area)[0] ?? "";
+      if (looksClickable(area)) out.push([idOf(area), "area", flags, name, "", [], this.details(area, 0, name)]);
+    }
   }
 
   children(element, around, out) {
     let nodes = this.stretch.childrenOf(element);
     if (shadowOf(element)) watch(shadowOf(element));
-    if (element.localName === "details" && !element.open) nodes = element.querySelectorAll(":scope > summary");
+    if (tagOf(element) === "details" && !element.open) nodes = element.querySelectorAll(":scope > summary");
     let seen = 0,
       skipped = [],
       below = false;
@@ -153,8 +160,8 @@ class Walk {
       if (!this.whole && (++seen > RUN || this.elements > QUOTA) && !this.isKept(node)) {
         // In a long run, everything after the first row far below the viewport is below it too.
         // Not so the last few: drawers and toasts are appended there.
-        const box =
-          below && left > 20 && node.localName === skipped[0]?.localName ? null : node.getBoundingClientRect();
+        const box = below && left > 20 && tagOf(node) === tagOf(skipped[0]) ? null : node.getBoundingClientRect();
+        if (box && !dom(node).firstChild && !node.checkVisibility() && !shadowOf(node)) continue;
         below = !box || box.top > 2 * this.height;
         if (!box || (!overlaps(box, around.clip) && (box.height || !node.firstElementChild))) {
           skipped.push(node);
@@ -176,15 +183,15 @@ class Walk {
   }
 
   noteHost(element, box) {
-    const custom = element.localName.includes("-") && element.matches(":defined");
-    if (!custom && !(HOSTS.has(element.localName) && (this.small || (!element.firstChild && box.height > 8)))) return;
+    const custom = tagOf(element).includes("-") && is(element, ":defined");
+    if (!custom && !(HOSTS.has(tagOf(element)) && (this.small || (!dom(element).firstChild && box.height > 8)))) return;
     if (shadowOf(element) || probed.has(element) || this.hosts.length >= 300) return;
     probed.add(element);
     this.hosts.push(idOf(element));
   }
 
   details(element, flags, label, box) {
-    const tag = element.localName;
+    const tag = shownTag(element);
     const details = {
       role: element.getAttribute("role")?.trim().split(" ")[0],
       value: valueOf(element)?.slice(0, 2000),
@@ -193,9 +200,10 @@ class Walk {
     if (!states.length && /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class")))
       states.push("looks selected");
     if (states.length) details.states = states;
-    if (!label && !/[\p{L}\d]/u.test(element.textContent)) details.hint = hintOf(element);
+    if (!label && !/[\p{L}\d]/u.test(dom(element).textContent)) details.hint = hintOf(element);
     if (tag === "input") details.type = element.type;
-    if (tag === "a" && element.hasAttribute("href")) details.url = this.urls ? String(element.href).slice(0, 500) : "#";
+    if ((tag === "a" || tag === "area") && element.hasAttribute("href"))
+      details.url = this.urls ? String(element.href).slice(0, 500) : "#";
     if (tag === "label" && element.control) {
       const standsIn = /checkbox|radio|file/.test(element.control.type) && !element.control.checkVisibility();
       details.type = standsIn ? element.control.type : "for";
@@ -207,9 +215,11 @@ class Walk {
       details.total = element.options.length;
     }
     if (SIZED.has(tag)) details.size = [Math.round(box.width), Math.round(box.height)];
-    if (tag === "iframe") details.url = element.getAttribute("src")?.slice(0, 200) ?? "";
+    if (tag === "iframe")
+      details.url = (element.getAttribute("src") ?? element.getAttribute("data") ?? "").slice(0, 200);
     if (flags & SCROLLER) details.scrolled = scrolledShare(element);
-    if (element.colSpan > 1 || element.rowSpan > 1) details.span = [element.colSpan, element.rowSpan];
+    if (dom(element).colSpan > 1 || dom(element).rowSpan > 1)
+      details.span = [dom(element).colSpan, dom(element).rowSpan];
     return details;
   }
 }
@@ -222,7 +232,7 @@ const intersect = (a, b) => ({
   bottom: Math.min(a.bottom, b.bottom),
 });
 const isDecoration = (element) =>
-  element.textContent.length < 200 && !element.matches(TABBABLE) && !element.querySelector(TABBABLE);
+  dom(element).textContent.length < 200 && !is(element, TABBABLE) && !element.querySelector(TABBABLE);
 
 function boxOf(node) {
   const range = new Range();
@@ -232,9 +242,9 @@ function boxOf(node) {
 
 function layoutOf(element, display, parentStyle) {
   if (display === "inline" || display === "contents" || display.startsWith("ruby"))
-    return element.localName === "br" ? BLOCK : 0;
+    return tagOf(element) === "br" ? BLOCK : 0;
   const inRow =
-    INLINE.has(element.localName) && parentStyle.display.endsWith("flex") && parentStyle.flexDirection === "row";
+    INLINE.has(tagOf(element)) && parentStyle.display.endsWith("flex") && parentStyle.flexDirection === "row";
   return display.startsWith("inline") || inRow ? SPACED : BLOCK;
 }
 
@@ -256,7 +266,7 @@ function scrolledShare(element) {
 
 /** Stands for siblings that were not read. */
 function gap(nodes) {
-  const elements = nodes.filter((node) => isElement(node) && !UNDRAWN.has(node.localName));
+  const elements = nodes.filter((node) => isElement(node) && !UNDRAWN.has(tagOf(node)));
   const last = nodes.findLast((node) => isElement(node) || /\S/.test(node.data));
   return [idOf(nodes[0]), "#gap", BLOCK, "", "", [], { total: elements.length, last: idOf(last) }];
 }

@@ -1,5 +1,10 @@
 """Markup that could hide content from an outline, or a change from a reply."""
 
+import re
+
+import pytest
+from harness.agent import ref
+
 
 async def test_a_password_stays_hidden_when_shown_or_dotted_by_style(agent, show):
     page = await show("""<input type=password id=saved value=swordfish><input style="-webkit-text-security: disc" value=x9182>
@@ -75,3 +80,93 @@ async def test_a_modal_that_is_faded_out_is_closed(agent, show):
 async def test_reading_tells_which_boxes_are_checked(agent, show):
     await show("<label><input type=checkbox checked>Milk</label><label><input type=checkbox>Tea</label>")
     assert await agent.read(format="text") == "☑ Milk ☐ Tea"
+
+
+async def test_fields_named_like_the_members_of_their_form(agent, show):
+    await show("<form></form>")
+    members = await agent.js("""const form = document.forms[0], names = [];
+        for (const name in form) if (typeof form[name] !== "function" || !/[A-Z]/.test(name)) names.push(name);
+        return [...names, "labels", "control", "value", "type", "checked", "form", "select", "data", "host"]""")
+    hidden = "".join(f"<input type=hidden name={name}>" for name in members)
+    page = await show(f"""<div><form onsubmit="document.body.append('Sent'); return false">{hidden}
+        <label>City <input></label><p>Note</p><button>Go</button></form><p>After</p></div>""")
+    assert re.sub(r" \[ref=e\d+\]", "", page).splitlines()[2:] == [
+        "- form",
+        '  - textbox "City"',
+        "  - text: Note",
+        '  - button "Go"',
+        "- text: After",
+    ]
+    assert "Sent" in await agent.fill_form(fields=[{"target": "form >> City", "value": "Oslo"}], submit=True)
+    assert "Clicked form" in await agent.click(target="css=form", method="dom")
+    assert "Note" in await agent.click(target="Note")
+    assert "Oslo" in await agent.read(target="css=form")
+    assert "1 match" in await agent.inspect(target="css=form")
+
+
+async def test_the_areas_of_an_image_map_are_links(agent, show):
+    page = await show("""<p style="height: 2000px"></p><img usemap=#m alt=Plan width=200 height=100
+        src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><map name=m>
+        <area shape=rect coords=0,0,50,50 href=#hall alt=Hall><area shape=circle coords=150,50,20 href=#pool alt=Pool>
+        <area shape=poly coords="60,0 100,0 60,90" href=#yard alt=Yard></map>""")
+    assert "#pool" in await agent.click(target=ref(page, 'link "Pool"'))
+    assert "#hall" in await agent.click(target="Hall")
+    assert "#yard" in await agent.click(target="Yard")
+
+
+async def test_a_document_in_an_object_is_a_frame(agent, show, site):
+    inner = site.page("<button onclick='this.after(`Done`)'>Inner</button>", "b")
+    assert 'button "Inner"' in await show(f"<object data={inner}></object>")
+    assert "Done" in await agent.click(target="css=object >> Inner")
+    assert "Inner" in await agent.read()
+
+
+@pytest.mark.parametrize("style", ["position: fixed; bottom: 0", "display: inline", "display: block"])
+async def test_a_message_is_shown_once_it_has_faded_in(agent, show, style):
+    page = await show(f"""<button onclick="toast.style.opacity = 1">Save</button>
+        <div id=toast style="opacity: 0; transition: opacity 0.1s; {style}">All stored</div>""")
+    assert "All stored" not in page
+    assert "All stored" in await agent.click(target="Save")
+
+
+async def test_what_fades_in_on_hover_or_when_scrolled_to_is_shown(show):
+    page = await show("""<style>.later { opacity: 0 }</style><div class=later><button>Edit</button></div>
+        <p style="height: 2000px"></p><p class=later>From $5</p>""")
+    assert "Edit" in page
+    assert "From $5" in page
+
+
+async def test_what_css_alone_reveals_far_away_is_in_the_reply(agent, show):
+    await show(f"""<style>#menu, #terms {{ display: none }} :checked ~ #menu, #terms:target {{ display: block }}</style>
+        <input type=checkbox id=switch hidden><div><label for=switch>Menu</label> <a href=#terms>Terms</a></div>
+        {FILLER}{FILLER}<div id=menu>Sign out</div><div id=terms>No refunds</div>""")
+    assert "Sign out" in await agent.click(target="Menu")
+    assert "No refunds" in await agent.click(target="Terms")
+
+
+async def test_a_cell_that_holds_only_a_dash(show):
+    assert "Tea | - | 4" in await show("<table><tr><td>Tea<td>-<td>4<tr><td>Milk<td>2<td>3</table>")
+
+
+async def test_a_page_that_keeps_replacing_its_elements(agent, show):
+    await show("""<button>Stay</button><div id=list></div><script>let round = 0;
+        const { port1, port2 } = new MessageChannel();
+        (port1.onmessage = () => {
+            list.innerHTML = `<a href=#>Link ${"x".repeat(++round % 7)}</a><x-y></x-y><input aria-label=Box><div></div>`;
+            port2.postMessage(0);
+        })()</script>""")
+    for _ in range(5):
+        assert "Stay" in await agent.snapshot()
+        assert "Clicked" in await agent.click(target="Stay")
+        for tool, arguments in [
+            ("find", {"pattern": "Link"}),
+            ("inspect", {"target": "Link"}),
+            ("snapshot", {"mode": "inputs"}),
+            ("snapshot", {"tier": "dom"}),
+            ("screenshot", {"annotate": True}),
+            *((tool, {"target": "Link"}) for tool in ("read", "snapshot", "extract")),
+            ("type", {"target": "Box", "text": "a", "timeout_ms": 50}),
+            ("click", {"target": "Link", "timeout_ms": 50}),
+        ]:
+            reply = (await agent.raw(tool, **arguments)).content[0].text
+            assert not re.search("unexpectedly|script threw", reply)
