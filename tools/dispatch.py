@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 
 from ..cdp.errors import DeadlineError, Refused, TabwireError
@@ -60,18 +60,20 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
 async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, reports: bool = True) -> Reply:
     """Run a tool, raising its failure. The tab that it works in is added to `used`."""
     arguments = tool.validate(given)
-    if not caller.recording or _inside_step.get() or not is_step(tool.name, tool.effect == "reads", arguments):
-        return await _run(caller, tool, arguments, used, reports)
+    if arguments.get("reveal") and not caller.may_reveal:
+        raise Refused("reveal is off. Start tabwire with --allow-reveal to let this client see credentials.")
     recording, current = caller.recording, caller.current
-    open_tab = await _tab_for(caller, tool, arguments["tab"], arguments.get("target")) if tool.needs_tab else None
+    open_tab = await _tab_for(caller, tool, arguments.pop("tab"), arguments.get("target")) if tool.needs_tab else None
+    if not recording or _inside_step.get() or not is_step(tool.name, tool.effect == "reads", arguments):
+        return await _run(caller, tool, arguments, open_tab, used, reports)
     durable = given
     if open_tab:
         with suppress(TimeoutError):  # The tool will say what is wrong with the page.
-            async with asyncio.timeout(ACTION_SECONDS):
-                durable = await recording.prepare((await open_tab.wake()).view, given)
+            async with _turn(open_tab), asyncio.timeout(ACTION_SECONDS):
+                durable = await recording.prepare(open_tab.view, given)
     token = _inside_step.set(True)
     try:
-        reply = await _run(caller, tool, arguments, used, reports)
+        reply = await _run(caller, tool, arguments, open_tab, used, reports)
     finally:
         _inside_step.reset(token)
     recording.add(tool.name, durable, open_tab.id if open_tab and current and open_tab is not current else None)
@@ -80,25 +82,41 @@ async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, r
     return reply
 
 
-async def _run(caller: Caller, tool: Tool, arguments: Json, used: list[OpenTab], reports: bool) -> Reply:
-    if arguments.get("reveal") and not caller.may_reveal:
-        raise Refused("reveal is off. Start tabwire with --allow-reveal to let this client see credentials.")
+async def _run(
+    caller: Caller, tool: Tool, arguments: Json, open_tab: OpenTab | None, used: list[OpenTab], reports: bool
+) -> Reply:
     timeout_ms = arguments.get("timeout_ms")
     waits = (WAIT_SECONDS * bool(arguments.get("wait_for")), LOAD_SECONDS * bool(arguments.get("save_as")))
     seconds = timeout_ms / 1000 if timeout_ms else max(tool.seconds, *waits)
     seconds += arguments.get("seconds") or 0
-    if not tool.needs_tab:
+    if not open_tab:
         result = await tool.handler(Call(caller, Deadline(seconds), used, bool(timeout_ms), reports), **arguments)
     else:
-        open_tab = await _tab_for(caller, tool, arguments.pop("tab"), arguments.get("target"))
         if open_tab not in used:
             used.append(open_tab)
-        await open_tab.wake()
-        async with open_tab.lock:
+        async with _turn(open_tab):
             call = PageCall(caller, Deadline(seconds), used, bool(timeout_ms), reports, open_tab=open_tab)
             result = await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
         await open_tab.session.downloads.settle(open_tab.tab)
     return Reply(result) if isinstance(result, str) else result
+
+
+@asynccontextmanager
+async def _turn(open_tab: OpenTab) -> AsyncIterator[None]:
+    """One call at a time works in a tab."""
+    await open_tab.wake()
+    async with open_tab.lock:
+        check_not_taken(open_tab)
+        yield
+
+
+def check_not_taken(*tabs: OpenTab) -> None:
+    """Call before using or closing tabs. A call that waited for a person would outlast its deadline."""
+    if taken := next((each for each in tabs if each.taken and not each.tab.closed), None):
+        raise Refused(
+            f"A person has taken over {taken.id} in the live view. Try again once they have handed it back, "
+            "or work in another tab."
+        )
 
 
 async def _tab_for(caller: Caller, tool: Tool, name: str | None, target: str | None) -> OpenTab:
@@ -163,8 +181,7 @@ async def show_changes(open_tab: OpenTab) -> str:
         await wait_for_popup(open_tab.tab)
         return await open_tab.view.outline()
 
-    await open_tab.wake()
-    async with open_tab.lock:
+    async with _turn(open_tab):
         return str(await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
 
 

@@ -36,6 +36,7 @@ class OpenTab:
     name: str = ""
     description: str = ""
     may_raise: bool = False  # Whether it was selected. No other tab of a user's own browser takes the focus.
+    taken: bool = False  # By a person, in the live view.
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property

@@ -15,7 +15,8 @@ from ...cdp.network.proxy import Proxy
 from ...cdp.network.state import State
 from ...cdp.text import clip, count, one_line, quote
 from ..call import Call, PageCall
-from ..dispatch import by_deadline
+from ..dispatch import by_deadline, check_not_taken
+from ..file_access import profile_folder
 from ..registry import LOAD_SECONDS, about, tool
 from ..session import BrowserSession
 from ..sessions import DEFAULT
@@ -51,6 +52,7 @@ async def browser_session(
         case "select":
             return f"Selected the session {session.name}. {await _enter(call, session)}"
         case "close":
+            check_not_taken(*session.tabs.values())
             if session is call.caller.session:
                 call.caller.leave_tab()
             await call.engine.sessions.close(session)
@@ -71,11 +73,13 @@ async def _start(call: Call, name: str, download_dir: str | None, changes: dict[
             call.engine.policy.check_proxy(Proxy.parse(changes["proxy"]))
         except ValueError as error:
             raise UsageError(f"Bad proxy: {error}.") from None
-    if "profile_dir" in changes and changes.setdefault("isolated", False):
-        raise UsageError("A profile_dir is for a persistent session. Leave out one of the two.")
+    if "profile_dir" in changes:
+        if changes.setdefault("isolated", False):
+            raise UsageError("A profile_dir is for a persistent session. Leave out one of the two.")
+        changes["profile_dir"] = profile_folder(changes["profile_dir"])
     folder = call.engine.policy.files.inside(download_dir) if download_dir else None
     if (session := sessions.get(name)) and session.in_use:
-        differs = [key for key, wish in changes.items() if str(getattr(session.settings, key)) != str(wish)]
+        differs = [key for key, wish in changes.items() if getattr(session.settings, key) != wish]
         if differs or folder not in (None, session.downloads.folder):
             raise UsageError(f"The session {session.name} is running with other options. Close it first, or select it.")
         return f"The session {session.name} was running ({_kind(session)}). {await _enter(call, session)}"

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from ...cdp.errors import UsageError
 from ...cdp.text import clip, one_line, quote
 from ..call import Call
-from ..dispatch import run
+from ..dispatch import check_not_taken, run
 from ..registry import LOAD_SECONDS, TOOLS, about, tool
 from ..session import OpenTab
 from ..sessions import DEFAULT
@@ -36,6 +36,7 @@ async def browser_tabs(
     if action == "select":
         await select(call, chosen)
         return await _showing(call, chosen, f"{chosen.id} is the current tab.", "browser_snapshot", {})
+    check_not_taken(chosen)
     await chosen.tab.close()
     if caller.current is chosen:
         caller.leave_tab()

@@ -143,7 +143,7 @@ async def test_a_slow_viewer_ends_up_with_the_last_picture(server, site):
     assert picture["width"] == 1280
 
 
-async def test_a_click_lands_on_a_zoomed_out_mobile_page(person, server, site):
+async def test_a_click_lands_on_a_zoomed_out_mobile_page_that_the_agent_cannot_close(person, server, site):
     await server.call("session", action="start", name="phone", persistent=False)
     await server.call("emulate", viewport="400x600", scale=2, mobile=True)
     button = "<button style='position: fixed; left: 74%; top: 74%; width: 2%; height: 2%; padding: 0'"
@@ -153,6 +153,9 @@ async def test_a_click_lands_on_a_zoomed_out_mobile_page(person, server, site):
     assert "Session: phone" in await person.snapshot()
     await take_over(person)
     await person.click(target="css=#picture", x=0.75, y=0.75, relative=True, wait_for="css=#tabs >> Hit")
+    for tool in ("tabs", "session"):
+        assert "A person has taken over" in (await server.post(tool, action="close"))[1]["text"]
+    await person.click(target='"Hand back"', wait_for='"Take over"')
     await server.call("session", action="close", name="phone")
 
 

@@ -17,7 +17,7 @@ from ..hub import Hub
 from ..sockets import first_of, texts, write_from
 from .messages import Control, Message, Seen, Watch
 from .screen import Screen
-from .takeover import Takeover, is_taken
+from .takeover import Takeover
 
 _REFRESH_SECONDS = 0.3  # Chrome announces no change of a title.
 _BACKLOG = 500
@@ -141,7 +141,7 @@ class Viewer:
             "name": one_line(open_tab.name),
             "title": clip(one_line(hide(open_tab.tab.info["title"])), 200),
             "url": clip(one_line(hide(open_tab.tab.url)), 2000),
-            "taken": is_taken(open_tab),
+            "taken": open_tab.taken,
         }
 
     def _called(self, caller: Caller, name: str, arguments: Json, reply: Reply, seconds: float) -> None:
