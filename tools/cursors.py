@@ -1,7 +1,7 @@
 """Long output in pages. A cursor continues the text as it was read, whatever the page did since."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass, field
 
 from ..cdp.errors import UsageError
@@ -30,7 +30,8 @@ async def _stream(lines: Iterable[str]) -> AsyncIterator[str]:
 
 
 class Cursors:
-    def __init__(self) -> None:
+    def __init__(self, hide: Callable[[str], str]) -> None:
+        self._hide = hide  # A secret that a page's end had cut in two would no longer be recognized.
         self._count = 0
         self._open: dict[str, _Rest] = {}
 
@@ -46,10 +47,14 @@ class Cursors:
             rest.page = rest.page or await self._page(rest)
         return rest.page
 
+    async def _next(self, rest: _Rest) -> str | None:
+        line = await anext(rest.lines, None)
+        return line and self._hide(line)
+
     async def _page(self, rest: _Rest) -> str:
         page: list[str] = []
         tokens, characters = rest.budget - _FOOTER_TOKENS, MAX_CHARACTERS - 5000
-        line = rest.held if rest.held is not None else await anext(rest.lines, None)
+        line = rest.held if rest.held is not None else await self._next(rest)
         while line is not None:
             length = fit(line[:characters], tokens - 1)
             if length < len(line):
@@ -60,7 +65,7 @@ class Cursors:
                 break
             page.append(line)
             tokens, characters = tokens - estimate(line) - 1, characters - len(line) - 1
-            line = await anext(rest.lines, None)
+            line = await self._next(rest)
             if tokens < 2 or characters < 1:
                 break
         if line is not None:

@@ -28,7 +28,7 @@ class Engine:
         self.settings = settings
         self.policy = Policy(settings)
         self.refs = Refs()
-        self.cursors = Cursors()
+        self.cursors = Cursors(self.policy.masks.text)
         self.screenshots: dict[str, Image] = {}
         self.on_call: list[Callable[[Caller, str, Json, Reply, float], object]] = []  # With the seconds it took.
         self.callers: WeakSet[Caller] = WeakSet()

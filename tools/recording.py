@@ -16,11 +16,12 @@ FORMAT, VERSION = "tabwire-recording", 1
 MAX_STEPS = 10_000
 MAX_BYTES = 20_000_000
 _TARGET_ARGUMENTS = ("target", "to", "wait_for")
+_LOOKING = ("list", "get", "detail", "signed_in", "vitals")
 
 
 def is_step(tool: str, only_reads: bool, arguments: Json) -> bool:
     """What acts, waits or saves a file is recorded. Looking is not."""
-    if tool in ("browser_recording", "browser_run_steps") or arguments.get("action") in ("list", "get"):
+    if tool in ("browser_recording", "browser_run_steps") or arguments.get("action") in _LOOKING:
         return False
     return not only_reads or tool == "browser_wait_for" or bool(arguments.get("save_as"))
 

@@ -17,7 +17,7 @@ from .context import Context
 from .profile import MARKERS
 
 _KEPT = 200
-_BEGIN_SECONDS = 0.5  # Chrome announces a download a moment after the page has let go of it.
+_BEGIN_SECONDS = 2  # Chrome announces a download a moment after the page has let go of it.
 _QUICK_SECONDS = 1.0
 _REMOTE = "It is on the browser's machine; http_request with use_cookies and save_as brings it here."
 

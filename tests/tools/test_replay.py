@@ -83,6 +83,7 @@ async def test_refs_in_rows_are_recorded_by_their_row(agent, site, tmp_path):
     page = await agent.navigate(url=site.route(people))
     await agent.recording(action="start")
     await agent.snapshot()
+    await agent.network(action="detail", id=re.search(r"- (r\d+)", await agent.network())[1])
     await agent.fails("click", target="e0")
     click = {"tool": "click", "args": {"target": f"{ref(page, 'Bo')} >> Pick", "wait_for": "title=Bo"}}
     await agent.run_steps(steps=[click])

@@ -209,3 +209,13 @@ async def test_a_profile_folder_in_the_project_is_refused(tmp_path):
         assert "neither empty" in await agent.fails("session", action="start", name="x", profile_dir=str(tmp_path))
         await agent.session(action="start", name="x", profile_dir=str(tmp_path / "elsewhere"))
         await eventually((tmp_path / "elsewhere" / "Default").is_dir)
+
+
+async def test_the_end_of_a_page_of_output_cuts_no_password_in_two(agent, show):
+    await show("<input type=password aria-label=Key oninput='echo.innerText = value.repeat(400)'><p id=echo>")
+    await agent.type(target="Key", text="QZJ7XQZJ8XQZJ9XQZJ6X")
+    for budget in (200, 201):
+        first = await agent.read(target="css=#echo", format="text", max_tokens=budget)
+        second = await agent.read(cursor=re.search(r'cursor="(c\d+)"', first)[1])
+        assert "[masked]" in first
+        assert not set("QZJX") & set(first + second)

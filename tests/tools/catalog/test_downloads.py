@@ -50,7 +50,9 @@ async def test_slow_and_aborted_downloads(agent, site, show):
     await show(f"""<a href={held(site, "slow.bin", release)}>Slow</a>
         <a href={held(site, "broken.bin", release, breaks=True)}>Broken</a>""")
     assert '"slow.bin": in progress' in await agent.click(target="Slow")
-    assert "Nothing was saved" in await agent.fails("click", target="Broken", save_as="early.bin", timeout_ms=300)
+    early = await agent.fails("click", target="Broken", save_as="early.bin", timeout_ms=1000)
+    assert "nothing was saved" in early.lower()
+    await reply_with('"broken.bin": in progress', agent.downloads)
     assert not list(folder.glob("*.bin"))
     release.set()
     listing = await agent.downloads(wait=True)
@@ -66,7 +68,7 @@ async def test_save_as_waits_for_a_late_download_and_copies_it(agent, site, show
         </button><button onclick="clicked = true">Idle</button><script>clicked = false</script>""")
     assert "outside the output folder" in await agent.fails("click", target="Idle", save_as="../out.csv")
     assert not await agent.js("clicked")
-    assert "No download began" in await agent.fails("click", target="Idle", save_as="none.csv", timeout_ms=200)
+    assert "No download began" in await agent.fails("click", target="Idle", save_as="none.csv", timeout_ms=1000)
     assert "Saved the download" in await agent.click(target="Export", save_as="reports/q1.csv")
     assert (agent.home / "output" / "reports" / "q1.csv").read_text() == "a,b"
     assert (agent.home / "output" / "downloads" / "default" / "late.csv").read_text() == "a,b"

@@ -62,6 +62,17 @@ async def test_named_profiles_and_a_second_server(tmp_path, site):
     assert os.name == "nt" or (tmp_path / "profiles" / "work").stat().st_mode & 0o077 == 0
 
 
+async def test_a_chosen_profile_folder_keeps_the_login_however_it_is_spelled(agent, site, start, tmp_path):
+    account, folder = Recorder(site), tmp_path / "profile"
+    await start("chosen", profile_dir=str(folder), headless=True)
+    await agent.navigate(url=login_page(site))
+    assert "was running (persistent" in await agent.session(action="start", name="chosen", profile_dir=f"{folder}/")
+    await agent.session(action="close")
+    await start(profile_dir=str(folder))
+    await agent.navigate(url=account.url)
+    assert "remember=lasting" in account.last.cookie
+
+
 async def test_a_throwaway_session_shares_the_browser_and_outlives_the_default_one(tmp_path, site):
     account = Recorder(site)
     async with connect(tmp_path) as agent:
