@@ -5,13 +5,13 @@ import re
 import shlex
 import sys
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from ..cdp.browser.find import BROWSERS
 from ..cdp.errors import UsageError
@@ -87,22 +87,19 @@ def _endpoint(text: str) -> str:
 
 
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
-Words = Annotated[list[str], NoDecode, BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)]
-Folders = Annotated[
-    list[UserPath], NoDecode, BeforeValidator(lambda v: v.split(os.pathsep) if isinstance(v, str) else v)
-]
-Hosts = Annotated[list[Annotated[str, AfterValidator(_host)]], NoDecode, BeforeValidator(_listed)]
+Words = Annotated[list[str], BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)]
+Folders = Annotated[list[UserPath], BeforeValidator(lambda v: v.split(os.pathsep) if isinstance(v, str) else v)]
+Hosts = Annotated[list[Annotated[str, AfterValidator(_host)]], BeforeValidator(_listed)]
 Headers = Annotated[
     list[Annotated[str, AfterValidator(_header)]],
-    NoDecode,
     BeforeValidator(lambda v: v.splitlines() if isinstance(v, str) else v),
 ]
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """Each description is also the flag's help."""
 
-    model_config = SettingsConfigDict(env_prefix="TABWIRE_", env_ignore_empty=True, extra="forbid")
+    model_config = ConfigDict(extra="forbid")
 
     headless: bool = Field(
         default_factory=lambda: not has_display(),
@@ -149,9 +146,14 @@ class Settings(BaseSettings):
         return dict(map(parse_header, self.attach_header))
 
 
+def named_in(environment: Mapping[str, str]) -> dict[str, Any]:
+    """The settings that these variables give. An empty one gives none."""
+    return {name: value for name in Settings.model_fields if (value := environment.get(f"TABWIRE_{name.upper()}"))}
+
+
 def load_settings(**flags: Any) -> Settings:
     stored = _read_config(path := config_file())
-    from_environment = EnvSettingsSource(Settings)()
+    from_environment = named_in(os.environ)
     try:
         return Settings(**stored | from_environment | flags)
     except ValidationError as error:

@@ -11,7 +11,7 @@ from harness.traffic import Recorder, eventually, redirect, reply_with, saved_pa
 from tabwire.tools import catalog  # noqa: F401
 from tabwire.tools.dispatch import dispatch
 from tabwire.tools.engine import Caller, Engine
-from tabwire.tools.settings import Settings
+from tabwire.tools.settings import load_settings
 
 SECRET = "s3cret & valu€/1"
 
@@ -51,7 +51,7 @@ ALL_WAYS = ["fetch", "frame", "hop", "img", "preflight", "service", "shared", "s
 
 async def test_our_own_port_is_out_of_reach(tmp_path, site, monkeypatch):
     monkeypatch.setenv("TABWIRE_HOME", str(tmp_path))
-    caller = Caller(engine := Engine(Settings(headless=True, isolated=True, browser_arg=LOOPBACK_ONLY)))
+    caller = Caller(engine := Engine(load_settings(headless=True, isolated=True, browser_arg=LOOPBACK_ONLY)))
     async with Site() as server:
         ours, open_to_all = Recorder(server), Recorder(site, "b")
         engine.policy.own_ports.add(server.port)

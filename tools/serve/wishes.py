@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
-from ..settings import Settings, load_settings
+from ..settings import Settings, load_settings, named_in
 from .locate import surroundings
 
 
@@ -24,8 +24,7 @@ class Wishes(BaseModel):
 
     def check(self, running: Settings) -> None:
         """Ignoring `--isolated` or `--block-host` in silence would be unsafe."""
-        variables = {name: self.environment.get(f"TABWIRE_{name.upper()}") for name in Settings.model_fields}
-        named = {name: value for name, value in variables.items() if value} | self.flags
+        named = named_in(self.environment) | self.flags
         named.pop("tools", None)  # Each client has its own.
         if not named:
             return
