@@ -8,7 +8,7 @@ from ..cdp.browser.attach import attach
 from ..cdp.browser.browser import Browser
 from ..cdp.browser.find import find_browser
 from ..cdp.browser.launch import Launched, LaunchOptions, launch
-from ..cdp.browser.profile import Profile
+from ..cdp.browser.profile import EXIT_SECONDS, Profile
 from ..cdp.errors import LaunchError, UsageError
 from ..cdp.network.addresses import host_and_port, is_loopback
 from ..cdp.network.proxy import Proxy
@@ -35,6 +35,7 @@ class Host:
         self._launched: Launched | None = None
         self._endpoint: tuple[str, int] | None = None
         self._starting: asyncio.Task[Browser] | None = None
+        self._admitted = False  # Whether the browser that we attach to has let this attempt in.
 
     @property
     def running(self) -> bool:
@@ -50,16 +51,17 @@ class Host:
             self._starting = None
             return self.browser
         if not self._starting or (self._starting.done() and not self._starting.exception()):
-            self._starting = asyncio.create_task(self._start(opens_tab))
+            self._starting, self._admitted = asyncio.create_task(self._start(opens_tab)), False
             self._starting.add_done_callback(lambda task: task.cancelled() or task.exception())
         starting, patience = self._starting, self._patience()
-        if not (await asyncio.wait([starting], timeout=patience))[0]:
+        if not (await asyncio.wait([starting], timeout=patience))[0] and not self._admitted:
             raise LaunchError(
                 'Approval is pending: Chrome asks its user "Allow remote debugging?". Have them press Allow, then '
                 "call again."
                 if patience == _LOCAL_SECONDS
                 else "The remote browser has not answered yet. The connection is still pending; call again."
             )
+        await asyncio.wait([starting])
         self._starting = None
         if starting.cancelled():
             raise LaunchError("The session was closed while its browser started.")
@@ -104,7 +106,7 @@ class Host:
 
     async def _attach(self, endpoint: str) -> Connection:
         attached = await attach(endpoint, self.settings.attach_headers, self._policy.wire_log)
-        self._endpoint = attached.host, attached.port
+        self._endpoint, self._admitted = (attached.host, attached.port), True
         return attached.connection
 
     async def _launch(self, opens_tab: bool) -> Connection:
@@ -130,7 +132,9 @@ class Host:
     async def _stop(self) -> None:
         launched, browser = self._launched, self.browser
         self._launched = self.browser = None
-        if launched:
+        if launched and self.profile and self.profile.persistent:
+            await launched.process.stop(EXIT_SECONDS)  # Killing it loses the latest cookies.
+        elif launched:
             await launched.process.stop()
         if running := launched or browser:
             await running.connection.close()

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 _LOCK = "tabwire.lock"
 MARKERS = (_LOCK, "local state")  # No tool may create these: they make a folder a profile.
-_EXIT_SECONDS = 5
+EXIT_SECONDS = 10  # What a browser may take to save its profile, on a busy machine.
 # Chrome's own prefetching goes around the address guard, and its password prompts take the input.
 _PREFERENCES = {
     "net": {"network_prediction_options": 2},
@@ -63,7 +63,7 @@ class Profile:
 
     def prepare(self) -> None:
         """Make ready for a launch. The browser of a killed server may still be saving its cookies."""
-        end = time.monotonic() + _EXIT_SECONDS
+        end = time.monotonic() + EXIT_SECONDS
         while self._has_browser():
             if time.monotonic() > end:
                 return

@@ -57,11 +57,12 @@ async def test_the_documented_load_balancer_spreads_sessions(tmp_path, site):
             haproxy.wait()
 
 
-async def test_files_fail_clearly_when_the_browser_has_another_disk(tmp_path, site):
+async def test_a_slow_browser_is_waited_for_and_files_fail_clearly_when_it_has_another_disk(tmp_path, site):
     """A relay renames our folder in what it passes on, so that to the browser it is somewhere else."""
 
     async def relay(request):
         await (ours := web.WebSocketResponse()).prepare(request)
+        await asyncio.sleep(3.5)  # Before the handshake, this would be taken for a consent dialog.
         path = (tmp_path / "profile" / "DevToolsActivePort").read_text().split()[1]
         async with ClientSession() as client, client.ws_connect(f"ws://127.0.0.1:{chrome.port}{path}") as theirs:
 

@@ -57,6 +57,10 @@ class _Server(uvicorn.Server):
         self._hub = hub
         self._idle_seconds = idle_seconds
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._hub.count_request(0)  # A slow start is not idle time.
+
     async def on_tick(self, counter: int) -> bool:
         return await super().on_tick(counter) or self._hub.stopping or 0 < self._idle_seconds < self._hub.idle_seconds
 

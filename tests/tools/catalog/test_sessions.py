@@ -62,11 +62,16 @@ async def test_named_profiles_and_a_second_server(tmp_path, site):
     assert os.name == "nt" or (tmp_path / "profiles" / "work").stat().st_mode & 0o077 == 0
 
 
-async def test_a_chosen_profile_folder_keeps_the_login_however_it_is_spelled(agent, site, start, tmp_path):
+async def test_a_chosen_profile_folder_in_any_spelling_keeps_the_login_of_a_browser_that_is_slow_to_exit(
+    agent, site, start, tmp_path
+):
     account, folder = Recorder(site), tmp_path / "profile"
     await start("chosen", profile_dir=str(folder), headless=True)
     await agent.navigate(url=login_page(site))
     assert "was running (persistent" in await agent.session(action="start", name="chosen", profile_dir=f"{folder}/")
+    (browser,) = [each for each in server_process(agent.home).children() if str(folder) in " ".join(each.cmdline())]
+    browser.suspend()
+    asyncio.get_running_loop().call_later(3, browser.resume)
     await agent.session(action="close")
     await start(profile_dir=str(folder))
     await agent.navigate(url=account.url)
