@@ -1,5 +1,6 @@
 """Choosing: native selects, ARIA listboxes, radio groups, checkboxes and sliders."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
@@ -17,6 +18,7 @@ from .typing import enter_text
 
 _YES, _NO = ("true", "on", "yes", "checked", "1"), ("false", "off", "no", "unchecked", "0", "")
 _SLIDER_STEPS = 1000
+_PARTS = re.compile(r" [-\u2013\u2014|] |: |[()]")  # As in "CA - California" and "Norway (+47)".
 
 
 class _Option(msgspec.Struct, array_like=True):
@@ -113,6 +115,7 @@ def _matching(options: list[_Option], value: str) -> list[int]:
         lambda option: one_line(option.label) == one_line(value),
         lambda option: option.value == value,
         lambda option: wanted in (one_line(option.label).lower(), option.value.lower()),
+        lambda option: wanted in map(str.strip, _PARTS.split(option.label.lower())) and bool(wanted),
     )
     return next(filter(None, ([at for at, option in enumerate(options) if test(option)] for test in tests)), [])
 

@@ -9,7 +9,7 @@ from ..page.geometry import Box, Hop, Point, hops, to_top
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from .action import Action
-from .pointer import Spot, mouse, reach
+from .pointer import Offset, Spot, mouse, reach
 from .resolver import Found
 
 Position = Literal["on", "before", "after"]
@@ -41,7 +41,9 @@ class _Gesture:
         return self.session.post("Input.dispatchDragEvent", params)
 
 
-async def drag(action: Action, target: str, to: str | None, position: Position, dx: float, dy: float) -> None:
+async def drag(
+    action: Action, target: str, grip: Offset | None, to: str | None, position: Position, dx: float, dy: float
+) -> None:
     if to is None and not (dx or dy):
         raise UsageError("Give `to`, or dx and dy.")
 
@@ -50,7 +52,7 @@ async def drag(action: Action, target: str, to: str | None, position: Position, 
         if goal:
             await reach(action, goal, "dragged")
         source = await action.find(target)
-        return source, goal, await reach(action, source, "dragged")
+        return source, goal, await reach(action, source, "dragged", grip)
 
     source, goal, start = await action.persist(prepare)
     tab = action.tab
@@ -73,6 +75,7 @@ async def drag(action: Action, target: str, to: str | None, position: Position, 
         point = box.at(share, 0.5) if sideways else box.at(0.5, share)
         return in_session(await hops(tab, document), Point(point.x + dx, point.y + dy))
 
+    before = await source.element.run("box")
     gesture = _Gesture(session, in_session(start.path, start.point))
     way = f"{'onto' if position == 'on' else position} {action.name(goal)}" if goal else f"by dx={dx:g}, dy={dy:g}"
     action.did(f"Dragged {action.name(source)} {way}.")
@@ -103,3 +106,9 @@ async def drag(action: Action, target: str, to: str | None, position: Position, 
         sent.append(mouse(session, "mouseReleased", gesture.point, "left", clickCount=1))
         session.post("Input.setInterceptDrags", {"enabled": False})
     await asyncio.gather(*sent)
+    if not goal:  # No text changes when something is moved or resized.
+        await action.settle()
+        if (after := await action.ask(source.element.run("box"))) and before:
+            x, y, width, height = (round(new - old) for old, new in zip(before, after, strict=True))
+            effects = [f"moved by {x}, {y}"] * bool(x or y) + [f"grew by {width}, {height}"] * bool(width or height)
+            action.lines.append(f"It {' and '.join(effects) or 'has the same place and size'}.")

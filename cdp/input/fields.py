@@ -26,6 +26,7 @@ class State(Record):
     readonly: bool
     disabled: bool
     multiple: bool
+    keyed: bool  # It has a listener of its own for keys.
     chooses: bool  # It offers a list of choices.
     complaint: str
     now: str

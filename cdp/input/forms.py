@@ -35,6 +35,9 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
             await action.settle(timers=False)  # The next field may depend on this one.
         except (ActionError, UsageError) as error:
             fail(at, error)
+    if submit and filled:  # Leaving the last field may change its value, and submitting would leave it.
+        action.submits = True
+        await action.ask(filled[-1][1].element.run("leave"))
     await action.settle(debounce=not submit, timers=not submit)
     # Read back last: a later field may have reset an earlier one.
     latest = {field.element: (at, field, check) for at, field, check in filled}
@@ -78,11 +81,15 @@ async def _state_outcome(action: Action, field: Field, checked: bool) -> str:
 
 
 async def _submit(action: Action, last: Field) -> None:
-    document, action.submits = last.element.document, True
+    document = last.element.document
 
     async def attempt() -> None:
-        if button := await last.element.call(int, "submitter"):
-            found = await action.resolver.found(Element(document, button))
+        buttons = [Element(document, each) for each in await last.element.call(list[int], "submitters")]
+        if len(buttons) > 1:
+            lines = await action.resolver.listing(buttons)
+            raise ActionError("\n".join(["Not submitted: the form has several submit buttons. Click one:", *lines]))
+        if buttons:
+            found = await action.resolver.found(buttons[0])
             await press(action, found, Click(), line=f"Clicked {action.name(found)}.")
         elif last.state.kind == "text" and last.state.type != "textarea" and await last.element.run("focus", False):
             action.did("Pressed Enter.")

@@ -22,10 +22,10 @@ _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4, "none": 0}
 _PROBLEMS = {
     "gone": "has left the page. Take a new browser_snapshot.",
     "disabled": "is disabled. Do what the page asks for first.",
-    "hidden": "is hidden. Open what holds it first, or use method=dom.",
+    "hidden": "is hidden. Open what holds it first, or click it with method=dom.",
     "inert": "ignores the mouse: the page has switched it off. Do what the page asks for first.",
-    "moving": "keeps moving. Try again, or use method=dom.",
-    "offscreen": "cannot be scrolled into view. Open what holds it first, or use method=dom.",
+    "moving": "keeps moving. Try again, or click it with method=dom.",
+    "offscreen": "cannot be scrolled into view. Open what holds it first, or click it with method=dom.",
 }
 _BLIND_SPOTS = {
     "canvas": " What it draws shows only in a screenshot.",
@@ -125,7 +125,7 @@ async def explain(view: View, aim: Aim, document: Document) -> str:
     sentence = f"is covered by {view.name(cover, about, Sort.GROUP)}{says}."
     if names := await view.names(controls[:8]):
         return f"{sentence}\nIt has: {', '.join(names)}"
-    return f"{sentence} Close that first (Escape often does), or use method=dom."
+    return f"{sentence} Close that first (Escape often does), or click it with method=dom."
 
 
 async def reach(

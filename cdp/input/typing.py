@@ -5,7 +5,7 @@ import re
 from ..errors import ActionError
 from ..text import quote
 from .action import Action
-from .fields import Field, find_field, read_back, shown
+from .fields import Field, State, find_field, read_back, shown
 from .keyboard import insert, send_keys
 from .keys import SHORTCUT, chord, key_named, stroke
 
@@ -24,7 +24,7 @@ _INSTEAD = {
     "file": "browser_upload_file",
     "slider": "browser_fill_form",
 }
-_RETYPE_LIMIT = 100
+_BY_KEYS_LIMIT = 100
 
 
 async def type_text(action: Action, target: str | None, text: str, *, append: bool, slowly: bool, submit: bool) -> None:
@@ -33,10 +33,10 @@ async def type_text(action: Action, target: str | None, text: str, *, append: bo
     line = len(action.lines)
     await enter_text(action, field, text, append=append, slowly=slowly, line=f"Typed into {field.name}.")
     await action.settle(debounce=not submit, timers=not submit)
+    action.submits = submit
     del action.lines[line:]
-    action.lines.append(f"Typed into {field.name}: {await outcome(action, field, text, append=append)}")
+    action.lines.append(f"Typed into {field.name}: {await outcome(action, field, text, append=append, slowly=slowly)}")
     if submit:
-        action.submits = True
         action.did("Pressed Enter.")
         await send_keys(field.element.document.session, chord("Enter"))
 
@@ -60,24 +60,43 @@ async def enter_text(
     if limit and limit > 1 and len(text) + state.length * append > limit:
         raise ActionError(f"{field.name} takes {limit} characters at most. Shorten the text.")
     action.did(line)
-    # A box for one character is part of a code, and passes the focus on after each key.
-    await _replace(action, field, text, append=append, by_keys=slowly or limit == 1)
+    await _replace(action, field, text, append=append, by_keys=slowly or _needs_keys(state, text))
 
 
-async def outcome(action: Action, field: Field, text: str, *, append: bool = False) -> str:
-    """What the field holds now. Raises if the page would not have the edit."""
+def _fits_keys(state: State, text: str) -> bool:
+    return state.kind == "text" and len(text) <= _BY_KEYS_LIMIT and text.isprintable()
+
+
+def _needs_keys(state: State, text: str) -> bool:
+    """A box for one character is part of a code, and passes the focus on after each key."""
+    return state.maxlength == "1" or (state.keyed and _fits_keys(state, text))
+
+
+async def outcome(action: Action, field: Field, text: str, *, append: bool = False, slowly: bool = False) -> str:
+    """What the field holds now. Raises if the page would not have the edit, or not all of one to be submitted."""
     before, after = field.state, await read_back(action, field)
-    if after and text and not after.length and before.maxlength != "1":  # Typing it again would enter it twice.
-        if (words := re.search(r"\w+", text)) and await action.ask(field.element.document.run("hasAdded", words[0])):
-            return "the page took the text and emptied the field"
-        focused = await action.ask(action.resolver.focused())
+    by_keys = slowly or _needs_keys(before, text)
+
+    async def was_taken(part: str) -> bool:
+        """Then typing it again would enter it twice."""
+        return bool(part and await action.ask(field.element.document.run("hasAdded", part)))
+
+    def is_short(state: State | None) -> bool:
+        return bool(state and before.maxlength != "1" and state.length < sum(map(str.isalnum, text)))
+
+    if after and text and (is_short(after) or (not after.length and before.maxlength != "1")):
+        word = "".join(re.findall(r"\w+", text)[:1])
+        if word not in after.value and not after.secret and await was_taken(word):
+            rest = f"left {shown(after)} in" if after.length else "emptied"
+            return f"the page took the text and {rest} the field"
+        focused = None if after.length else await action.ask(action.resolver.focused())
         if focused and focused.element != field.element:
             raise ActionError(
                 f"{field.name} is empty: the focus moved to {action.name(focused)}. Check what that holds."
             )
-    may_retype = before.kind == "text" and before.maxlength != "1" and not append and len(text) <= _RETYPE_LIMIT
-    if after and may_retype and after.length < sum(map(str.isalnum, text)):  # A mask that only understands keys.
-        await _replace(action, field, text, append=False, by_keys=True)
+    may_retype = not by_keys and not append and _fits_keys(before, text)
+    if may_retype and is_short(after) and not await was_taken(text[-1]):  # A mask that only understands keys.
+        await _replace(action, field, text, append=False, by_keys=(by_keys := True))
         await action.settle(debounce=True)
         after = await read_back(action, field)
     if not after:
@@ -89,7 +108,12 @@ async def outcome(action: Action, field: Field, text: str, *, append: bool = Fal
         return shown(after)
     unchanged = (after.value, after.length) == (before.value, before.length)
     if (unchanged and _essence(after.value) != _essence(wanted)) or (text and not after.value):
-        raise ActionError(f"{field.name} did not keep the text: it holds {shown(after)}. Check what it accepts.")
+        advice = "Check what it accepts" + ", or type slowly" * (not by_keys)
+        raise ActionError(f"{field.name} did not keep the text: it holds {shown(after)}. {advice}.")
+    if action.submits and (is_short(after) if after.secret else len(_essence(after.value)) < len(_essence(wanted))):
+        raise ActionError(
+            f"{field.name} kept only {shown(after)}, which was not submitted. If it will do, press Enter."
+        )
     return f"{shown(after)} (the page changed what was typed)"
 
 

@@ -108,7 +108,7 @@ class _Builder:
         if not (pieces := self._pieces):
             return
         self._pieces, slot, self._text_slot = [], self._text_slot, ""
-        text = clean_name("".join([piece.text for piece in pieces]))
+        text = clean_name("".join([piece.text for piece in pieces]).replace("~~~~", ""))
         if text.strip(_SEPARATORS):
             real = [piece for piece in pieces if piece.id]
             flags = 0

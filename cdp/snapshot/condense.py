@@ -11,6 +11,7 @@ from .items import ACTIONABLE, Item, Kind
 MIN_ITEMS = 4
 _MOST = 0.8  # The share of items that must have something for it to be stated once.
 _MANY = 10  # With fewer items than this, only checkboxes among the fields are stated once.
+_TITLE = 20  # Shorter texts may be part of others by chance.
 _LOOSE_SPACE = re.compile(r" (?=[.,;:)]( |$)|'s )|(?<=\() ")
 _WORD = re.compile(r"\w+")
 
@@ -83,8 +84,12 @@ def _condition(leaf: Item) -> str:
 
 def _without_echoes(words: list[str]) -> list[str]:
     """A card says many things twice: its picture, its link and its heading all carry the title."""
-    words = list(dict.fromkeys(words))
-    return [word for word in words if len(word) < 20 or not any(word in other and word != other for other in words)]
+    kept: list[str] = []
+    for word in dict.fromkeys(words):
+        if len(word) < _TITLE or not any(word in earlier for earlier in kept):
+            echo = next((earlier for earlier in kept if len(earlier) >= _TITLE and earlier in word), None)
+            kept.append(word.replace(echo, "…").strip(" …-:,") if echo else word)
+    return list(filter(None, dict.fromkeys(kept)))
 
 
 def _short_names(items: list[Item], most: float) -> dict[Item, str]:

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +20,7 @@ from .nodes import BLOCK, SPACED, TEXT, Node, Tree, descend
 
 Format = Literal["text", "json", "csv"]
 _MAX_SPAN = 1000
+_CAPTION = re.compile(r"[^\W\d][^\d$€£¥:~]{1,30}(: ?(?=\S)|(?=[$€£¥]\d))")  # "Our price $5", "SKU: 123"
 _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 
 
@@ -64,11 +66,17 @@ def _csv_line(row: list[str]) -> str:
     return out.getvalue()
 
 
-def largest_table(tree: Tree) -> Table:
-    candidates = list(_candidates(tree))
+def largest_table(tree: Tree, conditions: Sequence[str]) -> Table:
+    """Among those that have the columns of the conditions, if any has."""
+    candidates = sorted(_candidates(tree), key=lambda each: -each[0])
     if not candidates:
         raise ActionError("There is no table or list of like items there. browser_read gives the text.")
-    return max(candidates, key=lambda each: each[0])[1]()
+    for _, read in candidates:
+        table = read()
+        with suppress(UsageError):
+            Table(table.columns, []).where(conditions)
+            return table
+    return candidates[0][1]()
 
 
 def _candidates(tree: Tree) -> Iterator[tuple[int, Callable[[], Table]]]:
@@ -141,14 +149,18 @@ def _is_header(cells: list[Node]) -> bool:
 
 
 def _cards(cards: list[Item]) -> Table:
-    """Parts with the same class make a column. Columns that never differ are left out."""
+    """Parts with the same caption, or else the same class, make a column. Columns that never differ are left out."""
+    captions = Counter(_caption(leaf) for card in cards for leaf in card.parts)
     records: list[dict[tuple[str, str, int], str]] = []
     for card in cards:
         seen: Counter[tuple[str, str]] = Counter()
         record: dict[tuple[str, str, int], str] = {}
         for leaf in card.parts:
-            seen[slot := (leaf.slot, leaf.role)] += 1
-            text = leaf.node.details.value or leaf.text
+            text, caption = leaf.node.details.value or leaf.text, _caption(leaf)
+            slot = (leaf.slot, leaf.role)
+            if caption and captions[caption] > 1:
+                slot, text = ("", caption.rstrip(": ")), text.removeprefix(caption)
+            seen[slot] += 1
             if text and not (len(text) > 20 and text in record.values() and leaf.kind in (*ACTIONABLE, Kind.IMAGE)):
                 record[*slot, seen[slot]] = text
         records.append(record)
@@ -156,6 +168,11 @@ def _cards(cards: list[Item]) -> Table:
     keys = [key for key in keys if len({record.get(key) for record in records}) > 1] or keys
     names = [guess(re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", slot)) or role for slot, role, _ in keys]
     return Table(_distinct(names), [[record.get(key, "") for key in keys] for record in records])
+
+
+def _caption(leaf: Item) -> str:
+    match = _CAPTION.match(leaf.text) if leaf.kind is Kind.TEXT else None
+    return match[0] if match else ""
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -16,7 +16,10 @@ from .nodes import Node, Tree, descend
 Tier = Literal["auto", "ax", "dom"]
 
 FRAME_SECONDS = 2.0  # One stuck frame must not hide the rest of the page.
-_PRESS_EVENTS = {"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu"}
+_EVENTS = {  # By the page-side entry point that notes their listeners.
+    "adoptListening": {"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu"},
+    "adoptKeyed": {"keydown", "keypress"},
+}
 _LISTENERS_AT_ONCE = 500
 
 
@@ -52,7 +55,7 @@ class Reader:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         self.baselines: WeakKeyDictionary[Document, Baseline] = WeakKeyDictionary()
-        self._listening: WeakKeyDictionary[Document, set[int]] = WeakKeyDictionary()
+        self._listening: WeakKeyDictionary[Document, set[tuple[str, int]]] = WeakKeyDictionary()
 
     async def read(self, document: Document, how: Reading, root: int = 0, last: int = 0) -> Tree:
         """A document, the subtree at `root`, or the stretch from `root` to `last`, with its frames."""
@@ -78,18 +81,20 @@ class Reader:
         await self.read(document, Reading(tier="ax"))
 
     async def find_listeners(self, document: Document) -> bool:
-        """Tell the page-side scripts which elements listen for presses. True if there are new ones."""
+        """Tell the page-side scripts which elements listen for presses or keys. True if there are new ones."""
         # Asked about an object of our own world, Chrome answers, and crashes on a later navigation.
         if not (context := self.tab.main_world(document)):
             return False
         params = {"objectId": await document.root(context), "depth": -1, "pierce": True}
         found = await document.ask(document.session.fetch(_Listeners, "DOMDebugger.getEventListeners", params))
         known = self._listening.setdefault(document, set())
-        pressed = dict.fromkeys(each.backend_node_id for each in found.listeners if each.type in _PRESS_EVENTS)
-        if new := [backend_id for backend_id in pressed if backend_id not in known][:_LISTENERS_AT_ONCE]:
-            await document.adopt(new, "adoptListening")
-            known.update(new)
-        return bool(new)
+        count = len(known)
+        for entry, events in _EVENTS.items():
+            nodes = dict.fromkeys(each.backend_node_id for each in found.listeners if each.type in events)
+            if new := [node for node in nodes if (entry, node) not in known][:_LISTENERS_AT_ONCE]:
+                await document.adopt(new, entry)
+                known.update((entry, node) for node in new)
+        return len(known) > count
 
     async def open_closed_roots(self, document: Document, hosts: list[int]) -> bool:
         """Hand the page-side scripts the closed shadow roots of these elements. True if there were any."""

@@ -130,10 +130,13 @@ async def browser_drag(
     position: drag.Position = "on",
     dx: Pixels = None,
     dy: Pixels = None,
+    x: Annotated[Pixels, about("Where to grip the target, as for a click")] = None,
+    y: Pixels = None,
+    relative: bool = False,
 ) -> str:
     """Drag an element to another target, or by dx and dy."""
     async with call.action() as action:
-        await drag.drag(action, target, to, position, dx or 0, dy or 0)
+        await drag.drag(action, target, offset_of(x, y, relative), to, position, dx or 0, dy or 0)
     return action.text
 
 

@@ -7,6 +7,8 @@ from pydantic import Field
 from ...cdp.input.resolver import Resolver
 from ...cdp.page.document import Element
 from ...cdp.snapshot import content, extract, find, listing
+from ...cdp.snapshot.items import flatten
+from ...cdp.snapshot.nodes import SCROLLER
 from ...cdp.snapshot.reader import Reading, Tier
 from ...cdp.snapshot.refs import Sort
 from ...cdp.snapshot.view import OUTLINE_TOKENS, Region, View
@@ -96,6 +98,9 @@ async def browser_find(
         head += f"; the first {limit} (narrow the pattern, or raise limit):"
     elif not hits and not ignore_case and (others := sum(1 for _ in find.hits(items, Pattern(pattern, True)))):
         head += f"; {others} with ignore_case"
+    elif not hits and (scroller := next((each for each in flatten(items) if each.node.flags & SCROLLER), None)):
+        for name in await call.view.names(await call.view.elements([scroller]), Sort.GROUP):
+            head += f". Scrolling {name} may draw more."
     lines = [line for hit, beside in hits[:limit] for line in find.hit_lines(hit, beside, regex)]
     return "\n".join([head, *[line async for line in call.view.listing(lines)]])
 
@@ -130,9 +135,8 @@ async def browser_extract(
     if cursor is not None:
         return await cursors.resume(cursor, None)
     region = await call.resolver.region(target) or Region(call.tab.main)
-    whole = extract.largest_table(
-        await call.view.reader.read(region.document, Reading(whole=True), region.root, region.last)
-    )
+    tree = await call.view.reader.read(region.document, Reading(whole=True), region.root, region.last)
+    whole = extract.largest_table(tree, where or ())
     table = whole.where(where or ())
     size = count(len(table.rows), "row") + (f" of {len(whole.rows):,}" if where else "")
     if save_as is not None:

@@ -14,7 +14,8 @@ const UNDRAWN = new Set(["script", "style", "template", "noscript", "head", "tit
 const numbers = new WeakMap();
 const numbered = new Map();
 const closedRoots = new WeakMap();
-const listening = new WeakSet();
+const listening = new WeakSet(); // For presses of the mouse.
+const keyed = new WeakSet(); // For keys.
 let lastNumber = 0;
 let sweepAt = 10000;
 
@@ -207,6 +208,7 @@ function adopt(...nodes) {
 Object.assign(api, {
   adopt,
   adoptListening: (...nodes) => (nodes.forEach((node) => node && listening.add(node)), adopt(...nodes)),
+  adoptKeyed: (...nodes) => (nodes.forEach((node) => node && keyed.add(node)), adopt(...nodes)),
   nodes: (ids) => ids.map(nodeOf),
   tick,
   drawn: async () => void (await nextFrame(), await nextFrame()),

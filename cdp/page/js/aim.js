@@ -21,6 +21,7 @@ const PRESS_EVENTS = [
   "dblclick",
   "contextmenu",
 ];
+const HEADINGS = "h1, h2, h3, h4, [role=heading]";
 let guarded = null;
 
 /** Whether a press on `hit` reaches `element`, and not some other control inside it. */
@@ -210,9 +211,18 @@ Object.assign(api, {
   mainLink(id) {
     const item = elementOf(id);
     const links = queryAll(item, "a[href], [role=link]").filter(isVisible);
-    const weight = (link) =>
-      textOf(link).length + (link.closest("h1, h2, h3, h4") || link.querySelector("h1, h2, h3, h4") ? 1000 : 0);
-    return idOf(links.reduce((best, link) => (weight(link) > weight(best) ? link : best), links[0]) ?? item);
+    const sameAddress = Map.groupBy(links, (link) => link.getAttribute("href"));
+    // A title is a heading, or is written largest, or leads where the picture does, or comes first.
+    const ranks = links.map((link) => [
+      Boolean(link.closest(HEADINGS) ?? link.querySelector(HEADINGS)),
+      textOf(link)
+        ? Math.max(...[link, ...link.children].map((each) => parseFloat(getComputedStyle(each).fontSize)))
+        : 0,
+      sameAddress.get(link.getAttribute("href")).length,
+      /\p{L}{2}/u.test(textOf(link)),
+    ]);
+    const [best] = [...links.keys()].sort((a, b) => ranks[b].map((rank, at) => rank - ranks[a][at]).find(Boolean) ?? 0);
+    return idOf(links[best] ?? item);
   },
 
   controlsIn: (id) => queryAll(elementOf(id), CONTROLS).filter(isVisible).map(idOf),

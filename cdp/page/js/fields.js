@@ -85,6 +85,7 @@ Object.assign(api, {
       readonly: states.includes("readonly"),
       disabled: isDisabled(element),
       multiple: dom(element).multiple === true || element.getAttribute("aria-multiselectable") === "true",
+      keyed: keyed.has(element),
       chooses: is(element, "[role=combobox], [aria-haspopup], [aria-autocomplete]"),
       complaint: dom(element).validity?.valid === false ? element.validationMessage : "",
       ...Object.fromEntries(["now", "min", "max", "step", "maxlength"].map((name) => [name, attribute(name)])),
@@ -175,12 +176,18 @@ Object.assign(api, {
     );
   },
 
-  /** The form's own submit button, if it has one. */
-  submitter(id) {
-    const button = [...(dom(dom(elementOf(id))?.form)?.elements ?? [])].find(
-      (each) => each.type === "submit" && isVisible(each),
-    );
-    return button ? idOf(button) : 0;
+  /** The submit buttons of a field's form that differ. The first wins if it alone is declared as one. */
+  submitters(id) {
+    const controls = [...(dom(dom(elementOf(id))?.form)?.elements ?? [])];
+    const all = controls.filter((each) => each.type === "submit" && isVisible(each));
+    const isDefault = all.every((each, at) => each.hasAttribute("type") === (at === 0));
+    const meaning = (each) => [textOf(each), each.name, each.value, each.formAction].join();
+    return [...Map.groupBy(isDefault ? all.slice(0, 1) : all, meaning).values()].map(([first]) => idOf(first));
+  },
+
+  leave(id) {
+    noteInput();
+    elementOf(id)?.blur();
   },
 
   /** Tell whether anything took up the drag since the last call. */

@@ -47,6 +47,7 @@ class Walk {
       inView: true,
       depth: 0,
       ticker: lineage(parent).some(isTicker),
+      struck: lineage(parent).some((each) => isStruck(getComputedStyle(each))),
     };
     if (isElement(node)) this.element(node, around, out);
     else this.text(node, around, out);
@@ -62,7 +63,8 @@ class Walk {
     let inView = around.inView;
     if (inView && around.tall) inView = overlaps(boxOf(node), around.clip);
     this[around.hidden ? "hiddenText" : "exposedText"] += node.data.length;
-    out.push([idOf(node), "#text", (inView && IN_VIEW) | (around.ticker && TICKER), node.data]);
+    const text = around.struck ? node.data.replace(/\S(.*\S)?/s, "~~$&~~") : node.data;
+    out.push([idOf(node), "#text", (inView && IN_VIEW) | (around.ticker && TICKER), text]);
   }
 
   element(element, around, out) {
@@ -116,6 +118,7 @@ class Walk {
       tall,
       far,
       hidden: around.hidden || ariaHidden,
+      struck: around.struck || isStruck(style),
       depth: around.depth + 1,
     };
     if (clips && !is(element, "html, body")) {
@@ -231,6 +234,7 @@ const intersect = (a, b) => ({
   right: Math.min(a.right, b.right),
   bottom: Math.min(a.bottom, b.bottom),
 });
+const isStruck = (style) => style.textDecorationLine.includes("line-through");
 const isDecoration = (element) =>
   dom(element).textContent.length < 200 && !is(element, TABBABLE) && !element.querySelector(TABBABLE);
 

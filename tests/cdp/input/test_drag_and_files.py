@@ -68,3 +68,9 @@ async def test_uploads_that_cannot_work(agent, show):
     assert "one file at a time" in await agent.fails("upload_file", target="One", paths=["a.txt", "a.txt"])
     assert "no file" in await agent.fails("upload_file", target="One", paths=["absent.txt"])
     assert "use browser_upload_file" in await agent.click(target="One")
+
+
+async def test_a_drag_from_a_corner_resizes(agent, show):
+    await show("<textarea aria-label=Notes style='width: 200px; height: 100px'></textarea>")
+    assert "same place and size" in await agent.drag(target="Notes", dy=30)
+    assert "It grew by 0, 30." in await agent.drag(target="Notes", x=0.98, y=0.96, relative=True, dy=30)

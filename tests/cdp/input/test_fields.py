@@ -196,3 +196,54 @@ async def test_the_focus_is_followed_through_frames(agent, site, show):
     await agent.click(target="Outer")
     assert 'textbox "Outer"' in await agent.type(text="b")
     assert 'The focus is on button "Next"' in await agent.press_key(key="Tab")
+
+
+TAGS = """<ul id=tags></ul><input id=box aria-label=Tags><script>{}.addEventListener("keydown", (event) => {{
+    if (event.key !== ",") return;
+    event.preventDefault(); tags.innerHTML += `<li>${{box.value}}`; box.value = "" }})</script>"""
+
+
+@pytest.mark.parametrize(("listener", "slowly"), [("box", False), ("box", True), ("document", True)])
+async def test_a_field_that_takes_text_by_its_keys_gets_it_once(agent, show, listener, slowly):
+    await show(TAGS.format(listener))
+    assert 'left "c" in the field' in await agent.type(target="Tags", text="a,b,c", slowly=slowly)
+    assert await agent.js("[...tags.children].map((tag) => tag.textContent)") == ["a", "b"]
+
+
+async def test_text_is_not_typed_again_once_the_page_has_used_a_key(agent, show):
+    await show("""<p id=line></p><input aria-label=Shell oninput="this.value = ''">
+        <script>onkeydown = (event) => line.append(event.key)</script>""")
+    assert "type slowly" in await agent.fails("type", target="Shell", text="pwd")
+    assert await agent.js("line.textContent") == "d"
+
+
+async def test_text_that_the_page_cut_is_not_submitted(agent, show):
+    await show("""<form onsubmit="window.sent = true; return false">
+        <input aria-label=Card oninput="this.value = this.value.slice(0, 4)"></form>""")
+    assert 'only "1234"' in await agent.fails("type", target="Card", text="123456", submit=True)
+    fields = [{"target": "Card", "value": "654321"}]
+    assert 'only "6543"' in await agent.fails("fill_form", fields=fields, submit=True)
+    assert await agent.js("window.sent") is None
+
+
+async def test_a_form_reports_the_value_that_it_submits(agent, show):
+    await show("""<form onsubmit="return false"><input aria-label=Count onchange="this.value = 5">
+        <button type=submit>Order</button><button>Cancel</button></form>""")
+    reply = await agent.fill_form(fields=[{"target": "Count", "value": "9"}], submit=True)
+    assert '"5" (the page changed' in reply
+    assert 'Clicked button "Order"' in reply
+
+
+async def test_a_form_with_several_submit_buttons_is_not_submitted(agent, show):
+    await show(
+        "<form onsubmit='window.sent = true'><input aria-label=Email><button>Delete</button><button>Save</button>"
+    )
+    reply = await agent.fails("fill_form", fields=[{"target": "Email", "value": "a@b.c"}], submit=True)
+    assert all(words in reply for words in ("Filled 1 of 1", 'button "Delete"', 'button "Save"'))
+    assert await agent.js("window.sent") is None
+
+
+async def test_an_option_is_known_by_a_whole_part_of_its_label(agent, show):
+    await show("<select aria-label=State><option>AL - Alabama<option>WV - West Virginia</select>")
+    assert "Closest" in await agent.fails("select_option", target="State", values=["Virginia"])
+    assert '"WV - West Virginia"' in await agent.select_option(target="State", values=["west virginia"])

@@ -126,3 +126,27 @@ async def test_the_console_covers_frames_and_workers(agent, site, show):
     assert await agent.console() == "No messages."
     await agent.evaluate(script="for (let n = 0; n < 1500; n++) console.log(n)")
     assert "500 older messages were dropped" in await agent.console()
+
+
+async def test_extract_names_columns_by_their_captions(agent, show):
+    await show(
+        "".join(
+            f"<li><a href=#>Lamp {n}</a>{f'<p class=sr>Was ${n}9' * (n % 2)}<p class=sr>Our price ${n}5"
+            for n in range(5)
+        )
+    )
+    rows = json.loads(await agent.extract(format="json"))
+    assert [(row["Our price"], row["Was"]) for row in rows[:2]] == [("$05", ""), ("$15", "$19")]
+
+
+async def test_extract_takes_the_table_that_has_the_column(agent, show):
+    await show(f"<table><tr><th>Film<th>Year<tr><td>Up<td>2009</table><table><tr><th>A<th>B{'<tr><td>1<td>2' * 9}")
+    assert "Up | 2009" in await agent.extract(where=["Year=2009"])
+    assert 'The columns are: "A", "B"' in await agent.fails("extract", where=["Month=1"])
+
+
+async def test_find_gives_the_sentence_of_a_link_and_points_at_scrollers(agent, show):
+    await show("""<p>Clay and humus hold many nutrients, which their <a href=#>exchange capacity</a> measures for every
+        kind of soil.</p><div style="height: 50px; overflow: auto"><p style="height: 900px">Row 1</p></div>""")
+    assert "which their exchange capacity measures" in await agent.find(pattern="exchange")
+    assert "Scrolling div" in await agent.find(pattern="Row 500")

@@ -170,3 +170,21 @@ async def test_a_page_that_keeps_replacing_its_elements(agent, show):
         ]:
             reply = (await agent.raw(tool, **arguments)).content[0].text
             assert not re.search("unexpectedly|script threw", reply)
+
+
+async def test_text_that_is_struck_out_is_marked(agent, show):
+    assert "Tea ~~$9~~ $5" in await show(
+        "<p>Tea <s><b>$</b>9</s> $5</p><button onclick='job.style = this.title' title='text-decoration: line-through'>Done</button><p id=job>Buy milk"
+    )
+    assert "~~Buy milk~~" in await agent.click(target="Done")
+
+
+async def test_a_card_stands_for_its_title_and_not_for_its_reviews(agent, show):
+    names = [f"Chrome toaster model {letter}" for letter in "ABCDE"]
+    page = await show(
+        "".join(
+            f"<li><a href=#item{n}>{name}</a><p>${n}9</p><a href=#reviews{n}>{n * 1111} stars of five for the {name}</a>"
+            for n, name in enumerate(names)
+        )
+    )
+    assert "#item2" in await agent.click(target=ref(page, "- Chrome toaster model C | $29"))
