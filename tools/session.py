@@ -3,8 +3,8 @@
 import asyncio
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from ..cdp.browser.browser import Browser, is_dormant
 from ..cdp.browser.context import Context, Target
 from ..cdp.browser.downloads import Downloads
 from ..cdp.browser.emulation import Emulation
-from ..cdp.errors import ActionError, DeadlineError, Refused, TabwireError, UsageError
+from ..cdp.errors import ActionError, Refused, TabwireError, UsageError
 from ..cdp.network.proxy import Proxy
 from ..cdp.page.tab import Tab
 from ..cdp.snapshot.refs import Refs
@@ -22,7 +22,7 @@ from .policy import Policy
 from .settings import Settings
 from .traffic import Traffic
 
-_DRAW_SECONDS = 2
+_PROBE_SECONDS, _DRAW_SECONDS = 2, 5
 _SET_UP_SECONDS = 2  # A tab has told us of its frames once it answers. A stuck one never does.
 
 
@@ -157,14 +157,19 @@ class BrowserSession:
 
     async def raise_tab(self, tab: OpenTab) -> None:
         """A tab in the background never answers for a screenshot."""
-        if tab.may_raise or not self.borrowed:
+        if self._may_raise(tab):
             await tab.tab.session.post("Page.bringToFront")
             return
+        async with self.drawing(tab, _PROBE_SECONDS):
+            await tab.tab.session.send("Page.captureScreenshot", {"format": "jpeg", "quality": 1})
+
+    @asynccontextmanager
+    async def drawing(self, tab: OpenTab, seconds: float = _DRAW_SECONDS) -> AsyncIterator[None]:
+        """Around a screenshot. A tab that we may not raise can stop drawing at any moment."""
         try:
-            await tab.tab.session.send(
-                "Page.captureScreenshot", {"format": "jpeg", "quality": 1}, timeout=_DRAW_SECONDS
-            )
-        except DeadlineError:
+            async with asyncio.timeout(None if self._may_raise(tab) else seconds):
+                yield
+        except TimeoutError:
             raise ActionError(
                 f"{tab.id} is in the background of the user's browser, where nothing is drawn. "
                 "After browser_tabs with action=select, a screenshot brings it to the front."
@@ -210,6 +215,9 @@ class BrowserSession:
             target.session.post(*command)
         if target.tab and target.kind != "worker":
             self.downloads.listen(target.session, target.tab)
+
+    def _may_raise(self, tab: OpenTab) -> bool:
+        return tab.may_raise or not self.borrowed
 
     async def _join(self, browser: Browser) -> Context:
         host, again = self.host, bool(self.context)

@@ -192,7 +192,8 @@ async def test_the_real_consent_dialog(tmp_path, site, monkeypatch):
 
                 assert "Behind" in await agent.snapshot(tab=back)
                 await agent.tabs(action="new", url=site.page("<title>New</title>"))
-                await agent.raw("screenshot", tab=back)
+                unraised = await agent.raw("screenshot", tab=back)  # Chrome draws it now and then.
+                assert not unraised.is_error or "in the background" in unraised.content[0].text
                 await agent.tabs(action="select", tab=back)
                 assert xdotool("getwindowfocus", "getwindowname").startswith("Front")
                 await agent.picture()

@@ -45,16 +45,21 @@ async def browser_screenshot(
     lines = await _annotate(call, overlay, layout, area) if annotate else []
     top = max(area.y, min(layout.viewport.y, area.y + area.height - INLINE_SIDE))
     crop = Box(area.x, top, min(area.width, INLINE_SIDE), min(area.height, INLINE_SIDE))
-    image = Image(await capture(call.tab, layout, crop, form, overlay), f"image/{form}")
+    image = Image(await _capture(call, layout, crop, form, overlay), f"image/{form}")
     lines.insert(0, _caption(layout, area, crop))
     if save_as is not None:
-        whole = image.base64 if crop == area else await capture(call.tab, layout, area, form, overlay)
+        whole = image.base64 if crop == area else await _capture(call, layout, area, form, overlay)
         path = call.engine.policy.save(save_as, base64.b64decode(whole))
         lines.append(f"Saved {area.width:.0f}x{area.height:.0f} px to {path}")
     if name is not None:
         call.engine.keep_screenshot(name, image)
         lines.append(f"Kept as screenshot://{name}")
     return Reply("\n".join(lines), [image])
+
+
+async def _capture(call: PageCall, layout: Layout, area: Box, form: Format, overlay: Overlay) -> str:
+    async with call.open_tab.session.drawing(call.open_tab):
+        return await capture(call.tab, layout, area, form, overlay)
 
 
 async def _area(call: PageCall, target: str | None, full_page: bool) -> tuple[Layout, Box]:
@@ -131,4 +136,4 @@ async def browser_inspect(
     area = layout.viewport._replace(
         width=min(layout.viewport.width, INLINE_SIDE), height=min(layout.viewport.height, INLINE_SIDE)
     )
-    return Reply("\n".join(lines), [Image(await capture(call.tab, layout, area, "png", overlay), "image/png")])
+    return Reply("\n".join(lines), [Image(await _capture(call, layout, area, "png", overlay), "image/png")])
