@@ -13,14 +13,14 @@ from tabwire.cdp.network.capture import Capture
 from tabwire.tools import catalog  # noqa: F401 - registers the tools
 from tabwire.tools.dispatch import dispatch
 from tabwire.tools.engine import Caller, Engine
-from tabwire.tools.settings import Settings
+from tabwire.tools.settings import load_settings
 
 _STARTS, _LOADS, _REQUESTS = 5, 11, 500
 
 
 async def rows() -> list[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, TABWIRE_HOME=home):
-        caller = Caller(Engine(Settings(headless=True, browser_arg=LOOPBACK_ONLY)))
+        caller = Caller(Engine(load_settings(headless=True, browser_arg=LOOPBACK_ONLY)))
         try:
             async with Site() as site:
                 return [await _starts(caller), *await _loads(caller, site)]
