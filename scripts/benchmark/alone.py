@@ -10,7 +10,7 @@ from tabwire.cdp.snapshot.tokens import estimate
 
 from . import pages
 from .peers import timed
-from .servers import OURS, Server, count_tokens, start
+from .servers import OURS, Server, count_tokens, list_tokens, start
 
 Table = tuple[list[str], list[list[str]]]
 
@@ -60,14 +60,10 @@ async def tables(site: Site, folder: Path, real_pages: list[str]) -> list[Table]
         found = [await _tools(server, site), await _outlines(server, real_pages)]
     async with start(OURS, folder / "core", "--tools", "core") as server:
         tools = (await server.client.list_tools()).tools
-    core = [{"name": t.name, "description": t.description, "inputSchema": t.input_schema} for t in tools]
     rows = [
         ["Process start to the tool list", f"{listed:,.0f} ms"],
         ["First call to the first page", f"{first_page:,.0f} ms"],
-        [
-            f"Core tool list ({len(core)} tools)",
-            f"{count_tokens([json.dumps(core, separators=(',', ':'))])[0]:,} tokens",
-        ],
+        [f"Core tool list ({len(tools)} tools)", f"{list_tokens(tools):,} tokens"],
     ]
     return [*found, (["Start", "Result"], rows)]
 

@@ -1,6 +1,6 @@
 """The rows that every server runs. Each gives a time in ms, tokens or megabytes; less is better."""
 
-import json
+import asyncio
 import statistics
 import time
 from collections.abc import Awaitable, Callable
@@ -10,7 +10,10 @@ from dataclasses import dataclass, field
 from harness.site import Site
 
 from . import pages
-from .servers import OURS, Failed, Server, count_tokens
+from .servers import OURS, Failed, Server, count_tokens, list_tokens
+
+_PHASES = 30  # Screenshots, each at another moment of a frame.
+_OPENINGS = 5  # Of each page.
 
 
 async def timed(work: Awaitable[object]) -> float:
@@ -42,9 +45,7 @@ class Run:
         await self._row("Viewport screenshot", self._screenshot)
 
     async def size(self) -> None:
-        tools = (await self.server.client.list_tools()).tools
-        listed = [{"name": t.name, "description": t.description, "inputSchema": t.input_schema} for t in tools]
-        (self.results["Tokens of the tool list"],) = count_tokens([json.dumps(listed, separators=(",", ":"))])
+        self.results["Tokens of the tool list"] = list_tokens((await self.server.client.list_tools()).tools)
         if not self.server.kind.close:  # That one works in a daemon, which is not a child of ours.
             self.results["Server memory, MB"] = self.server.megabytes()
 
@@ -67,9 +68,9 @@ class Run:
             self.results[tokens] = sum(count_tokens(replies))
         return statistics.median(times[1:])
 
-    async def _open_and_see(self, url: str, repeats: int) -> tuple[float, str]:
+    async def _open_and_see(self, url: str) -> tuple[float, str]:
         server, kind, times = self.server, self.server.kind, []
-        for _ in range(repeats):
+        for _ in range(_OPENINGS):
             await server.call(kind.open(self.site.page("<p>Between")))
             start = time.perf_counter()
             reply = await server.call(kind.open(url))
@@ -79,15 +80,18 @@ class Run:
         return statistics.median(times), reply
 
     async def _real_pages(self) -> float:
-        times, replies = zip(*[await self._open_and_see(url, 3) for url in self.real_pages], strict=True)
+        times, replies = zip(*[await self._open_and_see(url) for url in self.real_pages], strict=True)
         self.results["Tokens to see a real page"] = statistics.geometric_mean(count_tokens(replies))
         return statistics.geometric_mean(times)
 
     async def _large_table(self) -> float:
-        return (await self._open_and_see(self.site.page(pages.table(5000)), 3))[0]
+        return (await self._open_and_see(self.site.page(pages.table(5000))))[0]
 
     async def _screenshot(self) -> float:
         await self.server.call(self.server.kind.open(self.site.page(pages.article(1))))
-        return statistics.median(
-            [await timed(self.server.call(self.server.kind.screenshot)) for _ in range(self.repeats)]
-        )
+        times = []
+        for number in range(_PHASES):
+            # Back to back, calls lock onto Chrome's frames, and a millisecond more or less costs a whole one.
+            await asyncio.sleep((1 + number / _PHASES) / 60)
+            times.append(await timed(self.server.call(self.server.kind.screenshot)))
+        return statistics.median(times)

@@ -14,7 +14,7 @@ from harness.site import Site
 from .peers import timed
 from .servers import OURS, PLAYWRIGHT, Server, start
 
-_RUNS = 3
+_RUNS = 5
 _DONE = "Done: blanket true;slide;green;"
 _PLAYER = " >> internal:control=enter-frame >> ".join(["#shell", "#lesson", "#player", ""])
 
@@ -61,14 +61,13 @@ async def rows() -> list[tuple[str, str]]:
                 await work_through_the_course(Agent(server.client, folder, echo=False), site)
                 await server.call(("browser_wait_for", {"text": _DONE}))
                 path = re.findall(r"steps to (.*)", await server.call(("browser_recording", {"action": "stop"})))[0]
-            ours = [await _replay(path, folder, run) for run in range(_RUNS)]
 
             async def peer(run: int) -> None:
                 async with start(PLAYWRIGHT, folder / f"peer{run}") as server:
                     await _playwright(server, site)
 
-            theirs = [await timed(peer(run)) for run in range(_RUNS)]
-    our_time, their_time = statistics.median(ours), statistics.median(theirs)
+            runs = [(await _replay(path, folder, run), await timed(peer(run))) for run in range(_RUNS)]
+    our_time, their_time = map(statistics.median, zip(*runs, strict=True))
     return [
         ("tabwire replay, as a whole process", f"{our_time:,.0f} ms"),
         ("Playwright MCP, from its start to its end", f"{their_time:,.0f} ms ({their_time / our_time:.1f}x)"),

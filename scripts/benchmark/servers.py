@@ -15,6 +15,7 @@ import psutil
 from harness.agent import LOOPBACK_ONLY, TABWIRE
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
+from mcp_types import Tool
 from tabwire.cdp.browser.find import find_browser
 
 MODULES = Path(os.environ["TABWIRE_PEERS"]) / "node_modules"
@@ -168,3 +169,8 @@ def count_tokens(texts: Iterable[str]) -> list[int]:
         check=True,
     )
     return json.loads(done.stdout)
+
+
+def list_tokens(tools: Iterable[Tool]) -> int:
+    listed = [{"name": t.name, "description": t.description, "inputSchema": t.input_schema} for t in tools]
+    return count_tokens([json.dumps(listed, separators=(",", ":"))])[0]
