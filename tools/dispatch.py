@@ -63,7 +63,7 @@ async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, r
     if arguments.get("reveal") and not caller.may_reveal:
         raise Refused("reveal is off. Start tabwire with --allow-reveal to let this client see credentials.")
     recording, current = caller.recording, caller.current
-    open_tab = await _tab_for(caller, tool, arguments.pop("tab"), arguments.get("target")) if tool.needs_tab else None
+    open_tab = await _tab_for(caller, tool, arguments) if tool.needs_tab else None
     if not recording or _inside_step.get() or not is_step(tool.name, tool.effect == "reads", arguments):
         return await _run(caller, tool, arguments, open_tab, used, reports)
     durable = given
@@ -119,12 +119,13 @@ def check_not_taken(*tabs: OpenTab) -> None:
         )
 
 
-async def _tab_for(caller: Caller, tool: Tool, name: str | None, target: str | None) -> OpenTab:
-    """The named tab, else the one that the target's ref is from, else the current one."""
+async def _tab_for(caller: Caller, tool: Tool, arguments: Json) -> OpenTab:
+    """The named tab, else the one that the first ref among the targets is from, else the current one."""
     engine = caller.engine
-    if name is not None:
+    if (name := arguments.pop("tab")) is not None:
         return engine.tab_named(name)
-    if ref := engine.refs.get(leading_ref(target or "")):
+    targets = [arguments.get("target") or "", *(field.target for field in arguments.get("fields", ()))]
+    if ref := next(filter(None, (engine.refs.get(leading_ref(each)) for each in targets)), None):
         return next((each for each in engine.tabs if each.tab.id == ref.tab_id), None) or await caller.current_tab()
     return await caller.current_tab(replace_closed=tool.opens_tab)
 
@@ -169,17 +170,18 @@ async def _show_current(caller: Caller, used: list[OpenTab]) -> str:
     return await _show_current(caller, used)  # It may have closed already.
 
 
-async def show_changes(open_tab: OpenTab) -> str:
-    """What has changed in a tab, or all of it if it is new to the caller."""
+async def show_changes(open_tab: OpenTab, *, reports: bool = True) -> str:
+    """What has changed in a tab, or all of it if it is new to the caller. Without `reports`, it only waits."""
+    view = open_tab.view
 
     async def show() -> str:
-        if open_tab.view.shown:
-            async with Action(open_tab.view, deadline) as action:
+        if view.shown or (view.reader.baselines and not reports):
+            async with Action(view, deadline, report=reports) as action:
                 await action.enter(open_tab.tab.main)
                 action.did()  # A closing popup's last message may have started something.
             return action.text
         await wait_for_popup(open_tab.tab)
-        return await open_tab.view.outline()
+        return await view.outline() if reports else ""
 
     async with _turn(open_tab):
         return str(await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
@@ -203,6 +205,6 @@ def _notices(caller: Caller, used: list[OpenTab]) -> list[str]:
 
 async def _capped(caller: Caller, text: str) -> str:
     room = MAX_TOKENS - 1000  # Notices follow.
-    if len(text) * 4 <= room or (len(text) <= MAX_CHARACTERS - 4000 and estimate(text) <= room):
+    if len(text.encode(errors="replace")) <= room or (len(text) <= MAX_CHARACTERS - 4000 and estimate(text) <= room):
         return text
     return await caller.engine.cursors.first(text.split("\n"), room, "browser_read")

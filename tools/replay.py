@@ -65,5 +65,5 @@ async def _perform(caller: Caller, tool: Tool, arguments: Json) -> str:
         reply = await run(caller, tool, arguments, [], reports=False)  # It was meant for a popup that came late.
     if before and caller.current and caller.current is not before:
         with suppress(TabwireError):
-            await show_changes(caller.current)  # Waits for it to load.
+            await show_changes(caller.current, reports=False)
     return reply.text

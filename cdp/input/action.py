@@ -161,7 +161,8 @@ class Action:
         activity = self.tab.activity
         for _ in range(2):
             with suppress(DocumentGone):
-                lines = await self.tab.race(report_changes(self.view, self.told), lambda: activity.navigation, 30)
+                report = report_changes(self.view, self.told, submitted=self.submits and not self.failed)
+                lines = await self.tab.race(report, lambda: activity.navigation, 30)
                 if lines is not None:
                     return lines
             await self.settle()

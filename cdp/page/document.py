@@ -18,7 +18,7 @@ from .frames import Frame
 T = TypeVar("T")
 
 _GONE = ("context", "No frame", "not find object", "navigated or closed", "Session with given id", "collected")
-_CALL = "async function (name, args) { return JSON.stringify(await this[name](...args) ?? null) }"
+_CALL = "async function (name, args) { this.watch(); return JSON.stringify(await this[name](...args) ?? null) }"
 _CALL_RAW = "function (name, ...args) { return this[name](...args) }"
 
 
@@ -27,7 +27,7 @@ def _script() -> str:
     """The files of js/ in one scope, in the order of their names. Each adds its entry points to `api`."""
     sources = sorted(files(__package__).joinpath("js").iterdir(), key=lambda source: source.name)
     body = "\n".join(source.read_text(encoding="utf-8") for source in sources)
-    return f"(() => {{ const api = {{}};\n{body}\nwatch(document); return api }})()"
+    return f"(() => {{ const api = {{}};\n{body}\nreturn api }})()"
 
 
 class Document:
@@ -96,11 +96,15 @@ class Document:
         return list(result["value"])
 
     async def ready(self) -> str:
-        """Install the scripts, once. Gives the remote object that holds their entry points."""
+        """The remote object that holds the scripts' entry points."""
+        return await asyncio.shield(self.prepare())
+
+    def prepare(self) -> asyncio.Task[str]:
+        """Start to install the scripts, once."""
         if not self._api or (self._api.done() and (self._api.cancelled() or self._api.exception())):
             self._api = asyncio.create_task(self._install())
             self._api.add_done_callback(lambda task: task.cancelled() or task.exception())
-        return await asyncio.shield(self._api)
+        return self._api
 
     async def ask(self, command: Awaitable[T]) -> T:
         """Await a command, turning Chrome's several words for a lost document into one error."""

@@ -122,6 +122,7 @@ async def _send(tab: Tab, method: str, params: Json, deadline: Deadline) -> Json
 async def _arrive(tab: Tab, wait_until: WaitUntil | None, deadline: Deadline) -> None:
     if not await tab.until(lambda: not tab.activity.navigation, deadline.left):
         raise _too_slow(tab, deadline)
+    tab.main.prepare()
     if wait_until is None:
         await wait_for_load(tab, deadline)
     elif (stage := _STAGES.get(wait_until)) and not await tab.until(

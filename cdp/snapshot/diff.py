@@ -51,7 +51,7 @@ async def note_surroundings(view: View, document: Document, target_id: int) -> N
         baseline.apply(Patch(around, 0, tree.nodes))
 
 
-async def report_changes(view: View, told: set[Element], budget: int = DIFF_TOKENS) -> list[str]:
+async def report_changes(view: View, told: set[Element], *, submitted: bool = False) -> list[str]:
     """Lines for what changed. `told` are fields whose values the reply has given already."""
     tab, baselines = view.tab, view.reader.baselines
     if tab.main is not view.shown:
@@ -63,12 +63,12 @@ async def report_changes(view: View, told: set[Element], budget: int = DIFF_TOKE
     for document in documents:
         if document not in baselines and (frame := await _new_frame(view, document)):
             shown = [item for item in shown if item.element != frame.element] + [frame]
-    lines = await view.fit(shown, budget)
+    lines = await view.fit(shown, DIFF_TOKENS)
     if removed := [item for diff in diffs for item in diff.removed]:
         lines.append(_removals(removed))
     lines[:0] = view.new_heading(diffs[0].title)
     if lines or told:
-        return lines
+        return lines or ["Nothing else changed."] * submitted
     restyled = any(diff.restyled for diff in diffs)
     return ["No text or control changed; styles or attributes did." if restyled else "Nothing changed."]
 
@@ -181,7 +181,7 @@ async def _new_frame(view: View, document: Document) -> Item | None:
         if owner and baseline and (node := baseline.get(owner.id)):
             tree = await view.reader.read_frame(document, Reading(baseline=True))
             items = build(Tree(owner.document, [node], {node.id: tree}))
-            return items[0] if items and items[0].children else None
+            return items[0] if items and (items[0].children or document.frame.failed_url) else None
     return None
 
 

@@ -69,5 +69,5 @@ class Tree:
     nodes: list[Node]
     frames: dict[int, "Tree"] = field(default_factory=dict)
     title: str = ""
-    note: str = ""  # "loading", "not responding", or the tier if it is not the usual one.
+    note: str = ""  # Why it has no nodes yet, or the tier if it is not the usual one.
     scroll: tuple[int, int, int] = (0, 0, 0)  # Offset, viewport height, page height.

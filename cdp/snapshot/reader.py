@@ -128,6 +128,10 @@ class Reader:
     async def read_frame(self, document: Document, how: Reading) -> Tree:
         if document.frame.id in self.tab.activity.navigations:
             return Tree(document, [], note="loading")
+        if document.frame.failed_url:  # Chrome's error page shows its words only on hover.
+            if how.baseline:
+                self.baselines[document] = Baseline([])
+            return Tree(document, [], note="failed to load")
         try:
             async with asyncio.timeout(FRAME_SECONDS * (3 if how.whole else 1)):
                 return await self.read(document, how)

@@ -11,6 +11,10 @@ const FIELDS = `input:not([type=button], [type=submit], [type=reset], [type=imag
 const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
 const UNDRAWN = new Set(["script", "style", "template", "noscript", "head", "title", "desc", "defs"]);
 
+// Each lookup of a global asks Blink for an element of that name first, which adds up in a walk.
+const { document, getComputedStyle, Node, Object } = window;
+const FORM = HTMLFormElement.prototype;
+
 const numbers = new WeakMap();
 const numbered = new Map();
 const closedRoots = new WeakMap();
@@ -22,13 +26,13 @@ let sweepAt = 10000;
 // A form's fields hide its members: `form.matches` is the field of that name, if there is one.
 const TRUE_MEMBERS = {
   get(form, name) {
-    const member = Reflect.get(HTMLFormElement.prototype, name, form);
+    const member = Reflect.get(FORM, name, form);
     return typeof member === "function" ? member.bind(form) : member;
   },
 };
 
 /** For reading a member of any node that may be a form, if a field could be named like that member. */
-const dom = (node) => (node instanceof HTMLFormElement ? new Proxy(node, TRUE_MEMBERS) : node);
+const dom = (node) => (node && Object.getPrototypeOf(node) === FORM ? new Proxy(node, TRUE_MEMBERS) : node);
 const tagOf = (node) => dom(node)?.localName;
 const is = (node, selector) => Boolean(dom(node)?.matches?.(selector));
 const isFrame = (element) =>

@@ -14,6 +14,7 @@ const pulses = new WeakMap(); // How often, and when, an element changed.
 const restyled = new WeakMap();
 const waiters = new Set();
 let touched = new Map(); // Element -> whether it changed itself, and the children that came and went.
+let lastRoot = null; // `document.open` replaces it, and no element is touched by that.
 let changeCount = 0;
 let lastScroll = -Infinity;
 let action = null;
@@ -93,6 +94,7 @@ function isTicker(element) {
 function forgetChanges() {
   noteMutations(observer.takeRecords());
   touched = new Map();
+  lastRoot = rootElement();
 }
 
 /** The largest small subtree around a node. */
@@ -154,6 +156,9 @@ function transitionTime() {
 }
 
 Object.assign(api, {
+  /** Not on installing, which may happen while the parser still adds thousands of nodes. */
+  watch: () => watch(document),
+
   /** Start of an action. Gives the subtree around its target, for a caller who has not read it yet. */
   begin(id) {
     noteMutations(observer.takeRecords());
@@ -211,7 +216,7 @@ Object.assign(api, {
   changes() {
     noteMutations(observer.takeRecords());
     const roots = new Map(); // Root -> whether its children were replaced wholesale.
-    const removed = [];
+    const removed = lastRoot && lastRoot !== rootElement() ? [idOf(lastRoot)] : [];
     const mark = (node, rebuilt = false) => roots.set(node, rebuilt || Boolean(roots.get(node)));
     if (action && rootElement() && hasFewer(document, SMALL)) mark(rootElement());
     if (dom(action?.target)?.isConnected && hasFewer(action.target, SMALL)) mark(neighbourhood(action.target));
@@ -246,7 +251,7 @@ Object.assign(api, {
     }));
     const restyled = Boolean(action) && changeCount > action.since;
     const grew = [...touched.values()].some((change) => change.rebuilt || change.added.some(isElement));
-    touched = new Map();
+    forgetChanges();
     endAction();
     return { patches, removed, hosts: walk?.hosts ?? [], grew, restyled, title: document.title };
   },

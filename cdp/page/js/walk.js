@@ -135,7 +135,8 @@ class Walk {
       !invisible &&
       ((NATIVE.has(tag) && tag !== "br") || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
     const label = notable || element.hasAttribute("aria-label") ? (labelsOf(element)[0] ?? "") : "";
-    const row = [idOf(element), invisible ? "div" : tag, flags, label, dom(element).classList[0] ?? "", children];
+    const firstClass = element.getAttribute("class")?.trim().split(/\s/, 1)[0] ?? ""; // classList is slower.
+    const row = [idOf(element), invisible ? "div" : tag, flags, label, firstClass, children];
     if (notable || dom(element).colSpan > 1 || dom(element).rowSpan > 1)
       row.push(this.details(element, flags, label, box));
     out.push(row);

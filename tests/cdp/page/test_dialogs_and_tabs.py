@@ -1,6 +1,8 @@
 import asyncio
 import re
 
+from harness.agent import ref
+
 
 def current(listing):
     return re.search(r"- (t\d+)[^\n]*\[current\]", listing)[1]
@@ -82,3 +84,10 @@ async def test_named_tabs_work_side_by_side(agent, site):
     assert "left page" in await agent.tabs(action="select", tab="left")
     assert "taken" in await agent.fails("tabs", action="new", name="left")
     assert "(left)" in await agent.fails("snapshot", tab="middle")
+
+
+async def test_the_refs_of_a_form_find_their_own_tab(agent, show):
+    name = ref(await show("<input aria-label=Name><input aria-label=Town>"), "Name")
+    await agent.tabs(action="new")
+    reply = await agent.fill_form(fields=[{"target": "Town", "value": "Bath"}, {"target": name, "value": "Ada"}])
+    assert "Filled 2 of 2" in reply

@@ -1,5 +1,7 @@
 """An action waits for what it caused, and for nothing else."""
 
+import re
+
 import pytest
 
 EFFECTS = {
@@ -98,3 +100,24 @@ async def test_changes_on_a_large_page(agent, show):
     assert (await agent.click(target="Drop")).splitlines()[1:] == ['Removed: text "2", text "Name 2"']
     assert (await agent.click(target="Toast")).splitlines()[1:] == ["- text: Toast"]
     assert "2999 | Name 2999" in await agent.click(target="Sort")
+
+
+async def test_a_submission_with_no_effect_says_so(agent, show):
+    await show("<input aria-label=Search>")
+    assert (await agent.type(target="Search", text="tea", submit=True)).endswith("Enter.\nNothing else changed.")
+
+
+@pytest.mark.parametrize("written", ["", "<p>Second"])
+async def test_a_page_that_a_script_rewrites(agent, show, written):
+    await show(f"<p>First</p><button onclick=\"document.open(); document.write('{written}')\">Go</button>")
+    reply = await agent.click(target="Go")
+    assert 'button "Go"' in reply.partition("Removed:")[2]
+    assert ("Second" in reply) == bool(written)
+
+
+async def test_a_frame_that_fails_to_load_says_so_once(agent, site, show):
+    outline = await show(f"""<button onclick="own.src = 'http://gone.invalid/'">Go</button><button>Stay</button>
+        <iframe id=own title=Own src={site.page("Hi", "b")}></iframe><iframe title=Ad src=http://ads.invalid/></iframe>""")
+    assert re.findall(r'"(\w+)" .* \[failed to load\]', outline) == ["Ad"]
+    assert re.findall(r'"(\w+)" .* \[failed to load\]', await agent.click(target="Go")) == ["Own"]
+    assert "Nothing changed." in await agent.click(target="Stay")
