@@ -40,6 +40,7 @@ class Action:
         self.deadline = deadline
         self.resolver = Resolver(view)
         self.lines: list[str] = []
+        self.unconfirmed = ""  # What to say if a dialog or the page's end keeps us from reading the result.
         self.told: set[Element] = set()  # Fields whose new state `lines` give already.
         self.failed = False  # Some of it did not work; `lines` say what.
         self.submits = False  # It has failed if the browser finds the form invalid.
@@ -68,6 +69,8 @@ class Action:
                 if isinstance(error, ActionError) and self.lines:
                     raise ActionError(f"{self.text}\n{error}") from error
                 return False
+            if error and self.unconfirmed:
+                self.lines.append(self.unconfirmed)
             reported = await self._finish()
         except (DialogOpen, Disconnected) as late:
             if not self._is_effect(late):
@@ -103,6 +106,10 @@ class Action:
         self._acted = self._unsettled = True
         if line:
             self.lines.append(line)
+
+    def confirm(self, line: str) -> None:
+        self.lines.append(line)
+        self.unconfirmed = ""
 
     async def settle(self, *, debounce: bool = False, timers: bool = True) -> None:
         await self._settler.settle(debounce=debounce, timers=timers)

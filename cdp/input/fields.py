@@ -58,9 +58,12 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
         else:
             raise ActionError("No field has the focus. Give a target.")
         element = found.element
-        if found.is_frame and (document := await action.tab.content(element)):  # Editors often fill a frame.
+        while True:
+            _, state = await asyncio.gather(action.enter(element.document, element.id), element.call(State, "field"))
+            is_frame = state.type in ("iframe", "frame")  # Editors often fill one.
+            if not (document := is_frame and await action.tab.content(Element(element.document, state.id))):
+                break
             element = Element(document, 0)
-        _, state = await asyncio.gather(action.enter(element.document, element.id), element.call(State, "field"))
         if (own := Element(element.document, state.id)) != found.element:
             inner = await action.resolver.found(own)
             found = replace(inner, replaces=found.replaces)

@@ -7,11 +7,13 @@ from ..errors import ActionError, UsageError
 from ..page.document import Element
 from ..text import quote
 from .action import Action
-from .choices import choice_outcome, choose, slide, toggle, wanted_state
+from .choices import choice_outcome, choose
 from .fields import Field, find_field, read_back, shown
 from .keyboard import send_keys
 from .keys import chord
+from .listbox import Listbox
 from .pointer import Click, press
+from .toggles import slide, toggle, wanted_state
 from .typing import enter_text, outcome
 
 Check = Callable[[], Awaitable[str]]
@@ -31,7 +33,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
         try:
             field = await find_field(action, target)
             lines[at] = f"- {field.name}: filled"
-            filled.append((at, field, await _fill(action, field, value)))
+            filled.append((at, field, await _fill(action, field, value, at == len(entries) - 1)))
             await action.settle(timers=False)  # The next field may depend on this one.
         except (ActionError, UsageError) as error:
             fail(at, error)
@@ -53,19 +55,20 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
         await _submit(action, filled[-1][1])
 
 
-async def _fill(action: Action, field: Field, value: str) -> Check:
+async def _fill(action: Action, field: Field, value: str, is_last: bool) -> Check:
     value = action.fill_in(field.element.document, field.state.secret, value)
     match field.state.kind:
-        case "select" | "listbox" | "radios":
-            return partial(choice_outcome, action, field, await choose(action, field, [value]))
         case "toggle" | "radio":
             await toggle(action, field, wanted := wanted_state(field, value))
             return partial(_state_outcome, action, field, wanted)
         case "slider":
             await slide(action, field, value)
             return partial(_state_outcome, action, field, False)
-    await enter_text(action, field, value)
-    return partial(outcome, action, field, value)
+        case kind if kind not in ("select", "listbox", "radios") and not (field.state.chooses and field.state.readonly):
+            await enter_text(action, field, value)
+            if not (field.state.chooses and value and await Listbox(action, field).insists(value)):
+                return partial(outcome, action, field, value, has_focus=is_last)
+    return partial(choice_outcome, action, field, await choose(action, field, [value]))
 
 
 async def _state_outcome(action: Action, field: Field, checked: bool) -> str:

@@ -30,20 +30,17 @@ _BY_KEYS_LIMIT = 100
 async def type_text(action: Action, target: str | None, text: str, *, append: bool, slowly: bool, submit: bool) -> None:
     field = await find_field(action, target)
     text = action.fill_in(field.element.document, field.state.secret, text)
-    line = len(action.lines)
-    await enter_text(action, field, text, append=append, slowly=slowly, line=f"Typed into {field.name}.")
+    action.unconfirmed = f"Typed into {field.name}."
+    await enter_text(action, field, text, append=append, slowly=slowly)
     await action.settle(debounce=not submit, timers=not submit)
     action.submits = submit
-    del action.lines[line:]
-    action.lines.append(f"Typed into {field.name}: {await outcome(action, field, text, append=append, slowly=slowly)}")
+    action.confirm(f"Typed into {field.name}: {await outcome(action, field, text, append=append, slowly=slowly)}")
     if submit:
         action.did("Pressed Enter.")
         await send_keys(field.element.document.session, chord("Enter"))
 
 
-async def enter_text(
-    action: Action, field: Field, text: str, *, append: bool = False, slowly: bool = False, line: str = ""
-) -> None:
+async def enter_text(action: Action, field: Field, text: str, *, append: bool = False, slowly: bool = False) -> None:
     state = field.state
     text = text.replace("\r\n", "\n")
     if state.kind not in ("text", "editor", "picked"):
@@ -51,7 +48,7 @@ async def enter_text(
     if state.readonly:
         raise ActionError(f"{field.name} is readonly. If it opens a picker, click it and choose there.")
     if state.kind == "picked":
-        return await _pick(action, field, text.strip(), line)
+        return await _pick(action, field, text.strip())
     if "\n" in text and state.kind == "text" and state.type != "textarea":
         raise ActionError(f"{field.name} holds one line, and the text has a line break. To press Enter, set submit.")
     if state.type == "number" and text and not append and not _is_number(text):
@@ -59,7 +56,7 @@ async def enter_text(
     limit = int(state.maxlength) if state.maxlength.isdigit() else None
     if limit and limit > 1 and len(text) + state.length * append > limit:
         raise ActionError(f"{field.name} takes {limit} characters at most. Shorten the text.")
-    action.did(line)
+    action.did()
     await _replace(action, field, text, append=append, by_keys=slowly or _needs_keys(state, text))
 
 
@@ -72,7 +69,9 @@ def _needs_keys(state: State, text: str) -> bool:
     return state.maxlength == "1" or (state.keyed and _fits_keys(state, text))
 
 
-async def outcome(action: Action, field: Field, text: str, *, append: bool = False, slowly: bool = False) -> str:
+async def outcome(
+    action: Action, field: Field, text: str, *, append: bool = False, slowly: bool = False, has_focus: bool = True
+) -> str:
     """What the field holds now. Raises if the page would not have the edit, or not all of one to be submitted."""
     before, after = field.state, await read_back(action, field)
     by_keys = slowly or _needs_keys(before, text)
@@ -87,14 +86,16 @@ async def outcome(action: Action, field: Field, text: str, *, append: bool = Fal
     if after and text and (is_short(after) or (not after.length and before.maxlength != "1")):
         word = "".join(re.findall(r"\w+", text)[:1])
         if word not in after.value and not after.secret and await was_taken(word):
+            if before.kind == "editor" and not after.length:
+                return "the editor took the text, and draws it beside its input"
             rest = f"left {shown(after)} in" if after.length else "emptied"
             return f"the page took the text and {rest} the field"
-        focused = None if after.length else await action.ask(action.resolver.focused())
+        focused = None if after.length or not has_focus else await action.ask(action.resolver.focused())
         if focused and focused.element != field.element:
             raise ActionError(
                 f"{field.name} is empty: the focus moved to {action.name(focused)}. Check what that holds."
             )
-    may_retype = not by_keys and not append and _fits_keys(before, text)
+    may_retype = not by_keys and not before.chooses and not append and _fits_keys(before, text)
     if may_retype and is_short(after) and not await was_taken(text[-1]):  # A mask that only understands keys.
         await _replace(action, field, text, append=False, by_keys=(by_keys := True))
         await action.settle(debounce=True)
@@ -109,6 +110,7 @@ async def outcome(action: Action, field: Field, text: str, *, append: bool = Fal
     unchanged = (after.value, after.length) == (before.value, before.length)
     if (unchanged and _essence(after.value) != _essence(wanted)) or (text and not after.value):
         advice = "Check what it accepts" + ", or type slowly" * (not by_keys)
+        advice = "Choose with browser_select_option" if before.chooses else advice
         raise ActionError(f"{field.name} did not keep the text: it holds {shown(after)}. {advice}.")
     if action.submits and (is_short(after) if after.secret else len(_essence(after.value)) < len(_essence(wanted))):
         raise ActionError(
@@ -132,7 +134,6 @@ async def _replace(action: Action, field: Field, text: str, *, append: bool, by_
     element, is_editor = field.element, field.state.kind == "editor"
     session = element.document.session
     if not await element.run("focus", not append):
-        del action.lines[-1:]
         raise ActionError(f"{field.name} cannot take the focus. Open what holds it first.")
     if append:
         await send_keys(session, stroke(key_named("End"), 2, ["moveToEndOfDocument"]))
@@ -153,12 +154,11 @@ async def _replace(action: Action, field: Field, text: str, *, append: bool, by_
         await insert(session, text, last_by_key=not is_editor)
 
 
-async def _pick(action: Action, field: Field, value: str, line: str) -> None:
+async def _pick(action: Action, field: Field, value: str) -> None:
     """What to type into these depends on the locale; their value does not."""
     state = field.state
-    action.did(line)
+    action.did()
     if await action.ask(field.element.run("pick", value)) is False:
-        del action.lines[len(action.lines) - bool(line) :]
         bounds = {"from": state.min, "to": state.max, "in steps of": state.step}
         limits = "".join(f" {word} {bound}" for word, bound in bounds.items() if bound)
         raise ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {_FORMATS[state.type]}{limits}.")

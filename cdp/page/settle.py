@@ -120,7 +120,9 @@ class Settler:
                 if timer.delay <= _FRAME_MS:
                     due = not lull.passed if timer.caused else bool(answered and not answered.passed)
                 else:
-                    due = timers and timer.delay <= horizon and (timer.caused or bool(answered))
+                    # One that is about to fire often ends a transition, and removes what faded out.
+                    is_near = timer.delay <= horizon or timer.left <= 2 * _FRAME_MS
+                    due = timers and is_near and (timer.caused or bool(answered))
                 if due:
                     waits.append(timer.left)
             if not waits and count == activity.count:

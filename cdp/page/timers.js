@@ -47,8 +47,9 @@
           ...rest,
         );
       // A slow timer that sets itself again is a clock or a poll; one that input sets again is a debounce.
+      // A quick interval counts as the steps of an animation, awaited only while the page changes.
       if (delay <= 50 || window.event instanceof UIEvent || !fired.has(signature))
-        pending.set(key, { delay, caused, due: performance.now() + delay });
+        pending.set(key, { delay: repeats ? 0 : delay, caused, due: performance.now() + delay });
       return Number(key.slice(family.length));
     });
     wrap(clearName, (clear, args) => (pending.delete(family + args[0]), clear.apply(window, args)));

@@ -161,7 +161,8 @@ class _Builder:
         """Its text becomes its name; the controls inside it stay as lines below it."""
         words, nested = _split(inner)
         text = clean_name(node.text if node.text and (role in roles.FIELDS or not words) else words)
-        text = text or (nested[0].text if len(nested) == 1 and role not in roles.FIELDS else "")
+        holds_value = role in roles.FIELDS and role not in ("checkbox", "radio", "switch")
+        text = text or (nested[0].text if len(nested) == 1 and not holds_value else "")
         item = self._item(Kind.FIELD if role in roles.FIELDS else Kind.CONTROL, node, role, text)
         item.children = [each for each in nested if each.kind is not Kind.CONTROL or each.text != text or not text]
         return item
@@ -219,7 +220,7 @@ class _Builder:
 
     def _row(self, node: Node) -> None:
         cells = []
-        for child in node.children:
+        for child in _cells(node):
             if child.tag != TEXT or child.id:
                 self._slot = child.css_class
                 cells.append(self.content(Node(0, "tr", 0, "", "", [child])) or self._mark(child))
@@ -233,6 +234,15 @@ class _Builder:
         """A dash that is all of a cell is its value, and no separator."""
         marks = [node for node in cell.children if node.tag == TEXT and node.text.strip() in _MARKS]
         return [self._item(Kind.TEXT, node, "text", node.text.strip()) for node in marks[:1]]
+
+
+def _cells(row: Node) -> list[Node]:
+    """A grid may wrap them, as it does those of pinned columns."""
+    cells = []
+    for child in row.children:
+        is_wrapper = child.tag == "div" and any(each.details.role in roles.CELLS for each in child.children)
+        cells += _cells(child) if is_wrapper else [child]
+    return cells
 
 
 def _split(items: list[Item]) -> tuple[str, list[Item]]:
@@ -258,6 +268,7 @@ def _without_repeated_labels(items: list[Item]) -> list[Item]:
         for at, item in enumerate(items)
         if item.kind is Kind.FIELD and item.text
         for neighbour in items[max(0, at - 1) : at + 2]
-        if neighbour.kind is Kind.TEXT and neighbour.text.strip(" :*") == item.text.strip(" :*")
+        if (neighbour.kind is Kind.TEXT or (neighbour.role == "clickable" and neighbour.node.tag == "label"))
+        and neighbour.text.strip(" :*") == item.text.strip(" :*")
     }
     return [item for item in items if id(item) not in repeated] if repeated else items

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from ..errors import ActionError, UsageError
@@ -16,6 +17,7 @@ from . import roles
 from .build import build, role_of
 from .describe import clean_name, guess
 from .items import ACTIONABLE, Item, Kind, flatten
+from .lines import undrawn
 from .nodes import BLOCK, SPACED, TEXT, Node, Tree, descend
 
 Format = Literal["text", "json", "csv"]
@@ -28,6 +30,7 @@ _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 class Table:
     columns: list[str]
     rows: list[list[str]]
+    note: str = ""  # On the rows that the page has not drawn.
 
     def where(self, conditions: Sequence[str]) -> "Table":
         rows = self.rows
@@ -83,16 +86,20 @@ def _candidates(tree: Tree) -> Iterator[tuple[int, Callable[[], Table]]]:
     """Each table and list with its size, counted in cells."""
     best = 0
     roots = [node for node in tree.nodes if role_of(node) == "rowgroup"]
+    head: list[list[Node]] = []  # A header that stays in place while the rows scroll is a table of its own.
     for node in roots or (node for node in descend(tree.nodes) if node.tag != TEXT and role_of(node) in roles.TABLES):
         rows = list(_rows(node))
+        if head and rows and len(head[-1]) in (len(rows[-1]), len(rows[-1]) + 1) and not _has_header(rows):
+            rows = [cells[: len(rows[-1])] for cells in head] + rows  # Its last cell may be over the scrollbar.
+        head = rows if len(rows) <= 3 and all(map(_is_header, rows)) else []
         if size := sum(len(cells) for cells in rows if len(cells) > 1):
             best = max(best, size)
-            yield size, lambda rows=rows: _grid(rows)  # type: ignore[misc]
+            yield size, partial(_grid, node, rows)
     if best < 5000:  # No list of cards will be larger, and building the model takes time.
         for item in flatten(build(Tree(tree.document, tree.nodes))):
             if item.kind is Kind.LIST and item.role == "list":
                 cards = [card for card in item.children if card.kind is Kind.ITEM]
-                yield sum(len(card.parts) for card in cards), lambda cards=cards: _cards(cards)  # type: ignore[misc]
+                yield sum(len(card.parts) for card in cards), partial(_cards, cards)
     for frame in tree.frames.values():
         yield from _candidates(frame)
 
@@ -126,7 +133,7 @@ def _text(node: Node) -> str:
     return f" {text} " if node.flags & (BLOCK | SPACED) else text
 
 
-def _grid(rows: list[list[Node]]) -> Table:
+def _grid(table: Node, rows: list[list[Node]]) -> Table:
     """A cell that spans rows or columns is repeated in each."""
     grid: list[dict[int, str]] = [{} for _ in rows]
     for at, cells in enumerate(rows):
@@ -141,7 +148,11 @@ def _grid(rows: list[list[Node]]) -> Table:
     full = [[row.get(column, "") for column in range(width)] for row in grid]
     headers = next((at for at, cells in enumerate(rows) if not _is_header(cells)), min(1, len(rows)))
     names = [" ".join(dict.fromkeys(filter(None, (row[at] for row in full[:headers])))) for at in range(width)]
-    return Table(_distinct(names), [row for row in full[headers:] if any(row)])
+    return Table(_distinct(names), [row for row in full[headers:] if any(row)], undrawn(table, len(rows)))
+
+
+def _has_header(rows: list[list[Node]]) -> bool:
+    return any(role_of(cell) == "columnheader" for cell in rows[0][1:])
 
 
 def _is_header(cells: list[Node]) -> bool:

@@ -3,10 +3,11 @@
 from ..text import clip, count, one_line, quote
 from .describe import condition, title
 from .items import ACTIONABLE, Item, Kind, unfolded
-from .nodes import SCROLLER
+from .nodes import SCROLLER, Node
 from .refs import Sort
 from .roles import CONTROLS, FIELDS
 
+_HEADER_ROWS = 3
 _SORTS = {
     Kind.CONTROL: Sort.ELEMENT,
     Kind.FIELD: Sort.ELEMENT,
@@ -69,7 +70,13 @@ def _list_line(item: Item, tag: str) -> str:
     name = f" {quote(item.text)}" if item.text else ""
     shared = f", each with: {clip(one_line(', '.join(item.shared)), 400)}" if item.shared else ""
     columns = f": {clip(item.columns, 400)}" if item.columns else ""
-    return f"{item.role}{name}, {count(item.size, 'row' if item.role == 'table' else 'item')}{tag}{columns}{shared}"
+    size = count(item.size, "row" if item.role == "table" else "item")
+    return f"{item.role}{name}, {size}{undrawn(item.node, item.size)}{tag}{columns}{shared}"
+
+
+def undrawn(table: Node, rows: int) -> str:
+    """For a grid that draws only the rows in view, or one page of them. Its count includes its headers."""
+    return f" drawn of about {table.details.total:,}" if table.details.total > rows + _HEADER_ROWS else ""
 
 
 def left_out(items: list[Item], parent: Item | None) -> str:

@@ -31,7 +31,7 @@ class Details(msgspec.Struct, gc=False, frozen=True):
     hint: str = ""
     url: str | None = None
     options: tuple[str, ...] = ()
-    total: int = 0  # Options of a select, elements of a gap.
+    total: int = 0  # Options of a select, elements of a gap, or the rows that a grid says it has.
     last: int = 0  # The last node of a gap.
     size: tuple[int, int] = (0, 0)
     span: tuple[int, int] = (1, 1)

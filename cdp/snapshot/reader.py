@@ -1,6 +1,7 @@
 """Reading documents into trees, choosing the tier for each frame."""
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Literal
@@ -21,6 +22,7 @@ _EVENTS = {  # By the page-side entry point that notes their listeners.
     "adoptKeyed": {"keydown", "keypress"},
 }
 _LISTENERS_AT_ONCE = 500
+_DELEGATING = 80  # With this many listeners, an element is a root of React, which hears every event for its content.
 
 
 class _Walked(Record):
@@ -89,8 +91,10 @@ class Reader:
         found = await document.ask(document.session.fetch(_Listeners, "DOMDebugger.getEventListeners", params))
         known = self._listening.setdefault(document, set())
         count = len(known)
+        totals = Counter(each.backend_node_id for each in found.listeners)
+        own = [each for each in found.listeners if totals[each.backend_node_id] < _DELEGATING]
         for entry, events in _EVENTS.items():
-            nodes = dict.fromkeys(each.backend_node_id for each in found.listeners if each.type in events)
+            nodes = dict.fromkeys(each.backend_node_id for each in own if each.type in events)
             if new := [node for node in nodes if (entry, node) not in known][:_LISTENERS_AT_ONCE]:
                 await document.adopt(new, entry)
                 known.update((entry, node) for node in new)

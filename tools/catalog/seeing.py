@@ -138,11 +138,12 @@ async def browser_extract(
     tree = await call.view.reader.read(region.document, Reading(whole=True), region.root, region.last)
     whole = extract.largest_table(tree, where or ())
     table = whole.where(where or ())
-    size = count(len(table.rows), "row") + (f" of {len(whole.rows):,}" if where else "")
+    size = count(len(table.rows), "row") + (f" of {len(whole.rows):,}" if where else "") + whole.note
     if save_as is not None:
         text = call.engine.policy.masks.text("".join(line + "\n" for line in table.lines(format)))
         # Without the byte order mark, Excel misreads a UTF-8 CSV file.
         data = text.encode("utf-8-sig" if format == "csv" else "utf-8")
         return f"Saved {size} to {call.engine.policy.save(save_as, data)}"
-    lines = [*([f"{size}:"] if format == "text" else []), *table.lines(format)]
+    lines = [*table.lines(format)]
+    lines = [f"{size}:", *lines] if format == "text" else lines + [f"({size})"] * bool(whole.note)
     return await cursors.first(lines, OUTLINE_TOKENS, "browser_extract")

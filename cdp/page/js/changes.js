@@ -32,6 +32,8 @@ function watchedRoots() {
   return [...shadowRoots].map((ref) => ref.deref()).filter((root) => root?.isConnected);
 }
 
+const allAnimations = () => [document, ...watchedRoots()].flatMap((root) => root.getAnimations());
+
 function touch(element) {
   if (touched.size > 2000) touched = new Map([[rootElement(), { self: true, added: [], removed: [], rebuilt: true }]]);
   if (!touched.has(element)) touched.set(element, { self: false, added: [], removed: [], rebuilt: false });
@@ -121,6 +123,7 @@ function fieldValues() {
   return fields.map((field) => [field, heldBy(field)]);
 }
 
+const isSuggestion = (element) => closest(element, `${OPTIONS}, [role=listbox], [aria-live]`);
 const heldBy = (field) => field.checked || field.value;
 
 const fragmentElement = () => (location.hash ? document.querySelector(":target") : null);
@@ -141,7 +144,7 @@ function endAction() {
 
 /** How long the transitions that the action started, and that can show or hide things, still run. */
 function transitionTime() {
-  const left = document.getAnimations().map((animation) => {
+  const left = allAnimations().map((animation) => {
     const { effect, playState, currentTime } = animation;
     if (action.animations.has(animation) || playState !== "running" || !effect?.target) return 0;
     if (effect.pseudoElement || (action.target && within(effect.target, action.target))) return 0;
@@ -171,7 +174,7 @@ Object.assign(api, {
       shown: 0,
       invalid: new Set(),
       values: fieldValues(),
-      animations: new Set(document.getAnimations()),
+      animations: new Set(allAnimations()),
       listeners: new AbortController(),
     };
     for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: action.listeners.signal });
@@ -188,7 +191,10 @@ Object.assign(api, {
   /** Whether the action has put these words on the page, as a field for tags does with what it takes. */
   hasAdded: (words) =>
     [...touched.values()].some(({ added }) =>
-      added.some((node) => dom(node).isConnected && dom(node).textContent.includes(words)),
+      added.some(
+        (node) =>
+          dom(node).isConnected && !isSuggestion(node) && textsOf(node, 200, isSuggestion).join("").includes(words),
+      ),
     ),
 
   end() {
@@ -263,6 +269,6 @@ Object.assign(api, {
     await Promise.race([promise, scheduler.postTask(() => {}, { delay: ms })]);
     waiters.delete(resolve);
     const finite = (each) => each.playState === "running" && each.effect?.getComputedTiming().endTime < Infinity;
-    return document.getAnimations().some(finite) ? ++changeCount : changeCount;
+    return allAnimations().some(finite) ? ++changeCount : changeCount;
   },
 });

@@ -29,14 +29,23 @@ function fieldFor(element) {
   if (tagOf(element) === "option") return element.closest("select") ?? element;
   if (tagOf(element) === "legend") return element.parentElement;
   const isNative = (each) => is(each, "input, textarea, select, [contenteditable]");
+  if (is(element, "textarea") && !element.checkVisibility()) return editorAfter(element) ?? element;
   if (isNative(element) || /radio|toggle/.test(kindOf(element))) return element;
-  const control = closest(element, "label")?.control;
-  if (control) return control;
+  const label = closest(element, "label");
+  const control = label && (label.control ?? referredBy(label, "for").find((each) => is(each, FIELDS)));
+  if (control) return is(control, "textarea") ? fieldFor(control) : control;
   const inner = queryAll(element, FIELDS).filter((each) => each.type === "file" || isVisible(each));
   const native = inner.filter(isNative);
   if (native.length === 1) return native[0];
   if (kindOf(element) !== "other" || closest(element, CONTROLS)) return element;
   return (inner.length ? inner.length === 1 && inner[0] : fieldAfter(element)) || element;
+}
+
+/** A rich text editor hides the textarea that it stands in for, and follows it. */
+function editorAfter(textarea) {
+  const inside = textarea.nextElementSibling?.querySelectorAll("iframe, textarea, [contenteditable=true]") ?? [];
+  const editors = [...inside].filter((each) => each.checkVisibility());
+  return editors.length === 1 ? editors[0] : null;
 }
 
 /** The field with no label of its own that follows a text at once, as in `<td>Name<td><input>`. */
@@ -65,7 +74,6 @@ function announce(element) {
 }
 
 let dropWatch = null;
-let shownBefore = new WeakSet();
 
 Object.assign(api, {
   field(id) {
@@ -84,9 +92,10 @@ Object.assign(api, {
       expanded: states.includes("expanded"),
       readonly: states.includes("readonly"),
       disabled: isDisabled(element),
-      multiple: dom(element).multiple === true || element.getAttribute("aria-multiselectable") === "true",
+      multiple:
+        dom(element).multiple === true || listsOf(element).some((each) => is(each, "[aria-multiselectable=true]")),
       keyed: keyed.has(element),
-      chooses: is(element, "[role=combobox], [aria-haspopup], [aria-autocomplete]"),
+      chooses: is(element, "[role=combobox], [aria-autocomplete], [aria-haspopup]:not([aria-haspopup=dialog i])"),
       complaint: dom(element).validity?.valid === false ? element.validationMessage : "",
       ...Object.fromEntries(["now", "min", "max", "step", "maxlength"].map((name) => [name, attribute(name)])),
     };
@@ -112,54 +121,6 @@ Object.assign(api, {
     element.value = value;
     announce(element);
     return true;
-  },
-
-  options: (id) => [...elementOf(id).options].map((each) => [each.label, each.value, is(each, ":disabled")]),
-
-  select(id, indexes) {
-    const element = elementOf(id);
-    element.focus({ preventScroll: true });
-    [...element.options].forEach((option, index) => (option.selected = indexes.includes(index)));
-    announce(element);
-  },
-
-  /** The visible choices of an ARIA listbox, combobox or radio group. `opening`: this is the first look. */
-  choices(id, opening) {
-    const element = elementOf(id);
-    if (!element) return [];
-    const selector = kindOf(element) === "radios" ? "[role=radio], [type=radio]" : OPTIONS;
-    const owned = `${element.getAttribute("aria-controls") ?? ""} ${element.getAttribute("aria-owns") ?? ""}`;
-    const lists = owned
-      .trim()
-      .split(/\s+/)
-      .map((name) => element.getRootNode().getElementById(name))
-      .filter(Boolean);
-    const inside = (scopes) => scopes.flatMap((scope) => queryAll(scope, selector));
-    const own = inside([element, ...lists]);
-    // A list with no tie to its field is known by having opened with it.
-    const isOpen = element.getAttribute("aria-expanded") !== "false";
-    const loose = own.length ? [] : inside([document]).filter(isVisible);
-    if (opening) shownBefore = new WeakSet(loose);
-    const fresh = loose.filter((each) => !shownBefore.has(each));
-    const all = own.length ? own : fresh.length || !isOpen ? fresh : loose;
-    return all
-      .filter((each) => isVisible(each) || each.type === "radio")
-      .map((each) => {
-        const value = each.getAttribute("data-value") ?? each.getAttribute("value") ?? "";
-        const chosen = statesOf(each).some((state) => state === "selected" || state === "checked");
-        const tells = is(each, "input, [aria-selected], [aria-checked]");
-        return [labelsOf(each)[0] ?? textOf(each), value, isDisabled(each), idOf(each), tells ? chosen : null];
-      });
-  },
-
-  /** Whether a combobox shows these choices as its value, or beside it as tags. */
-  displays(id, labels) {
-    const line = lineage(elementOf(id))
-      .slice(0, 4)
-      .filter((each) => each !== document.body && hasFewer(each, 2000));
-    const isSkipped = (each) => is(each, `${OPTIONS}, [role=listbox], [aria-live]`) || !each.checkVisibility();
-    const texts = line.length ? [valueOf(line[0]), ...line.flatMap((each) => textsOf(each, 100, isSkipped))] : labels;
-    return labels.every((label) => comparable(texts.join(" ")).includes(comparable(label)));
   },
 
   /** Offer text to an editor as a paste. False if it leaves pasting to the browser. */

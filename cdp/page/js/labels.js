@@ -25,6 +25,10 @@ const holdsValue = (element) =>
   (element.hasAttribute("contenteditable") && dom(element).isContentEditable);
 const textOf = briefly((element) => textsOf(element, 30, holdsValue).join(" "));
 
+const isHidden = (element) => !element.checkVisibility() && getComputedStyle(element).display !== "contents";
+const drawnText = (element) =>
+  isHidden(element) ? textOf(element) : textsOf(element, 30, (each) => holdsValue(each) || isHidden(each)).join(" ");
+
 // `field.labels` searches the whole document each time, which is quadratic on a long form.
 const labelsByControl = briefly((root) => Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
 const labelElements = (field) => ("labels" in field && labelsByControl(field.getRootNode()).get(field)) || [];
@@ -32,15 +36,15 @@ const labelElements = (field) => ("labels" in field && labelsByControl(field.get
 const isHiddenToggle = (element) =>
   is(element, "input:is([type=checkbox], [type=radio])") && !element.checkVisibility();
 
+/** The elements whose ids an attribute lists. */
+const referredBy = (element, attribute) =>
+  (element.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap(
+    (id) => element.getRootNode().getElementById?.(id) ?? [],
+  );
+
 /** Every text that labels an element from outside its content. */
 function labelsOf(element) {
-  const labels = [];
-  const by = element.getAttribute("aria-labelledby");
-  if (by) {
-    const sources = by.split(/\s+/).map((id) => element.getRootNode().getElementById?.(id));
-    labels.push(sources.filter(Boolean).map(textOf).join(" "));
-  }
-  labels.push(element.getAttribute("aria-label"));
+  const labels = [referredBy(element, "aria-labelledby").map(textOf).join(" "), element.getAttribute("aria-label")];
   labels.push(...labelElements(element).map(textOf));
   if (tagOf(element) === "input" && BUTTON_INPUTS.has(element.type)) labels.push(element.value);
   if (element instanceof SVGElement) labels.push(element.querySelector(":scope > title")?.textContent);
@@ -82,8 +86,19 @@ function isSecret(element) {
   if (tagOf(element) !== "input") return false;
   const hasDots =
     element.type === "password" || /disc|circle|square/.test(getComputedStyle(element).webkitTextSecurity);
-  if (hasDots || /password/.test(element.autocomplete)) secrets.add(element);
+  // Comboboxes ask for a new password to keep autofill away.
+  if (hasDots || (/password/.test(element.autocomplete) && !is(element, "[role=combobox]"))) secrets.add(element);
   return secrets.has(element);
+}
+
+/** An editor's text. `innerText` would put an empty line between paragraphs. */
+function linesOf(editor) {
+  const children = childrenOf(editor);
+  const blocks = children.every((each) => tagOf(each) === "p") ? children : [editor];
+  return blocks
+    .map((each) => each.innerText.replace(/\n+$/, ""))
+    .join("\n")
+    .replace(/\n+$/, "");
 }
 
 /** The value of a field; undefined for anything else. A password's never leaves the page. */
@@ -95,9 +110,10 @@ function valueOf(element) {
     if (element.type === "file") return [...element.files].map((file) => file.name).join(", ");
     return BUTTON_INPUTS.has(element.type) || /checkbox|radio|image/.test(element.type) ? undefined : element.value;
   }
-  if (dom(element).isContentEditable) return element.innerText.replace(/\n+$/, "");
+  if (dom(element).isContentEditable) return linesOf(element);
   if (tagOf(element) === "progress" || tagOf(element) === "meter") return String(element.value);
-  if (is(element, DRAWN_FIELDS) && !element.querySelector(`input, ${OPTIONS}`)) return tidy(element.innerText ?? "");
+  if (is(element, DRAWN_FIELDS) && !element.querySelector(`input, ${OPTIONS}`))
+    return tidy(element.innerText?.replaceAll("\u200b", "") ?? "");
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 
@@ -185,13 +201,15 @@ function describe(asked) {
   return asked.map(([id, needsAnchor, oldUp, oldAnchor]) => {
     const element = elementOf(id);
     if (!element || !nodeOf(id)) return null;
-    const text = textOf(element).slice(0, 300);
+    const text = drawnText(element).slice(0, 300);
     const label = labelsOf(element)[0] ?? "";
     const [up, anchor] = needsAnchor ? anchorOf(element) : [0, []];
     return {
       tag: shownTag(element),
       type: tagOf(element) === "input" ? element.type : "",
-      role: element.getAttribute("role") ?? "",
+      role:
+        element.getAttribute("role") ??
+        (dom(element).isContentEditable && !parentOf(element)?.isContentEditable ? "textbox" : ""),
       label,
       text,
       hint: label || /[\p{L}\d]/u.test(text) ? "" : hintOf(element),

@@ -58,6 +58,12 @@ function byText(scope, needle, labelsOnly) {
     if (control !== element && textOf(control)) texts.push(textOf(control));
     promoted.set(control, [...(promoted.get(control) ?? []), ...texts]);
   }
+  // A header that is labelled with its own text is one match, and not two.
+  for (const element of promoted.keys()) {
+    const isTwin = (each) => promoted.has(each) && textOf(each) === textOf(element);
+    if (!is(element, CONTROLS) && textOf(element) && lineage(element).slice(1, 5).some(isTwin))
+      promoted.delete(element);
+  }
   return promoted;
 }
 
@@ -162,7 +168,7 @@ api.match = (scopeIds, step) => {
       !isDisabled(element),
       behind,
       looksClickable(element),
-      is(element, FIELDS),
+      is(found.size < 50 && step.kind === "text" && tagOf(element) === "label" ? fieldFor(element) : element, FIELDS),
       isFrame(element),
     ];
   });

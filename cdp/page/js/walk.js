@@ -98,12 +98,18 @@ class Walk {
       if (cursor !== around.cursor && HAND_CURSORS.has(cursor)) flags |= POINTER;
       if (listening.has(element) || element.hasAttribute("onclick")) flags |= LISTENER;
       if (dom(element).draggable && !NATIVE.has(tag)) flags |= LISTENER;
-      if (element.hasAttribute("tabindex") && dom(element).tabIndex >= 0) flags |= FOCUSABLE;
+      if (element.hasAttribute("tabindex") && dom(element).tabIndex >= 0 && !isFocusGuard(element, box))
+        flags |= FOCUSABLE;
       if ((tag === "body" || element.hasAttribute("contenteditable")) && dom(element).isContentEditable)
         flags |= EDITABLE;
       if (element === this.dialog.element && this.dialog.blocking) flags |= MODAL;
     }
-    if (ariaHidden && !showsHidden && !(flags & POINTER) && isDecoration(element)) {
+    if (
+      ariaHidden &&
+      !showsHidden &&
+      !(flags & POINTER) &&
+      isDecoration(element, isFar ? element.getBoundingClientRect() : box)
+    ) {
       this.hiddenText += dom(element).textContent.trim().length;
       return;
     }
@@ -137,7 +143,7 @@ class Walk {
     const label = notable || element.hasAttribute("aria-label") ? (labelsOf(element)[0] ?? "") : "";
     const firstClass = element.getAttribute("class")?.trim().split(/\s/, 1)[0] ?? ""; // classList is slower.
     const row = [idOf(element), invisible ? "div" : tag, flags, label, firstClass, children];
-    if (notable || dom(element).colSpan > 1 || dom(element).rowSpan > 1)
+    if (notable || tag === "table" || dom(element).colSpan > 1 || dom(element).rowSpan > 1)
       row.push(this.details(element, flags, label, box));
     out.push(row);
     for (const area of tag === "img" && element.useMap ? areasOf(element) : []) {
@@ -218,6 +224,7 @@ class Walk {
         .map((option) => option.label);
       details.total = element.options.length;
     }
+    if (element.hasAttribute("aria-rowcount")) details.total = Math.max(0, element.getAttribute("aria-rowcount") | 0);
     if (SIZED.has(tag)) details.size = [Math.round(box.width), Math.round(box.height)];
     if (tag === "iframe")
       details.url = (element.getAttribute("src") ?? element.getAttribute("data") ?? "").slice(0, 200);
@@ -236,8 +243,12 @@ const intersect = (a, b) => ({
   bottom: Math.min(a.bottom, b.bottom),
 });
 const isStruck = (style) => style.textDecorationLine.includes("line-through");
-const isDecoration = (element) =>
-  dom(element).textContent.length < 200 && !is(element, TABBABLE) && !element.querySelector(TABBABLE);
+/** What a dialog puts at its ends to catch the Tab key. */
+const isFocusGuard = (element, box) => !dom(element).firstChild && Math.min(box.width, box.height) <= 1;
+const isDecoration = (element, box) =>
+  dom(element).textContent.length < (box.height < 100 ? 200 : 1) &&
+  !is(element, TABBABLE) &&
+  !element.querySelector(TABBABLE);
 
 function boxOf(node) {
   const range = new Range();

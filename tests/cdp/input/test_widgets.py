@@ -92,3 +92,31 @@ async def test_a_field_that_is_emptied_late_did_not_keep_the_text(agent, show):
 async def test_a_click_on_a_native_select_says_how_to_choose(agent, show):
     await show("<select aria-label=Size><option>S<option>M</select>")
     assert "browser_fill_form" in await agent.click(target="Size")
+
+
+async def test_the_label_of_a_hidden_textarea_leads_to_its_editor(agent, show):
+    await show("""<label for=source>Body</label><textarea id=source hidden></textarea>
+        <div><iframe srcdoc="<body contenteditable><p>old</p></body>"></iframe></div>""")
+    reply = await agent.type(target="Body", text="one\ntwo")
+    assert reply.startswith("Typed into textbox") and reply.endswith(r'"one\ntwo"')
+
+
+async def test_a_label_for_a_group_beats_a_field_with_a_longer_name(agent, show):
+    await show("""<label for=sizes>Size</label><div><b>*</b><div id=sizes role=radiogroup>
+        <label><input type=radio id=large>L</label></div></div><input aria-label="Page size">""")
+    await agent.fill_form(fields=[{"target": "Size", "value": "L"}])
+    assert await agent.js("large.checked")
+
+
+async def test_a_header_labelled_with_its_own_text_is_one_match(agent, show):
+    await show("""<table><tr><th aria-label=Name style="cursor: pointer" onclick="window.sorted = true">
+        <span>Name</span><th>Age</table>""")
+    await agent.click(target="Name")
+    assert await agent.js("sorted")
+
+
+async def test_a_field_that_refuses_the_focus_takes_no_other_line_of_the_form(agent, show):
+    await show("<input aria-label=A onfocus='this.blur()'><input aria-label=B>")
+    error = await agent.fails("fill_form", fields=[{"target": "A", "value": "1"}, {"target": "B", "value": "2"}])
+    assert "Filled 1 of 2" in error
+    assert "cannot take the focus" in error

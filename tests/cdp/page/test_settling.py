@@ -121,3 +121,15 @@ async def test_a_frame_that_fails_to_load_says_so_once(agent, site, show):
     assert re.findall(r'"(\w+)" .* \[failed to load\]', outline) == ["Ad"]
     assert re.findall(r'"(\w+)" .* \[failed to load\]', await agent.click(target="Go")) == ["Own"]
     assert "Nothing changed." in await agent.click(target="Stay")
+
+
+async def test_an_animation_in_a_shadow_root_is_awaited(agent, show):
+    await show("""<button onclick="note.animate({opacity: 0}, 300).onfinish = () => note.remove()">Close</button>
+        <div id=host></div><script>const note = Object.assign(document.createElement("p"), {textContent: "Note"});
+        host.attachShadow({mode: "open"}).append(note)</script>""")
+    assert 'Removed: text "Note"' in await agent.click(target="Close")
+
+
+async def test_an_interval_that_changes_nothing_is_not_pending(agent, show):
+    await show("<button onclick='setInterval(() => {}, 50); this.after(`Open`)'>Go</button>")
+    assert (await agent.click(target="Go")).endswith("- text: Open")

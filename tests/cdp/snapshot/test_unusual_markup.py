@@ -188,3 +188,27 @@ async def test_a_card_stands_for_its_title_and_not_for_its_reviews(agent, show):
         )
     )
     assert "#item2" in await agent.click(target=ref(page, "- Chrome toaster model C | $29"))
+
+
+async def test_a_grid_says_how_many_rows_it_has_not_drawn(agent, show):
+    rows = "".join(
+        f"<div role=row><div><p role=gridcell>Car {n}</div><div><p role=gridcell>{n}<p role=gridcell>red</div></div>"
+        for n in range(5)
+    )
+    outline = await show(f"<div role=grid aria-rowcount=500>{rows}</div>")
+    assert "5 rows drawn of about 500" in outline
+    assert "Car 3 | 3 | red" in outline
+    for form in ("text", "csv"):
+        assert "drawn of about 500" in await agent.extract(format=form)
+
+
+async def test_a_header_in_a_table_of_its_own_names_the_columns(agent, show):
+    await show("<table><tr><th>Name<th>Age<th></table><table><tr><td>Ada<td>36<tr><td>Bo<td>7</table>")
+    assert await agent.extract(where=["Age=7"]) == "1 row of 2:\nName | Age\nBo | 7"
+
+
+async def test_the_lines_that_an_editor_hides_from_screen_readers_are_shown(show):
+    outline = await show(f"""<p>{"Some words. " * 5}</p><div aria-hidden=true style="height: 150px">let a = 1</div>
+        <span aria-hidden=true>ornament</span>""")
+    assert "let a = 1" in outline
+    assert "ornament" not in outline

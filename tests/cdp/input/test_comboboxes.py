@@ -1,0 +1,39 @@
+"""Comboboxes as real component kits build them."""
+
+import pytest
+
+
+@pytest.fixture(params=["mui", "ant", "reactSelect"])
+async def kit(request, agent, site, bundle):
+    page = site.page(f"<div id=root></div><script src={bundle.replace('fixtures', 'kits')}></script>")
+    await agent.navigate(url=f"{page}#{request.param}")
+    await agent.wait_for(target="Note")
+
+
+async def test_a_form_chooses_in_them(agent, kit):
+    values = {"Town": "City 14", "Fruit": "Cherry", "Note": "ripe"}
+    await agent.fill_form(fields=[{"target": name, "value": value} for name, value in values.items()])
+    assert await agent.js("model") == {"Town": "City 14", "Fruit": "Cherry"}
+    outline = await agent.snapshot()
+    assert "Cherry" in outline
+    assert not any(noise in outline for noise in ("Banana", "City 13", "- clickable [", "[masked]"))
+
+
+async def test_tags_are_added_and_never_toggled_off(agent, kit):
+    await agent.select_option(target="Basket", values=["Apple", "Grape"])
+    await agent.select_option(target="Basket", values=["Grape", "Banana"])
+    assert await agent.js("model.Basket") == ["Apple", "Grape", "Banana"]
+
+
+async def test_what_they_cannot_take_fails_and_leaves_the_form_usable(agent, kit):
+    assert '"Grape"' in await agent.fails("select_option", target="Fruit", values=["Grapes"])
+    assert 'not show "Apple"' in await agent.fails("select_option", target="Fruit", values=["Apple", "Cherry"])
+    fields = [{"target": "Fruit", "value": "Kiwi"}, {"target": "Note", "value": "x"}]
+    assert "Filled 1 of 2" in await agent.fails("fill_form", fields=fields)
+
+
+async def test_a_form_takes_no_suggestion_of_a_search_box(agent, show):
+    await show("""<input role=combobox aria-label=Search aria-controls=list oninput="list.hidden = false">
+        <ul id=list role=listbox hidden><li role=option onclick="window.left = true">tea</ul>""")
+    assert '"tea"' in await agent.fill_form(fields=[{"target": "Search", "value": "tea"}])
+    assert not await agent.js("'left' in window")
