@@ -104,12 +104,7 @@ class Walk {
         flags |= EDITABLE;
       if (element === this.dialog.element && this.dialog.blocking) flags |= MODAL;
     }
-    if (
-      ariaHidden &&
-      !showsHidden &&
-      !(flags & POINTER) &&
-      isDecoration(element, isFar ? element.getBoundingClientRect() : box)
-    ) {
+    if (ariaHidden && !showsHidden && !(flags & POINTER) && isDecoration(element)) {
       this.hiddenText += dom(element).textContent.trim().length;
       return;
     }
@@ -245,10 +240,13 @@ const intersect = (a, b) => ({
 const isStruck = (style) => style.textDecorationLine.includes("line-through");
 /** What a dialog puts at its ends to catch the Tab key. */
 const isFocusGuard = (element, box) => !dom(element).firstChild && Math.min(box.width, box.height) <= 1;
-const isDecoration = (element, box) =>
-  dom(element).textContent.length < (box.height < 100 ? 200 : 1) &&
-  !is(element, TABBABLE) &&
-  !element.querySelector(TABBABLE);
+
+/** Of what is hidden from screen readers, a tall box with text is content, such as the lines of a code editor. */
+function isDecoration(element) {
+  const text = dom(element).textContent;
+  if (text.length >= 200 || is(element, TABBABLE) || element.querySelector(TABBABLE)) return false;
+  return !/\S/.test(text) || !(dom(element).offsetHeight >= 100) || Boolean(element.querySelector("img"));
+}
 
 function boxOf(node) {
   const range = new Range();
