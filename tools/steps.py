@@ -25,7 +25,7 @@ def plan(steps: Iterable[object], tool_set: str, tab: str | None = None) -> list
             found = find_tool(step.tool, tool_set)
             if found.name == "browser_run_steps":
                 raise UsageError("Steps cannot be nested. Put them in this list.")
-            arguments = ({"tab": tab} if found.needs_tab else {}) | (step.args or {})
+            arguments = ({"tab": tab} if "tab" in found.arguments.model_fields else {}) | (step.args or {})
             if (target := found.validate(arguments).get("target")) is not None:
                 parse(target)
         except ValidationError:

@@ -8,7 +8,7 @@ from ...cdp.text import clip, one_line, quote
 from ..call import Call
 from ..dispatch import check_not_taken, run
 from ..registry import LOAD_SECONDS, TOOLS, about, tool
-from ..session import OpenTab
+from ..session import BrowserSession, OpenTab
 from ..sessions import DEFAULT
 
 
@@ -28,8 +28,9 @@ async def browser_tabs(
     if action == "list":
         return await _listing(call)
     if action == "new":
-        return await _new(call, url, name or "", description or "")
-    if (wanted := tab or name) is None and action == "select":
+        session = engine.tab_named(tab).session if tab else caller.session
+        return await _new(call, session, url, name or "", description or "")
+    if (wanted := name or tab) is None and action == "select":
         raise UsageError("Say which tab to select with `tab`.")
     if not (chosen := engine.tab_named(wanted) if wanted else caller.current) or chosen.tab.closed:
         raise UsageError("There is no current tab to close. Name one with `tab`.")
@@ -51,11 +52,11 @@ async def select(call: Call, chosen: OpenTab) -> None:
         await chosen.session.raise_tab(chosen)
 
 
-async def _new(call: Call, url: str | None, name: str, description: str) -> str:
+async def _new(call: Call, session: BrowserSession, url: str | None, name: str, description: str) -> str:
     if re.fullmatch(r"t[0-9]+", name) or any(name and each.name == name for each in call.engine.tabs):
         raise UsageError(f"The tab name {quote(name)} is taken, or looks like an id. Choose another.")
     address = url and call.engine.policy.url(url)
-    opened = call.caller.current = await call.caller.session.new_tab()
+    opened = call.caller.current = await session.new_tab()
     opened.name, opened.description = name, description
     news = f"Opened {opened.id}, which is now the current tab."
     return await _showing(call, opened, news, "browser_navigate", {"url": address}) if address else news

@@ -274,3 +274,22 @@ async def test_the_locks_of_a_dead_server_and_browser_are_recovered(tmp_path, si
             process.kill()
         await eventually(lambda: not server.is_running())
         assert "(persistent" in await second.session(action="start")
+
+
+async def test_steps_with_a_tab_stay_in_its_session(agent, site):
+    server = Recorder(site)
+    mine = tab_id(await agent.session(action="start", name="mine", persistent=False))
+    await agent.storage(action="set", name="who", value="me", url=server.url)
+    other = tab_id(await agent.session(action="select", name="default"))
+    steps = [
+        {"tool": "http_request", "args": {"url": server.url, "use_cookies": True}},
+        {"tool": "tabs", "args": {"action": "new", "name": "second"}},
+        {"tool": "tabs", "args": {"action": "close"}},
+    ]
+    await agent.run_steps(steps=steps, tab=mine)
+    listing = await agent.tabs()
+    await agent.session(action="close", name="mine")
+    assert server.last.cookie == "who=me"
+    assert "(second) [current] [session mine]" in listing
+    assert f"- {other} " in listing
+    assert f"- {mine} " not in listing
