@@ -1,10 +1,12 @@
 """HTTP requests outside the browser, under the same address rules and, if asked, with its cookies."""
 
+import re
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Protocol
+from urllib.parse import quote, urljoin, urlsplit
 
 import aiohttp
 from aiohttp.abc import ResolveResult
@@ -22,6 +24,7 @@ MAX_REDIRECTS = 20
 # Only these follow a redirect to another origin: any other header may be a credential.
 _HARMLESS = {"accept", "accept-encoding", "accept-language", "cache-control", "content-type", "range", "user-agent"}
 _MAX_HEADER = 65_536
+_UNESCAPED = "%/?:@!$&'()*+,;=[]|"
 
 
 class Jar(Protocol):
@@ -97,11 +100,15 @@ async def send(
 async def _one_hop(
     client: aiohttp.ClientSession, request: Request, rules: AddressRules, jar: Jar | None
 ) -> aiohttp.ClientResponse:
-    url, headers = URL(request.url), CIMultiDict(request.headers)
+    url, headers = _as_written(request.url), CIMultiDict(request.headers)
     if url.scheme not in ("http", "https") or not url.raw_host or not url.port:
         raise Refused(f"http_request takes http and https URLs only, not {_shown(request)}.")
     if reason := rules.refusal_at(url.raw_host, url.port):
         raise Refused(f"Not sent to {_shown(request)}. {reason}")
+    # Headers that were copied from a browser describe its body and its decoders, not ours.
+    headers.popall("Content-Length", None)
+    if re.search(r"br|zstd", headers.get("Accept-Encoding", "")):
+        del headers["Accept-Encoding"]
     if jar and (stored := cookies.sent_to(str(url), await jar.cookies())):
         pairs = [f"{each['name']}={each['value']}".removeprefix("=") for each in stored]
         headers["Cookie"] = "; ".join([*headers.getall("Cookie", []), *pairs])
@@ -113,16 +120,25 @@ async def _one_hop(
     return response
 
 
+def _as_written(text: str) -> URL:
+    """URL() would decode escapes such as %2F, and a signed URL would then no longer match its signature."""
+    url, parts = URL(text), urlsplit(text)
+    without_dots = urlsplit(urljoin("http://host", f"/.{parts.path}")).path
+    path, query = (quote(each, _UNESCAPED, errors="surrogateescape") for each in (without_dots, parts.query))
+    return URL.build(scheme=url.scheme, authority=url.raw_authority, path=path, query_string=query, encoded=True)
+
+
 def _redirected(request: Request, response: aiohttp.ClientResponse) -> Request:
-    old = URL(request.url)
-    new = old.join(URL(response.headers["Location"]))
+    address = urljoin(request.url, response.headers["Location"])
+    old, new = URL(request.url), URL(address)
     if (new.scheme, new.host, new.port) != (old.scheme, old.host, old.port):
         request = replace(request, headers=[each for each in request.headers if each[0].lower() in _HARMLESS])
     if (response.status == 303 and request.method != "HEAD") or (response.status < 303 and request.method == "POST"):
         headers = [each for each in request.headers if not each[0].lower().startswith("content-")]
         request = replace(request, method="GET", headers=headers, body=None)
-    return replace(request, url=str(new))
+    return replace(request, url=address)
 
 
 def _shown(request: Request) -> str:
-    return clip(one_line(request.url.partition("?")[0]), 200)
+    """Without the login and the query, which may be credentials."""
+    return clip(one_line(re.sub(r"(?<=//)[^/]*@", "", request.url.partition("?")[0], count=1)), 200)

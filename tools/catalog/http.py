@@ -123,7 +123,7 @@ def _content_type(body: str) -> str:
     with suppress(ValueError, RecursionError):
         if isinstance(json.loads(body), dict | list):
             return "application/json"
-    is_form = "=" in body and re.fullmatch(r"[\w.~%+*=&\[\]-]+", body)
+    is_form = re.fullmatch(r"[\w.~%+*\[\]-]+=\S*", body)
     return "application/x-www-form-urlencoded" if is_form else "text/plain; charset=utf-8"
 
 

@@ -105,3 +105,24 @@ async def test_text_cannot_forge_a_request(agent, site, arguments):
     api = Recorder(site)
     await agent.fails("http_request", url=api.url, **arguments)
     assert not api.requests
+
+
+async def test_a_signed_url_arrives_as_it_was_written(agent, site):
+    async def echo(request):
+        return web.Response(text=request.raw_path)
+
+    query = "?key=a%2Fb%3A%7e%2C&name=%28x%29&ids[]=1"
+    url = site.route(echo)
+    for address in (url + query, redirect(site, url + query, "b"), redirect(site, url.rpartition("/")[2] + query)):
+        assert (await agent.http_request(url=address)).endswith(query)
+    assert (await agent.http_request(url=f"{url.replace('/r', '/x/../r')}?q=é x#part")).endswith("?q=%C3%A9%20x")
+
+
+async def test_a_request_copied_from_a_browser_and_edited(agent, site):
+    server, body = Recorder(site), "email=ada@example.com&next=/home"
+    copied = ["accept-encoding: gzip, deflate, br, zstd", "content-length: 7"]
+    await agent.http_request(url=server.url, method="POST", headers=copied, body=body)
+    assert server.last.data == body.encode()
+    assert server.last.headers["Content-Type"] == "application/x-www-form-urlencoded"
+    assert "br" not in server.last.headers["Accept-Encoding"]
+    assert "marker" not in await agent.fails("http_request", url=f"http://ada:marker@127.0.0.1:{free_port()}/")
