@@ -107,6 +107,7 @@ async def _turn(open_tab: OpenTab) -> AsyncIterator[None]:
     await open_tab.wake()
     async with open_tab.lock:
         check_not_taken(open_tab)
+        open_tab.session.renew_emulation(open_tab.tab)
         yield
 
 

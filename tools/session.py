@@ -155,6 +155,11 @@ class BrowserSession:
         woken = await (await self.connected()).wake(tab.id)
         await woken.responds(_SET_UP_SECONDS)
 
+    def renew_emulation(self, tab: Tab) -> None:
+        for command in self.emulation.renewals():
+            for session in tab.sessions.values():
+                session.post(*command)
+
     async def raise_tab(self, tab: OpenTab) -> None:
         """A tab in the background never answers for a screenshot."""
         if self._may_raise(tab):

@@ -47,8 +47,7 @@ class Emulation:
             (self.agent != self.own_agent, "Network.setUserAgentOverride", self._identity())
         ]
         frames: list[tuple[object, str, Json]] = [
-            (self.locale, "Emulation.setLocaleOverride", {"locale": self.locale.replace("-", "_")}),
-            (self.timezone, "Emulation.setTimezoneOverride", {"timezoneId": self.timezone}),
+            *self._of_the_process(),
             (self.color_scheme, "Emulation.setEmulatedMedia", scheme),
             (self.mobile, "Emulation.setTouchEmulationEnabled", {"enabled": self.mobile, "maxTouchPoints": 5}),
         ]
@@ -58,6 +57,16 @@ class Emulation:
         ]
         wanted = everywhere + frames * (kind in ("page", "iframe")) + page * (kind == "page")
         return [(method, params) for is_set, method, params in wanted if is_set or self.changed]
+
+    def renewals(self) -> list[tuple[str, Json]]:
+        """What a frame loses when another one that shares its process, and was told first, goes away."""
+        return [(method, params) for is_set, method, params in self._of_the_process() if is_set]
+
+    def _of_the_process(self) -> list[tuple[object, str, Json]]:
+        return [
+            (self.locale, "Emulation.setLocaleOverride", {"locale": self.locale.replace("-", "_")}),
+            (self.timezone, "Emulation.setTimezoneOverride", {"timezoneId": self.timezone}),
+        ]
 
     def _identity(self) -> Json:
         """A user agent that comes without its metadata would turn the client hints off."""

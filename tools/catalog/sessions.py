@@ -1,6 +1,7 @@
 """Sessions, their logins, and what their pages are told about the device."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -187,7 +188,7 @@ async def browser_emulate(
     if geolocation is not None:
         changes["geolocation"] = _place(geolocation) if geolocation else None
     if timezone:
-        await _check_timezone(call, timezone)
+        changes["timezone"] = await _timezone(call, timezone)
     session.emulation = emulation = replace(session.emulation, **changes, changed=True)
     if emulation.geolocation and not session.borrowed:
         await context.allow("geolocation")
@@ -222,10 +223,10 @@ def _place(text: str) -> tuple[float, float]:
     return float(match[1]), float(match[2])
 
 
-async def _check_timezone(call: PageCall, timezone: str) -> None:
-    try:
-        await storage.World(call.tab.session).call(
-            "(timeZone) => void Intl.DateTimeFormat('en', { timeZone })", timezone
-        )
-    except ScriptError:
-        raise UsageError(f"{quote(timezone, 60)} is not a time zone. Write it like Europe/Berlin.") from None
+async def _timezone(call: PageCall, given: str) -> str:
+    """Chrome's name for it. Intl also takes offsets and any case, and the override takes neither."""
+    resolve = "(timeZone) => Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone"
+    with suppress(ScriptError):
+        if (name := str(await storage.World(call.tab.session).call(resolve, given)))[:1].isalpha():
+            return name
+    raise UsageError(f"{quote(given, 60)} is not a time zone. Write it like Europe/Berlin.")

@@ -233,6 +233,7 @@ async def test_emulation_covers_the_session_and_later_tabs(agent, site, start):
     ("tool", "arguments", "words"),
     [
         ("emulate", {"timezone": "Mars/Olympus"}, "Europe/Berlin"),
+        ("emulate", {"timezone": "+02:00"}, "Europe/Berlin"),
         ("emulate", {"viewport": "big"}, "1280x800"),
         ("emulate", {"geolocation": "95,0"}, "latitude"),
         ("emulate", {"locale": "German!"}, "de-DE"),
@@ -293,3 +294,15 @@ async def test_steps_with_a_tab_stay_in_its_session(agent, site):
     assert "(second) [current] [session mine]" in listing
     assert f"- {other} " in listing
     assert f"- {mine} " not in listing
+
+
+async def test_a_time_zone_in_any_case_outlives_the_opener_of_a_popup(agent, site, start):
+    await start()
+    await agent.emulate(timezone="asia/tokyo", locale="fr-FR")
+    await agent.navigate(url=site.page(f"""<button onclick="window.open('{site.page("Popup")}')">Open</button>"""))
+    opener = tab_id(next(line for line in (await agent.tabs()).splitlines() if "[current]" in line))
+    await agent.click(target="Open")
+    await reply_with("Popup", agent.snapshot)
+    await agent.tabs(action="close", tab=opener)
+    script = "(({ timeZone, locale }) => [timeZone, locale])(Intl.DateTimeFormat().resolvedOptions())"
+    await reply_with('["Asia/Tokyo","fr-FR"]', agent.evaluate, script=script)
