@@ -1,6 +1,7 @@
 """Web storage and the clipboard, and a context's logins as a whole."""
 
 import json
+import time
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple
@@ -67,13 +68,17 @@ async def save_state(context: Context, origins: Iterable[str]) -> State:
 
 
 async def load_state(context: Context, state: State) -> list[str]:
-    """Add a saved state to what the context has. Gives the names of what Chrome would not take."""
+    """Add a saved state to what the context has. Gives the names of what was left out."""
     rejected = []
     for cookie in state.cookies:
+        if 0 <= cookie.expires <= time.time():  # Setting it would delete a newer one.
+            rejected.append(f"the expired cookie {cookie.name}")
+            continue
         try:
             await context.set_cookies([from_stored(cookie)])
         except TabwireError:
             rejected.append(f"the cookie {cookie.name}")
+    rejected += [f"the IndexedDB of {each.origin}" for each in state.origins if each.indexed_db]
     async with context.scratch_page() as scratch:
         for each in state.origins:
             try:

@@ -31,6 +31,7 @@ class Item(msgspec.Struct):
 class Origin(msgspec.Struct, rename="camel"):
     origin: str
     local_storage: list[Item] = []
+    indexed_db: list[object] | msgspec.UnsetType = msgspec.field(default=msgspec.UNSET, name="indexedDB")
 
 
 class State(msgspec.Struct):

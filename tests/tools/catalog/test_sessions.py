@@ -306,3 +306,20 @@ async def test_a_time_zone_in_any_case_outlives_the_opener_of_a_popup(agent, sit
     await agent.tabs(action="close", tab=opener)
     script = "(({ timeZone, locale }) => [timeZone, locale])(Intl.DateTimeFormat().resolvedOptions())"
     await reply_with('["Asia/Tokyo","fr-FR"]', agent.evaluate, script=script)
+
+
+async def test_an_old_state_file_says_what_it_could_not_restore(agent, site, start):
+    server = Recorder(site)
+    await start()
+    await agent.storage(action="set", name="sid", value="new", url=server.url)
+    cookies = [
+        {"name": "sid", "value": "old", "domain": "a.localhost", "expires": 1_600_000_000},
+        {"name": "odd", "value": "1", "domain": ""},
+    ]
+    origins = [{"origin": site.url(""), "localStorage": [], "indexedDB": [{"name": "logins"}]}]
+    (agent.home / "output").mkdir(exist_ok=True)
+    (agent.home / "output/old.json").write_text(json.dumps({"cookies": cookies, "origins": origins}))
+    reply = await agent.session(action="load_state", path="old.json")
+    assert f"except for the expired cookie sid, the cookie odd, the IndexedDB of {site.url('')}." in reply
+    await agent.navigate(url=server.url)
+    assert server.requests[0].cookie == "sid=new"
