@@ -1,5 +1,6 @@
 """Recordings: what a caller did, as steps for browser_run_steps in a versioned JSON file."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -8,14 +9,17 @@ from pathlib import Path
 from ..cdp.errors import TabwireError, UsageError
 from ..cdp.input.durable import without_ref
 from ..cdp.input.syntax import leading_ref
-from ..cdp.network.masks import MASK, Masks
+from ..cdp.network.masks import MASK
 from ..cdp.protocol.codec import Json
 from ..cdp.snapshot.view import View
+from .policy import Policy
+from .secrets import placeholders
 
 FORMAT, VERSION = "tabwire-recording", 1
 MAX_STEPS = 10_000
 MAX_BYTES = 20_000_000
 _TARGET_ARGUMENTS = ("target", "to", "wait_for")
+_TYPING = ("browser_type", "browser_fill_form")
 _LOOKING = ("list", "get", "detail", "signed_in", "vitals")
 
 
@@ -27,17 +31,15 @@ def is_step(tool: str, only_reads: bool, arguments: Json) -> bool:
 
 
 class Recording:
-    def __init__(self, masks: Masks, first_tab: str | None) -> None:
+    def __init__(self, policy: Policy, first_tab: str | None) -> None:
         self.steps: list[Json] = []
         self.warnings: list[str] = []
         self.starts_at: str | None = None  # The page that was open at the start.
-        self._masks = masks
+        self.secrets: dict[str, None] = {}  # The names that a replay needs.
+        self._masks = policy.masks
+        self._names = set(policy.secrets.names)
         self._passwords: dict[str, str] = {}
         self._tabs = [first_tab] if first_tab else []
-
-    @property
-    def placeholders(self) -> list[str]:
-        return list(self._passwords.values())
 
     async def prepare(self, view: View, given: Json) -> Json:
         """The arguments with their refs made durable. Call before acting, while the elements are there."""
@@ -59,31 +61,48 @@ class Recording:
             self.warnings = [f"Only the first {MAX_STEPS:,} steps were kept."]
             return
         if not self.steps and self.starts_at and not (tool == "browser_navigate" and arguments.get("url")):
-            self.steps.append({"tool": "navigate", "args": {"url": self._masks.traffic(self.starts_at)}})
+            self.add("browser_navigate", {"url": self.starts_at})
         arguments = {key: each for key, each in arguments.items() if each is not None}
         masked = self._masks.arguments(arguments)
+        typed = []
         pairs = zip([arguments, *arguments.get("fields", ())], [masked, *masked.get("fields", ())], strict=True)
         for plain, hidden in pairs:
-            for key in ("text", "value"):
-                if self._masks.data(typed := str(plain.get(key))) == MASK:
-                    number = f"_{len(self._passwords) + 1}" if self._passwords else ""
-                    hidden[key] = "{{" + self._passwords.setdefault(typed, f"PASSWORD{number}") + "}}"
+            for key in plain.keys() & {"text", "value"}:
+                if self._masks.data(text := str(plain[key])) == MASK:
+                    hidden[key] = "{{" + self._password_name(text) + "}}"
+                if tool in _TYPING:
+                    typed += self._secrets_in(str(hidden[key]))
+        self.secrets |= dict.fromkeys(typed)
         if re.fullmatch(r"t\d+", tab := tab_id or masked.get("tab", "")):
             # A replay numbers its tabs from 1, in the order that they open.
             self.saw_tab(tab)
             masked["tab"] = f"t{self._tabs.index(tab) + 1}"
-        if any(leading_ref(holder[key]) for holder, key in _targets(masked)):
-            self.warnings.append(f"Step {len(self.steps) + 1} still has a ref, which will not replay. Edit it.")
-        if MASK in json.dumps(masked):
-            self.warnings.append(f"Step {len(self.steps) + 1} had a credential, which is {MASK} in the file. Edit it.")
-        if any("nth=" in holder[key] for holder, key in _targets(masked)):
-            self.warnings.append(f"Step {len(self.steps) + 1} finds its element by position.")
         self.steps.append({"tool": tool.removeprefix("browser_"), "args": masked})
+        targets, written = [holder[key] for holder, key in _targets(masked)], json.dumps(masked)
+        flaws = {
+            "still has a ref, which will not replay. Edit it.": any(map(leading_ref, targets)),
+            f"had a credential, which is {MASK} in the file. Edit it.": MASK in written,
+            "has a secret's {{NAME}} outside typed text, where it is not filled in. Edit it.": (
+                len(self._secrets_in(written)) > len(typed)
+            ),
+            "finds its element by position.": any("nth=" in target for target in targets),
+        }
+        self.warnings += [f"Step {len(self.steps)} {flaw}" for flaw, holds in flaws.items() if holds]
 
     def dump(self) -> bytes:
         """One step a line, for reading and for diffs."""
         steps = ",\n".join(f"    {json.dumps(step, ensure_ascii=False)}" for step in self.steps)
         return f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n  "steps": [\n{steps}\n  ]\n}}\n'.encode()
+
+    def _password_name(self, password: str) -> str:
+        if password not in self._passwords:
+            names = (f"PASSWORD_{number}" if number > 1 else "PASSWORD" for number in itertools.count(1))
+            self._passwords[password] = next(name for name in names if name not in self._names)
+            self._names.add(self._passwords[password])
+        return self._passwords[password]
+
+    def _secrets_in(self, text: str) -> list[str]:
+        return [name for name in placeholders(text) if name in self._names]
 
 
 def _targets(arguments: Json) -> Iterator[tuple[Json, str]]:

@@ -22,6 +22,10 @@ class Secrets:
             self._values.setdefault(name, {})[host] = value
             masks.add_secret(value, f"{{{{{name}}}}}")
 
+    @property
+    def names(self) -> list[str]:
+        return list(self._values)
+
     def fill_in(self, document: Document, is_password: bool, text: str) -> str:
         """What to type into a field. Text for a password field is masked from here on."""
 
@@ -47,6 +51,11 @@ class Secrets:
             f"Not typed: the secret {name} is for {', '.join(hosts)}, and this field is in a frame of "
             f"{place[0] if place else 'no host'}. If that is right, add that host to the secrets file."
         )
+
+
+def placeholders(text: str) -> list[str]:
+    """The names in a text's `{{NAME}}`."""
+    return _PLACEHOLDER.findall(text)
 
 
 def _entries(path: Path, table: dict[str, Any], labels: tuple[str, ...]) -> Iterator[tuple[str, str, str]]:

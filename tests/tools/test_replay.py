@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from aiohttp import web
-from harness.agent import FLAGS, TABWIRE, environment, ref
+from harness.agent import FLAGS, TABWIRE, connect, environment, ref
 from harness.course import work_through_the_course
 from harness.site import FIXTURES
 
@@ -127,3 +127,19 @@ async def test_credentials_stay_out_of_a_recording(agent, site, show):
     reply = await agent.recording(action="stop")
     assert reply.count("had a credential") == 2
     assert "marker" not in Path(re.search(r"steps to (.*)", reply)[1]).read_text()
+
+
+async def test_a_typed_password_does_not_take_the_name_of_a_secret(tmp_path, site):
+    (secrets := tmp_path / "secrets.toml").write_text('["a.localhost"]\nUSER = "ada@x.test"\nPASSWORD = "old-one"\n')
+    form = "<input aria-label=User><input type=password aria-label=Old><input type=password aria-label=New>"
+    values = {"User": "{{USER}}", "Old": "{{PASSWORD}}", "New": "new-one-1"}
+    async with connect(tmp_path / "home", "--isolated", "--tools", "all", "--secrets", secrets) as agent:
+        await agent.navigate(url=site.page(f"{form}<button>ada@x.test</button>") + "?access_token=abc")
+        await agent.recording(action="start")
+        await agent.fill_form(fields=[{"target": target, "value": value} for target, value in values.items()])
+        await agent.click(target="ada@x.test")
+        saved, needed, *warnings = (await agent.recording(action="stop")).splitlines()
+    fields = json.loads(Path(saved.partition(" to ")[2]).read_text())["steps"][1]["args"]["fields"]
+    assert [field["value"] for field in fields] == ["{{USER}}", "{{PASSWORD}}", "{{PASSWORD_2}}"]
+    assert needed.endswith("giving USER, PASSWORD, PASSWORD_2.")
+    assert [warning[:19] for warning in warnings] == ["Step 1 had a creden", "Step 3 has a secret"]

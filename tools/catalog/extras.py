@@ -67,7 +67,7 @@ async def browser_recording(call: Call, action: Literal["start", "stop"], save_a
         if caller.recording:
             raise UsageError("A recording is running. Stop it first.")
         current = caller.current if caller.current and not caller.current.tab.closed else None
-        caller.recording = Recording(call.engine.policy.masks, current.id if current else None)
+        caller.recording = Recording(call.engine.policy, current.id if current else None)
         if current and current.tab.url != "about:blank":
             caller.recording.starts_at = current.tab.url
         return "Recording. Actions and waits that succeed become steps."
@@ -78,7 +78,7 @@ async def browser_recording(call: Call, action: Literal["start", "stop"], save_a
         return "Stopped. There was no step, so no file was saved."
     path = call.engine.policy.save(save_as, recording.dump())
     caller.recording = None
-    secrets = [f"Replay it with --secrets giving {', '.join(recording.placeholders)}."] * bool(recording.placeholders)
+    secrets = [f"Replay it with --secrets giving {', '.join(recording.secrets)}."] * bool(recording.secrets)
     return "\n".join([f"Saved {count(len(recording.steps), 'step')} to {path}", *secrets, *recording.warnings])
 
 
