@@ -10,9 +10,13 @@ MASK = "[masked]"
 _PASSWORDS_KEPT = 100
 _PASSWORD_NAME = re.compile(r"passw|passphrase|passcode|pwd|(?<![a-z])(pass|pw)(?![a-z])", re.IGNORECASE)
 _CREDENTIAL_NAME = re.compile(
-    r"authori[sz]ation$|authentication|(?<![a-z])auth$|token$|secret|api[-_]?key|access[-_]?key|session[-_]?id|[cx]srf",
+    r"authori[sz]ation$|authentication|(?<![a-z])auth$|token$|jwt|secret|(api|access|auth|private|subscription)[-_]?key"
+    r"|session[-_]?id|[cx]srf",
     re.IGNORECASE,
 )
+# In a body a key is mostly an id. In a header it is mostly a credential.
+_KEY_HEADER = re.compile(r"(?<!websocket)(?<!idempotency)-key$")
+_URL_IN_JSON = re.compile(r'(?<=")(?:http|ws)s?://[^"\\]*')
 # A name, and its value in a query or form, in JSON, and in a multipart form.
 _NAMED_VALUES = (
     re.compile(r"(?:^|(?<=[?&#]))(?P<name>[\w.%\[\]-]{1,80})=(?P<value>[^&#\s\"]+)"),
@@ -110,6 +114,10 @@ class Masks:
             text = pattern.sub(hide, text)
         return self.text(_URL_PASSWORD.sub(rf"\1{MASK}@", text))
 
+    def urls(self, text: str) -> str:
+        """Only the URLs in JSON text, so that a secret that looks like a number or a key cannot break it."""
+        return _URL_IN_JSON.sub(lambda match: self.traffic(match[0]), text)
+
     def header(self, name: str, value: str, reveal: bool = False) -> str:
         name = name.lower()
         if name == "cookie":
@@ -117,7 +125,7 @@ class Masks:
         if name == "set-cookie":
             pair, semicolon, attributes = value.partition(";")
             return self.secrets(value) if reveal else _without_value(pair) + semicolon + attributes
-        if _CREDENTIAL_NAME.search(name) or _PASSWORD_NAME.search(name):
+        if _CREDENTIAL_NAME.search(name) or _PASSWORD_NAME.search(name) or _KEY_HEADER.search(name):
             scheme = re.match(r"(Bearer|Basic|Digest|Negotiate|Token) |", value, re.IGNORECASE)
             return self.secrets(value) if reveal else (scheme[0] if scheme else "") + MASK
         return self.traffic(value, reveal)

@@ -1,6 +1,8 @@
 """The tools of `--tools all` for PDFs, performance, recordings and raw CDP."""
 
+import asyncio
 import json
+import tempfile
 from typing import Annotated, Literal
 
 from ...cdp.errors import Refused, UsageError
@@ -43,8 +45,13 @@ async def browser_performance(
         await tracing.start_trace(call.tab)
         return "Tracing. Do what you want to measure, then call stop_trace."
     if action == "stop_trace":
-        with call.engine.policy.files.writing(save_as) as new:
-            complete = await tracing.stop_trace(call.tab, new.file)
+        policy = call.engine.policy
+        with policy.files.writing(save_as) as new, tempfile.TemporaryFile(dir=new.path.parent) as trace:
+            complete = await tracing.stop_trace(call.tab, trace)
+            trace.seek(0)
+            while events := trace.readlines(1 << 20):  # One a line.
+                new.file.write(policy.masks.urls(b"".join(events).decode(errors="replace")).encode())
+                await asyncio.sleep(0)
         return f"Saved the trace to {new.path}" + ("" if complete else "\nThe buffer filled up, so it ends early.")
     document, lines = call.tab.main, []
     for name, value, node_id in await document.call(list[tuple[str, float | None, int]], "vitals"):

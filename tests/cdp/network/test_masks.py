@@ -47,3 +47,11 @@ def test_reveal_shows_credentials_but_no_password():
         "Basic [masked]",
     ]
     assert Masks().headers(headers, reveal=True) == headers
+
+
+def test_headers_that_end_in_key_are_credentials_unless_known_not_to_be():
+    secret, plain = (
+        ["X-Auth-Key", "x-functions-key", "Cf-Access-Jwt-Assertion"],
+        ["Idempotency-Key", "Sec-WebSocket-Key"],
+    )
+    assert [name for name in secret + plain if Masks().header(name, "value") == "value"] == plain

@@ -28,12 +28,14 @@ async def test_vitals_match_the_pages_own_observer(agent, site, show):
     assert int(re.search(r'INP: (\d+) ms .*button "Slow"', await agent.performance())[1]) >= 248
 
 
-async def test_a_trace(agent, show):
+async def test_a_trace(agent, site):
     assert "No trace is running" in await agent.fails("performance", action="stop_trace")
     await agent.performance(action="start_trace")
     assert "A trace is running" in await agent.fails("performance", action="start_trace")
-    await show("<script>performance.mark('our mark')</script>")
+    await agent.navigate(url=site.page("<script>performance.mark('our mark')</script>") + "?password=hush-hush")
     path = Path((await agent.performance(action="stop_trace")).split(" to ")[1])
+    assert b"?password=[masked]" in path.read_bytes()
+    assert b"hush-hush" not in path.read_bytes()
     assert {"our mark", "TracingStartedInBrowser"} <= {
         each["name"] for each in json.loads(path.read_bytes())["traceEvents"]
     }
