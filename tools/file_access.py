@@ -1,5 +1,6 @@
 """Which files tools may read and write."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -52,9 +53,18 @@ class FileAccess:
         return path
 
     def destination(self, given: str) -> Path:
-        if (wanted := self.inside(given)).is_dir() or wanted in self._folders:
+        if (wanted := self.inside(given)).is_dir() or wanted in self._folders or given.endswith(("/", os.sep)):
             raise UsageError(f"{wanted} is a folder. Give a file name.")
         return wanted
+
+    def folder(self, given: str) -> Path:
+        """One to save files in, created if need be."""
+        path = self.inside(given)
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"Cannot make the folder {path}: {error.strerror}. Choose another path.") from None
+        return path
 
     @contextmanager
     def writing(self, given: str, *, private: bool = False) -> Iterator[NewFile]:

@@ -1,13 +1,14 @@
 """Tools are declared once, as typed functions. Every interface is derived from here."""
 
 import inspect
+import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
 
 from ..cdp.errors import UsageError
 from ..cdp.protocol.codec import Json
@@ -27,6 +28,8 @@ _SETS = {"core": ("core",), "default": ("core", "default"), "all": ("core", "def
 _SCHEMA_KEYS = ("type", "enum", "description", "required")
 
 TimeoutMs = Annotated[int | None, Field(ge=1, le=600_000)]
+# Some clients send text that looks like JSON as the data that it stands for.
+AS_TEXT = BeforeValidator(lambda given: json.dumps(given) if isinstance(given, dict | list) else given)
 
 
 def about(description: str, **limits: Any) -> Any:

@@ -125,7 +125,10 @@ class Downloads:
 
         await self.signal.until(lambda: (found := first()) and not found.running, deadline.left)
         if not (download := first()):
-            raise ActionError(f"No download began within {deadline.seconds:g} s, so nothing was saved.")
+            raise ActionError(
+                f"No download began within {deadline.seconds:g} s, so nothing was saved. If the browser shows the "
+                "file instead, as it does a PDF, fetch its URL with http_request, use_cookies and save_as."
+            )
         if not download.path:
             advice = " Give a longer timeout_ms, or wait with browser_downloads." * download.running
             raise ActionError(f"Nothing was saved. Download {download}{'.' * download.running}{advice}")

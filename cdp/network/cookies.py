@@ -6,9 +6,11 @@ from email.utils import mktime_tz, parsedate_tz
 from urllib.parse import urlsplit
 
 from ..protocol.codec import Json
+from ..text import quote
 from .addresses import as_ip, canonical, is_loopback
 
-ATTRIBUTES = ("domain", "path", "expires", "max-age", "secure", "httponly", "samesite", "partitioned")
+_ATTRIBUTES = ("domain", "path", "expires", "max-age", "secure", "httponly", "samesite", "partitioned")
+_SAME_SITE = ("Strict", "Lax", "None")
 _IDENTITY = ("name", "domain", "path", "secure", "partitionKey")
 
 
@@ -39,13 +41,32 @@ def from_header(url: str, header: str) -> Json:
     return new_cookie(url, name.strip() * bool(equals), (value if equals else name).strip(), attributes, folder)
 
 
-def parse_attributes(text: str) -> dict[str, str]:
+def _parse_attributes(text: str) -> dict[str, str]:
     pairs = (each.partition("=") for each in text.split(";") if each.strip())
     return {name.strip().lower(): value.strip() for name, _, value in pairs}
 
 
+def check_attributes(text: str) -> None:
+    """ValueError for what a browser would ignore in a header, and a person who wrote it would miss."""
+    for name, value in _parse_attributes(text).items():
+        if name not in _ATTRIBUTES:
+            raise ValueError(f"there is no attribute {quote(name, 40)}")
+        forms = {
+            "expires": (parsedate_tz(value), "a date such as Tue, 01 Jan 2030 00:00:00 GMT"),
+            "max-age": (value.removeprefix("-").isdecimal(), "a number of seconds"),
+            "samesite": (value.title() in _SAME_SITE, "Strict, Lax or None"),
+            "path": (value.startswith("/"), "a path that starts with /"),
+            **dict.fromkeys(
+                ("secure", "httponly", "partitioned"), (value.lower() != "false", "no value: leave it out")
+            ),
+        }
+        is_valid, form = forms.get(name, (True, ""))
+        if not is_valid:
+            raise ValueError(f"{name} takes {form}")
+
+
 def new_cookie(url: str, name: str, value: str, attributes: str, default_path: str = "/") -> Json:
-    given, parts = parse_attributes(attributes), urlsplit(url)
+    given, parts = _parse_attributes(attributes), urlsplit(url)
     host, path = canonical(parts.hostname or ""), given.get("path", "")
     cookie: Json = {"name": name, "value": value, "path": path if path.startswith("/") else default_path}
     cookie |= {"secure": "secure" in given, "httpOnly": "httponly" in given}
@@ -56,7 +77,7 @@ def new_cookie(url: str, name: str, value: str, attributes: str, default_path: s
     if cookie["secure"] and not _is_secure(url):
         raise ValueError("a Secure cookie needs an https URL")
     cookie["domain"] = f".{domain}" if domain and not as_ip(host) else f"[{host}]" if ":" in host else host
-    if (same_site := given.get("samesite", "").title()) in ("Strict", "Lax", "None"):
+    if (same_site := given.get("samesite", "").title()) in _SAME_SITE:
         cookie["sameSite"] = same_site
     if "partitioned" in given:
         cookie["partitionKey"] = {"topLevelSite": f"{parts.scheme}://{parts.netloc}", "hasCrossSiteAncestor": False}

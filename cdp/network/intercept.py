@@ -112,6 +112,8 @@ def _answer(route: Route, request: Json) -> tuple[str, Json]:
     defaults = {"Content-Type": _content_type(mock.body)}
     if "Origin" in asked:
         defaults |= {"Access-Control-Allow-Origin": asked["Origin"], "Access-Control-Allow-Credentials": "true"}
+        if mock.headers:
+            defaults["Access-Control-Expose-Headers"] = ", ".join(name for name, _ in mock.headers)
     if _is_preflight(request):
         mock = Mock(204, [], "")
         defaults["Access-Control-Allow-Methods"] = asked["Access-Control-Request-Method"]

@@ -13,7 +13,7 @@ from ...cdp.protocol.streams import copy_stream
 from ...cdp.text import count
 from ..call import Call, PageCall
 from ..recording import Recording
-from ..registry import LOAD_SECONDS, about, tool
+from ..registry import AS_TEXT, LOAD_SECONDS, about, tool
 
 _PAPER_INCHES = {"letter": (8.5, 11), "legal": (8.5, 14), "a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27)}
 # The limits of "good" and of "needs improvement".
@@ -90,7 +90,9 @@ async def browser_recording(call: Call, action: Literal["start", "stop"], save_a
 
 
 @tool("all", "destroys", LOAD_SECONDS)
-async def browser_cdp(call: PageCall, method: str, params: Annotated[str, about("A JSON object")] = "{}") -> str:
+async def browser_cdp(
+    call: PageCall, method: str, params: Annotated[str, AS_TEXT, about("A JSON object")] = "{}"
+) -> str:
     """Send a raw DevTools command to the tab; Browser and Target methods go to the browser."""
     try:
         given = json.loads(params)

@@ -5,9 +5,9 @@ import base64
 import json
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from ...cdp.errors import DeadlineError
 from ...cdp.network.headers import parse_header
@@ -16,7 +16,7 @@ from ...cdp.snapshot.content import convert
 from ...cdp.text import clip, one_line
 from ...cdp.timing import Deadline
 from ..call import Call
-from ..registry import LOAD_SECONDS, tool
+from ..registry import AS_TEXT, LOAD_SECONDS, tool
 from .network import Headers
 
 if TYPE_CHECKING:
@@ -29,18 +29,13 @@ _PAGE_TOKENS = 8000
 Extract = Literal["raw", "markdown", "readable"]
 
 
-def _as_text(body: Any) -> Any:
-    """Some clients send text that looks like JSON as the data that it stands for."""
-    return json.dumps(body) if isinstance(body, dict | list) else body
-
-
 @tool("default", "destroys", LOAD_SECONDS)
 async def http_request(
     call: Call,
     url: str,
     method: Annotated[str, Field(pattern=r"^[A-Za-z-]{1,30}$")] = "GET",
     headers: Headers = None,
-    body: Annotated[str | None, BeforeValidator(_as_text)] = None,
+    body: Annotated[str | None, AS_TEXT] = None,
     use_cookies: bool = False,
     extract: Extract = "raw",
     save_as: str | None = None,

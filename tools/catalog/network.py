@@ -16,12 +16,18 @@ from ...cdp.snapshot.tokens import estimate
 from ...cdp.text import clip, count, one_line, quote
 from ..call import Call, PageCall
 from ..cursors import MAX_CHARACTERS, MAX_TOKENS
-from ..registry import LOAD_SECONDS, about, tool
+from ..registry import AS_TEXT, LOAD_SECONDS, about, tool
 
 Headers = Annotated[
     list[Annotated[str, AfterValidator(lambda line: parse_header(line) and line)]] | None,
     about("Name: value", max_length=200),
 ]
+_TYPES = (
+    *("document", "fetch", "script", "stylesheet", "image", "font", "media", "websocket", "eventsource", "manifest"),
+    *("texttrack", "prefetch", "preflight", "ping", "signedexchange", "cspviolationreport", "fedcm", "other"),
+)
+# XHR, and the names on DevTools' filter buttons.
+_SAME_TYPE = {"xhr": "fetch", "doc": "document", "js": "script", "css": "stylesheet", "img": "image", "ws": "websocket"}
 _DETAIL_TOKENS = 4000
 _POST_CHARACTERS = 4000  # More would push the response off the first page.
 _DOWNLOAD_BEGINS_SECONDS = 2
@@ -84,8 +90,9 @@ def _filtered(
     if method:
         hops = [hop for hop in hops if hop.method == method.upper()]
     if kind:
-        same = {"xhr": ("xhr", "fetch"), "fetch": ("xhr", "fetch"), "ws": ("websocket",)}
-        hops = [hop for hop in hops if hop.kind in same.get(kind.lower(), (kind.lower(),))]
+        if (wanted := _SAME_TYPE.get(kind.lower(), kind.lower())) not in _TYPES:
+            raise UsageError(f"type is one of {', '.join(_TYPES)}.")
+        hops = [hop for hop in hops if _SAME_TYPE.get(hop.kind, hop.kind) == wanted]
     match status and status.lower():
         case "failed":
             return [hop for hop in hops if hop.error or hop.status >= 400]
@@ -142,7 +149,7 @@ async def browser_route(
     action: Literal["add", "list", "remove"] = "list",
     url: Annotated[str | None, about("A glob for the whole URL; * matches anything", max_length=2000)] = None,
     status: Annotated[int | None, Field(ge=200, le=599)] = None,
-    body: str | None = None,
+    body: Annotated[str | None, AS_TEXT] = None,
     headers: Headers = None,
     abort: bool = False,
     delay_ms: Annotated[int, Field(ge=0, le=600_000)] = 0,
@@ -150,6 +157,8 @@ async def browser_route(
     """Mock, delay or abort the session's requests, in frames and workers too. remove without url removes all."""
     session = call.open_tab.session
     interceptor = session.traffic.interceptor
+    if url and re.fullmatch(r"https?://[^/*]+", url):
+        url += "/"  # No request's URL is without a path.
     others = [route for route in interceptor.routes if url is not None and route.glob != url]
     if action == "add":
         mocks = (status, body, headers) != (None, None, None)

@@ -78,7 +78,7 @@ async def _start(call: Call, name: str, download_dir: str | None, changes: dict[
         if changes.setdefault("isolated", False):
             raise UsageError("A profile_dir is for a persistent session. Leave out one of the two.")
         changes["profile_dir"] = profile_folder(changes["profile_dir"])
-    folder = call.engine.policy.files.inside(download_dir) if download_dir else None
+    folder = call.engine.policy.files.folder(download_dir) if download_dir else None
     if (session := sessions.get(name)) and session.in_use:
         differs = [key for key, wish in changes.items() if getattr(session.settings, key) != wish]
         if differs or folder not in (None, session.downloads.folder):

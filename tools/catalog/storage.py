@@ -13,7 +13,7 @@ from ...cdp.network.masks import MASK
 from ...cdp.protocol.codec import Json
 from ...cdp.text import clip, count, one_line, quote, quote_value
 from ..call import PageCall
-from ..registry import WAIT_SECONDS, about, tool
+from ..registry import AS_TEXT, WAIT_SECONDS, about, tool
 
 Operation = Literal["get", "set", "delete", "clear"]
 
@@ -24,7 +24,7 @@ async def browser_storage(
     kind: Literal["cookies", "local", "session", "clipboard"] = "cookies",
     action: Operation = "get",
     name: str | None = None,
-    value: str | None = None,
+    value: Annotated[str | None, AS_TEXT] = None,
     url: str | None = None,
     attributes: Annotated[str | None, about("As in Set-Cookie")] = None,
     reveal: bool = False,
@@ -73,8 +73,7 @@ async def _cookies(
 
 async def _set_cookie(context: Context, url: str, name: str, value: str, attributes: str) -> None:
     try:
-        if unknown := cookies.parse_attributes(attributes).keys() - cookies.ATTRIBUTES:
-            raise ValueError(f"there is no attribute {quote(min(unknown), 40)}")
+        cookies.check_attributes(attributes)
         await context.set_cookies([cookie := cookies.new_cookie(url, name, value, attributes)])
         wanted = {key: cookie[key] for key in ("name", "value", "domain", "path")}
         if cookie.get("expires") != 1 and not any(wanted.items() <= each.items() for each in await context.cookies()):

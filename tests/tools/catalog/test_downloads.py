@@ -109,3 +109,10 @@ async def test_a_gigabyte_leaves_memory_flat(tmp_path, site):
             shutil.rmtree(tmp_path / "output")
     print(f"The server grew by {(peak - before) / 2**20:.1f} MB")
     assert peak - before < 30 * 2**20
+
+
+async def test_a_folder_and_a_file_are_not_taken_for_each_other(agent, site):
+    url = site.page("data")
+    assert "Give a file name" in await agent.fails("http_request", url=url, save_as="reports/")
+    file = saved_path(await agent.http_request(url=url, save_as="reports/a.html"))
+    assert "Cannot make the folder" in await agent.fails("session", action="start", name="x", download_dir=str(file))

@@ -130,3 +130,16 @@ async def test_routes_reach_frames_workers_and_later_tabs(agent, site, show, rou
     assert await agent.js("fetch('?mock').then((r) => r.text())") == "real"
     assert "no route" in await agent.fails("route", action="remove", url="*?other")
     assert "either" in await agent.fails("route", action="add", url="*")
+
+
+async def test_a_mock_of_another_origin_is_read_with_its_headers(agent, site, show, route):
+    await show("<p>Page")
+    await agent.route(action="add", url=site.url("", "b"), body=[{"id": 1}], headers=["X-Total-Count: 5"])
+    script = f"fetch('{site.url('', 'b')}').then(async (r) => [r.headers.get('X-Total-Count'), await r.json()])"
+    assert await agent.js(script) == ["5", [{"id": 1}]]
+
+
+async def test_a_type_is_known_or_refused(agent, show):
+    await show("<p>Page")
+    assert (await agent.network(type="Doc")).startswith("1 request.")
+    assert "stylesheet" in await agent.fails("network", type="json")

@@ -57,3 +57,17 @@ async def test_the_clipboard_works_and_stays_closed_to_the_page(agent, show):
         await agent.press_key(key=f"ControlOrMeta+{key}")
     assert await agent.storage(kind="clipboard") == '"copied"'
     assert await agent.js("(await navigator.permissions.query({ name: 'clipboard-read' })).state") == "prompt"
+
+
+async def test_an_attribute_that_would_be_ignored_is_an_error(agent, show):
+    await show("<p>Page")
+    for attribute in ("Expires=2030-01-01", "Max-Age=1h", "SameSite=no_restriction", "Path=api", "HttpOnly=false"):
+        reply = await agent.fails("storage", action="set", name="unread", value="1", attributes=attribute)
+        assert f"{attribute.partition('=')[0].lower()} takes" in reply
+    assert "No cookie" in await agent.storage(name="unread")
+
+
+async def test_a_value_may_come_as_json_data(agent, show):
+    await show("<p>Page")
+    await agent.storage(kind="session", action="set", name="user", value={"id": 7})
+    assert await agent.js("JSON.parse(sessionStorage.user)") == {"id": 7}
