@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from ..cdp.browser.find import BROWSERS
 from ..cdp.errors import UsageError
@@ -86,9 +86,24 @@ def _endpoint(text: str) -> str:
     return text
 
 
-UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+def _named(path: Any) -> Any:
+    if path == "":  # As from a variable that is not set. It would mean the working folder.
+        raise ValueError("the path is empty. Give one, or leave the setting out")
+    return path
+
+
+def _program(path: Any) -> Any:
+    """A Path forgets the dot of ./chrome, and would then be a name to look up on PATH."""
+    return Path(path).absolute() if isinstance(path, str) and path.startswith(("./", f".{os.sep}")) else path
+
+
+def _folders(value: Any) -> Any:
+    return [each for each in str(value).split(os.pathsep) if each] if isinstance(value, str | Path) else value
+
+
+UserPath = Annotated[Path, BeforeValidator(_named), AfterValidator(Path.expanduser)]
 Words = Annotated[list[str], BeforeValidator(lambda v: shlex.split(v) if isinstance(v, str) else v)]
-Folders = Annotated[list[UserPath], BeforeValidator(lambda v: v.split(os.pathsep) if isinstance(v, str) else v)]
+Folders = Annotated[list[UserPath], BeforeValidator(_folders)]
 Hosts = Annotated[list[Annotated[str, AfterValidator(_host)]], BeforeValidator(_listed)]
 Headers = Annotated[
     list[Annotated[str, AfterValidator(_header)]],
@@ -108,7 +123,9 @@ class Settings(BaseModel):
     browser: Annotated[str, AfterValidator(_browser)] | None = Field(
         None, description="chrome, chromium, edge or brave. Default: the first one installed"
     )
-    browser_path: UserPath | None = Field(None, description="The browser's program")
+    browser_path: Annotated[UserPath, BeforeValidator(_program)] | None = Field(
+        None, description="The browser's program"
+    )
     browser_arg: Words = Field([], description="An extra argument for the browser; repeatable")
     isolated: bool = Field(False, description="Use a throwaway profile instead of the persistent one")
     profile_dir: UserPath | None = Field(None, description="The folder of the persistent profile")
@@ -148,11 +165,25 @@ class Settings(BaseModel):
 
 def named_in(environment: Mapping[str, str]) -> dict[str, Any]:
     """The settings that these variables give. An empty one gives none."""
-    return {name: value for name in Settings.model_fields if (value := environment.get(f"TABWIRE_{name.upper()}"))}
+    names = [*Settings.model_fields, "headed"]
+    given = {name: value for name in names if (value := environment.get(f"TABWIRE_{name.upper()}"))}
+    return _without_headed(given, "TABWIRE_HEADED")
+
+
+def _without_headed(given: dict[str, Any], place: str) -> dict[str, Any]:
+    """`headed` is the opposite of `headless`, wherever it stands."""
+    if "headed" in given:
+        try:
+            given["headless"] = not TypeAdapter(bool).validate_python(given.pop("headed"))
+        except ValidationError:
+            raise UsageError(f"Bad {place}: give true or false.") from None
+    return given
 
 
 def load_settings(**flags: Any) -> Settings:
-    stored = _read_config(path := config_file())
+    path = config_file()
+    stored = _without_headed(_read_config(path), f"headed in {path}")
+    flags = _without_headed({name: value for name, value in flags.items() if value is not None}, "headed")
     from_environment = named_in(os.environ)
     try:
         return Settings(**stored | from_environment | flags)
@@ -179,7 +210,7 @@ def read_toml(path: Path) -> dict[str, Any]:
             f"{path} is not valid TOML: {error}. Put text in quotes, and Windows paths in single quotes."
         ) from None
     except OSError as error:
-        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+        raise UsageError(f"Cannot read {path.absolute()}: {error.strerror}. Check the path.") from None
 
 
 def _read_config(path: Path) -> dict[str, Any]:

@@ -1,7 +1,9 @@
+import os
 import subprocess
 
 import pytest
 from harness.agent import TABWIRE, connect, environment
+from tabwire.tools import Tabwire
 
 
 async def test_a_flag_wins_over_a_variable_and_that_over_the_file(tmp_path):
@@ -17,6 +19,8 @@ async def test_a_flag_wins_over_a_variable_and_that_over_the_file(tmp_path):
     [
         (["--viewport", "big"], {}, "", "Bad --viewport: write it like 1280x800"),
         ([], {"TABWIRE_HEADLESS": "maybe"}, "", "Bad TABWIRE_HEADLESS"),
+        ([], {"TABWIRE_HEADED": "maybe"}, "", "Bad TABWIRE_HEADED"),
+        (["--allow-dir", ""], {}, "", "Bad --allow-dir: the path is empty"),
         ([], {}, "headles = true", "there is no such setting"),
         ([], {}, "browser = edge", "not valid TOML"),
     ],
@@ -27,3 +31,16 @@ def test_a_bad_setting_names_where_it_stands(tmp_path, flags, variables, config,
     done = subprocess.run(command, env=environment(tmp_path) | variables, input="", capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_other_spellings_of_a_setting(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TABWIRE_HOME", str(tmp_path))
+    (tmp_path / "config.toml").write_text("headed = true")
+    assert not Tabwire(headless=None).settings.headless
+    monkeypatch.setenv("TABWIRE_HEADED", "0")
+    assert Tabwire().settings.headless
+    assert not Tabwire(headed=True).settings.headless
+    monkeypatch.setenv("TABWIRE_ALLOW_DIR", f"{os.pathsep}{tmp_path / 'a'}")
+    assert Tabwire().settings.allow_dir == Tabwire(allow_dir=tmp_path / "a").settings.allow_dir == [tmp_path / "a"]
+    assert Tabwire(browser_path="./chrome").settings.browser_path == tmp_path / "chrome"

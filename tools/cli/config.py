@@ -1,6 +1,7 @@
 """`tabwire config`: the entry that makes an MCP client start this installation."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -60,4 +61,6 @@ def _words(name: str, value: object) -> list[str]:
         return [word for each in value for word in _words(name, each)]
     if isinstance(value, bool):
         return [flag(name) if value else "--headed"]
+    if name == "browser_path":
+        value = Path(shutil.which(str(value)) or str(value))
     return [flag(name), str(value.absolute() if isinstance(value, Path) else value)]

@@ -146,3 +146,10 @@ async def test_each_client_gets_an_entry_that_starts_the_server(shell, site, tmp
     assert entry["args"][-2:] == ["--allow-dir", str(tmp_path / 'my "files"')]
     async with Client(StdioServerParameters(**entry)) as client:
         assert "Configured" in await Agent(client, None).navigate(url=site.page("<h1>Configured</h1>"))
+
+
+async def test_an_entry_names_a_browser_on_the_path_by_its_place(shell):
+    browser = Path(shell.browser)
+    path = {"PATH": f"{browser.parent}{os.pathsep}{os.environ['PATH']}"}
+    entry = json.loads(await shell.ok("config", "cursor", "--browser-path", browser.name, env=path))
+    assert entry["mcpServers"]["tabwire"]["args"] == ["mcp", "--browser-path", str(browser)]
