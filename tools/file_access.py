@@ -14,7 +14,7 @@ from ..cdp.errors import Refused, UsageError
 from ..cdp.files import NewFile, writing
 from ..cdp.network.state import looks_like_state
 from ..cdp.text import quote
-from .folders import state_dir
+from .folders import state_dir, working_dir
 from .settings import Settings, config_file
 
 
@@ -98,7 +98,7 @@ class FileAccess:
 
 def profile_folder(given: str | Path) -> Path:
     """A chosen profile folder. Its logins must not end up in a repository, or among other files."""
-    path, project = _resolved(Path.cwd(), str(given)), _project()
+    path, project = _resolved(working_dir(), str(given)), _project()
     if project and path.is_relative_to(project):
         raise Refused(
             f"The profile folder {path} is inside the project {project}, where its logins could be committed. "
@@ -113,7 +113,7 @@ def profile_folder(given: str | Path) -> Path:
 
 def _project() -> Path | None:
     """The repository that we were started in, or else the working folder, unless that is a general one."""
-    here = Path.cwd().resolve()
+    here = working_dir().resolve()
     general = [Path.home().resolve(), Path(tempfile.gettempdir()).resolve()]
     folders = [each for each in (here, *here.parents) if not any(other.is_relative_to(each) for other in general)]
     return next((each for each in folders if (each / ".git").exists()), folders[0] if folders else None)

@@ -13,3 +13,11 @@ def home() -> Path | None:
 
 def state_dir() -> Path:
     return home() or platformdirs.user_data_path("tabwire", appauthor=False)
+
+
+def working_dir() -> Path:
+    """A shell or the background server can outlast its folder."""
+    try:
+        return Path.cwd()
+    except FileNotFoundError:
+        return Path.home()

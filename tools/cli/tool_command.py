@@ -67,9 +67,10 @@ class ToolCommand:
             elif words:
                 assigned[name], *words = words
         if words:
+            flags = ", ".join(flag(name) for name in self._properties if name not in self._positional)
             raise UsageError(
-                f"One word too many: {quote(words[0], 60)}. Put text with spaces in quotes, "
-                f"or see `tabwire {command_name(self.tool)} --help`."
+                f"One word too many: {quote(words[0], 60)}. Put text with spaces in quotes, and other arguments "
+                f"after their flags ({flags}). See `tabwire {command_name(self.tool)} --help`."
             )
         return assigned
 

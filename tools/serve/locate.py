@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...cdp.errors import Disconnected, TabwireError
-from ..folders import state_dir
+from ..folders import state_dir, working_dir
 
 _ANSWER_SECONDS = 30
 LOST = "The server stopped during the call, which may or may not have taken effect. Its tabs are gone."
@@ -59,7 +59,7 @@ class Link:
 def surroundings() -> dict[str, Any]:
     """What a server needs to read this process's settings and paths."""
     ours = {name: value for name, value in os.environ.items() if name.startswith("TABWIRE_")}
-    return {"environment": ours, "cwd": str(Path.cwd())}
+    return {"environment": ours, "cwd": str(working_dir())}
 
 
 def record_file() -> Path:

@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 from aiohttp import web
+from harness.agent import TABWIRE
 from harness.shell import Shell, ended
 from tabwire.cdp.errors import UsageError
 from tabwire.tools.cli.flags import flags_from
@@ -34,6 +35,7 @@ async def shell(tmp_path_factory):
         (["click", "Go", "--count", "2", "--modifiers", "Shift"], {"target": "Go", "count": 2, "modifiers": ["Shift"]}),
         (["browser_click", "--x", "-5", "--y=7"], {"target": None, "x": -5, "y": 7}),
         (["type", "Name", "--submit", "Ada"], {"target": "Name", "text": "Ada", "submit": True}),
+        (["emulate", "--geolocation", "-33.86,151.2"], {"geolocation": "-33.86,151.2"}),
         (["type", "Ada"], {"target": None, "text": "Ada"}),
         (["type", "Name", "--text", "Ada"], {"target": "Name", "text": "Ada"}),
         (["type", "Name", "--", "--help"], {"target": "Name", "text": "--help"}),
@@ -173,3 +175,15 @@ async def test_bash_completes_commands_flags_and_choices(shell):
     assert complete("click", "--wait") == ["--wait-for"]
     assert complete("click", "--button", "r") == ["right"]
     assert complete("cdp", "fr") == ["frames"]
+
+
+async def test_the_working_folder_may_be_deleted(tmp_path):
+    (gone := tmp_path / "gone").mkdir()
+    (tmp_path / "taken").touch()
+    async with Shell(tmp_path / "home") as shell:
+        script = '"$0" tabs && rmdir "$PWD" && "$0" session start --profile-dir "$1"'
+        process = await asyncio.create_subprocess_exec(
+            "sh", "-c", script, TABWIRE, tmp_path / "taken", cwd=gone, env=shell.env, stdout=-1, stderr=-1
+        )
+        _, said = await process.communicate()
+    assert b"neither empty nor a browser profile" in said

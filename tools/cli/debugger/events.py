@@ -50,7 +50,7 @@ class Watcher:
         answers = await asyncio.gather(*self._follow(place.session, place.target_id), return_exceptions=True)
         for answer in answers:
             if isinstance(answer, ProtocolError) and any(f"'{name}.enable' wasn't" in answer.reason for name in named):
-                raise UsageError(f"{answer} Check the domain's spelling, and that this kind of target has it.")
+                raise UsageError(f"{answer}. Check the domain's spelling, and that this kind of target has it.")
 
     def _follow(self, session: CDPSession, target_id: str) -> list[asyncio.Future[Json]]:
         if self._followed.get(target_id) is not session:
