@@ -105,6 +105,8 @@ class Host:
         return browser
 
     async def _attach(self, endpoint: str) -> Connection:
+        if "/devtools/page/" in endpoint:
+            raise LaunchError("That --attach URL is one tab's. Give the browser's port or http address.")
         attached = await attach(endpoint, self.settings.attach_headers, self._policy.wire_log)
         self._endpoint, self._admitted = (attached.host, attached.port), True
         return attached.connection

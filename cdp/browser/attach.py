@@ -42,6 +42,11 @@ async def attach(endpoint: str, headers: Mapping[str, str] | None = None, tap: T
     try:
         return await _open(url, headers, tap)
     except Disconnected as error:
+        if isinstance(error.__cause__, InvalidStatus):
+            raise LaunchError(
+                f"{_shown(url)} answers, but has no browser at that path. Give --attach just its port or http address: "
+                "the path of a browser's WebSocket changes with each start."
+            ) from error
         raise _unreachable(url, error.__cause__) from error
 
 

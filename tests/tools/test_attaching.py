@@ -5,10 +5,12 @@ import re
 import subprocess
 from contextlib import contextmanager
 
+import pytest
 from harness.agent import LOOPBACK_ONLY, connect
 from harness.running import everyday_profile, running_browser, user_environment
 from harness.traffic import Proxy, Recorder, eventually, free_port, redirect, reply_with, saved_path, server_process
 from tabwire.cdp.browser.find import find_browser, read_debug_port
+from tabwire.tools import Tabwire, ToolError
 
 
 def tab_titled(listing, title):
@@ -141,6 +143,20 @@ async def test_a_missing_stale_and_returning_browser_with_proxy_variables_set(tm
                 assert "is back" in await agent.navigate(url=site.page("Two"))
     async with connect(tmp_path / "home", "--attach", free_port()) as agent:
         assert "No browser answers" in await agent.fails("tabs")
+
+
+async def test_a_wrong_websocket_url_says_what_to_give(tmp_path, monkeypatch):
+    monkeypatch.setenv("TABWIRE_HOME", str(tmp_path / "home"))
+    async with running_browser(tmp_path / "profile") as chrome:
+        for path in ("", f"/devtools/page/{await chrome.open('about:blank')}"):
+            async with Tabwire(attach=f"ws://127.0.0.1:{chrome.port}{path}") as browser:
+                await reply_with("port or http address", lambda browser=browser: failure_of(browser.tabs()))
+
+
+async def failure_of(call):
+    with pytest.raises(ToolError) as raised:
+        await call
+    return str(raised.value)
 
 
 @contextmanager
