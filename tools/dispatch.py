@@ -41,7 +41,7 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
         reply = await run(caller, tool, arguments, used)
         if tool.needs_tab and tool.effect != "reads" and before and caller.current is not before:
             reply.text = "\n".join(
-                filter(None, [reply.text, *_notices(caller, used), await _show_current(caller, used)])
+                filter(None, [reply.text, *take_notices(caller, used), await _show_current(caller, used)])
             )
     except TabwireError as error:
         reply = Reply(str(error), is_error=True)
@@ -50,7 +50,7 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
         reply = Reply(
             f"tabwire failed unexpectedly ({clip(repr(error), 300)}). Try again, and report it.", is_error=True
         )
-    notices = [masks.text(notice) for notice in _notices(caller, used) if notice not in reply.text]
+    notices = [masks.text(notice) for notice in take_notices(caller, used) if notice not in reply.text]
     reply.text = "\n".join(filter(None, [await _capped(caller, hide(printable(reply.text))), *notices]))
     for listener in caller.engine.on_call:
         listener(caller, name, masks.arguments(arguments), reply, time.monotonic() - start)
@@ -188,7 +188,7 @@ async def show_changes(open_tab: OpenTab, *, reports: bool = True) -> str:
         return str(await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
 
 
-def _notices(caller: Caller, used: list[OpenTab]) -> list[str]:
+def take_notices(caller: Caller, used: list[OpenTab]) -> list[str]:
     notices: list[str] = []
     for pending in [*(each.notices for each in [each.session for each in used] or [caller.session]), caller.notices]:
         notices += pending

@@ -27,7 +27,7 @@ def is_step(tool: str, only_reads: bool, arguments: Json) -> bool:
     """What acts, waits or saves a file is recorded. Looking is not."""
     if tool in ("browser_recording", "browser_run_steps") or arguments.get("action") in _LOOKING:
         return False
-    return not only_reads or tool == "browser_wait_for" or bool(arguments.get("save_as"))
+    return not only_reads or tool == "browser_wait_for" or bool(arguments.get("save_as") or arguments.get("wait"))
 
 
 class Recording:

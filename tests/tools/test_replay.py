@@ -10,6 +10,8 @@ from aiohttp import web
 from harness.agent import FLAGS, TABWIRE, connect, environment, ref
 from harness.course import work_through_the_course
 from harness.site import FIXTURES
+from harness.traffic import saved_path
+from tabwire.cdp.browser.profile import Profile
 
 
 async def replay(home, path, *flags):
@@ -143,3 +145,42 @@ async def test_a_typed_password_does_not_take_the_name_of_a_secret(tmp_path, sit
     assert [field["value"] for field in fields] == ["{{USER}}", "{{PASSWORD}}", "{{PASSWORD_2}}"]
     assert needed.endswith("giving USER, PASSWORD, PASSWORD_2.")
     assert [warning[:19] for warning in warnings] == ["Step 1 had a creden", "Step 3 has a secret"]
+
+
+async def test_waiting_for_downloads_is_a_step_and_listing_them_is_not(agent, site):
+    await agent.recording(action="start")
+    await agent.navigate(url=site.page("data", content_type="text/csv", headers={"Content-Disposition": "attachment"}))
+    await agent.downloads(wait=True)
+    await agent.downloads()
+    steps = json.loads((await stop(agent)).read_text())["steps"]
+    assert steps[1:] == [{"tool": "downloads", "args": {"wait": True}}]
+
+
+async def test_a_replay_waits_for_its_last_download_and_says_that_the_profile_is_held(tmp_path, site):
+    release = asyncio.Event()
+
+    async def slow(request):
+        response = web.StreamResponse(headers={"Content-Disposition": "attachment; filename=a.bin"})
+        await response.prepare(request)
+        await response.write(b"x" * 4096)
+        await release.wait()
+        return response
+
+    steps = [
+        {"tool": "navigate", "args": {"url": site.page(f"<a download href={site.route(slow)}>Get</a>")}},
+        {"tool": "click", "args": {"target": "Get"}},
+    ]
+    (path := tmp_path / "steps.json").write_text(
+        json.dumps({"format": "tabwire-recording", "version": 1, "steps": steps})
+    )
+    held = Profile.claim(tmp_path / "profiles/default")
+    process = await asyncio.create_subprocess_exec(
+        TABWIRE, "replay", path, *FLAGS, env=environment(tmp_path), stdout=-1
+    )
+    said = await process.stdout.readuntil(b"[2/2]")
+    release.set()
+    said += (await process.communicate())[0]
+    held.release()
+    assert process.returncode == 0
+    assert b"Another tabwire holds the profile" in said
+    assert saved_path(said.decode()).read_bytes() == b"x" * 4096
