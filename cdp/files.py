@@ -24,8 +24,9 @@ def safe_name(suggested: str) -> str:
 def reserve(wanted: Path) -> Path:
     """Create an empty file. If the name is taken, it gets a number."""
     wanted.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    suffix = ".tar" * wanted.stem.endswith(".tar") + wanted.suffix
     for number in itertools.count():
-        path = wanted.with_stem(f"{wanted.stem} ({number})") if number else wanted
+        path = wanted.with_name(f"{wanted.name.removesuffix(suffix)} ({number}){suffix}") if number else wanted
         with suppress(FileExistsError):
             path.touch(exist_ok=False)
             return path

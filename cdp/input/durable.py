@@ -62,9 +62,10 @@ def _own_steps(about: Description) -> Iterator[str]:
 async def _scopes(view: View, found: Found) -> list[str]:
     """Steps to put before the element's own: its row, its section, its dialog, its frame."""
     facts = found.description.facts
-    row = [f"text={facts.anchor[0]} >> "] if facts.anchor and ">>" not in facts.anchor[0] else []
+    anchors = [text for text in facts.anchor[:1] if text != found.description.name]  # A label around it is no row.
+    row = [f"text={text} >> " for text in anchors if ">>" not in text]
     # A row's name comes first: the only Delete button today may be someone else's tomorrow.
-    scopes = [*(f"{_quoted(text)} >> " for text in facts.anchor[:1]), *row, "", "dialog >> "]
+    scopes = [*(f"{_quoted(text)} >> " for text in anchors), *row, "", "dialog >> "]
     scopes += [f"{_quoted(text)} >> " for text in facts.place.split("|") if text]
     if owner := await view.tab.owner(found.element.document):
         (frame,) = await view.describe([owner], [Sort.GROUP])

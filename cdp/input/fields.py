@@ -15,7 +15,18 @@ from .resolver import Found
 class State(Record):
     id: int
     kind: Literal[
-        "text", "editor", "picked", "select", "listbox", "toggle", "radio", "radios", "slider", "file", "other"
+        "text",
+        "editor",
+        "picked",
+        "segments",
+        "select",
+        "listbox",
+        "toggle",
+        "radio",
+        "radios",
+        "slider",
+        "file",
+        "other",
     ]
     type: str
     value: str
@@ -70,7 +81,7 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
         field = Field(found, state, action.name(found))
         if state.disabled:
             raise NotYet(f"{field.name} is disabled. Do what the page asks for first.")
-        if state.kind in ("text", "editor", "picked", "select", "slider") and not state.readonly:
+        if state.kind in ("text", "editor", "picked", "segments", "select", "slider") and not state.readonly:
             await _check_reach(action, field)
         return field
 

@@ -66,7 +66,7 @@ async def _fill(action: Action, field: Field, value: str, is_last: bool) -> Chec
             return partial(_state_outcome, action, field, False)
         case kind if kind not in ("select", "listbox", "radios") and not (field.state.chooses and field.state.readonly):
             await enter_text(action, field, value)
-            if not (field.state.chooses and value and await Listbox(action, field).insists(value)):
+            if not (field.state.chooses and value and await Listbox(action, field).insists(value, may_stay=is_last)):
                 return partial(outcome, action, field, value, has_focus=is_last)
     return partial(choice_outcome, action, field, await choose(action, field, [value]))
 

@@ -38,14 +38,20 @@ class Listbox:
             raise ActionError(f"{self._field.name} did not take {quote(labels[0])}: its list stayed open.")
         return labels
 
-    async def insists(self, typed: str) -> bool:
+    async def insists(self, typed: str, *, may_stay: bool) -> bool:
         """Whether the text must be chosen too. A search box keeps it when the focus leaves, and a select does not."""
         await self._action.settle(debounce=True)
-        if not matching(await self.offered() or await self._active(), typed):
-            return False
+        if (
+            may_stay
+            and (await self._state()).value
+            and not matching(await self.offered() or await self._active(), typed)
+        ):
+            return False  # The reply shows what it suggests.
         await self._element.run("leave")
         await self._action.settle(debounce=True)
-        return (await self._state()).value != typed
+        held = (await self._state()).value
+        is_dropped = held != typed and held in ("", self._field.state.value)
+        return is_dropped and not await self._element.call(bool, "hasTag", typed)
 
     async def offered(self, *, opening: bool = False) -> list[Option]:
         return await self._element.call(list[Option], "choices", opening)
@@ -59,12 +65,13 @@ class Listbox:
         seen = await self._open()
         label = await self._take_offered(value, seen, is_tag, may_search=self._is_editable)
         if label is None and self._is_editable:
+            unseen = await self._undrawn(seen)
             await enter_text(self._action, self._field, value)
             await self._action.settle(debounce=True)
             found = await self.offered()
             label = await self._take_offered(value, found, is_tag)
             seen += found
-            if label is None and not found:  # The search may go by something other than the labels.
+            if label is None and unseen and not found:  # The search may go by something other than the labels.
                 await enter_text(self._action, self._field, "")
                 label = await self._take_offered(value, seen := await self._open(), is_tag)
         if label is None and not (is_tag and self._is_editable):  # Some lists leave out what has been chosen.
@@ -74,16 +81,36 @@ class Listbox:
     async def _take_offered(
         self, value: str, options: list[Option], is_tag: bool, *, may_search: bool = False
     ) -> str | None:
-        """Adds to `options` those that stepping comes across."""
+        """Adds to `options` those that scrolling and stepping come across."""
+        if options and not may_search:
+            await self._scroll_to(value, options)
         if matching(options, value):
             option = options[index_of(self._field.name, options, value)]
             if not (option.chosen and (is_tag or (await self._state()).multiple)):  # There a click toggles.
                 await self._click(option)
             return option.label
-        active = await self._active()
-        if not active or active[0].total <= len(options) or (may_search and active[0].total > _STEPS_BEFORE_SEARCHING):
+        unseen = await self._undrawn(options)
+        if not unseen or (may_search and unseen > _STEPS_BEFORE_SEARCHING):
             return None
         return await self._step_to(value, options, is_tag)
+
+    async def _undrawn(self, drawn: list[Option]) -> int:
+        """How many options only the arrow keys reach."""
+        return max([0, *(option.total - len(drawn) for option in await self._active())])
+
+    async def _scroll_to(self, value: str, options: list[Option]) -> None:
+        """Scroll down, then up, for as long as the list draws other options."""
+        for end, block in ((-1, "start"), (0, "end")):
+            drawn = [] if matching(options, value) else await self.offered()
+            while drawn and not matching(options, value) and not self._action.deadline.passed:
+                before = [each.label for each in drawn]
+                if not await self._element.document.call(bool, "scrollToChoice", drawn[end].id, block):
+                    break
+                await self._action.settle(timers=False)
+                drawn = await self.offered()
+                if before == [each.label for each in drawn]:
+                    break
+                options += drawn
 
     async def _step_to(self, value: str, options: list[Option], is_tag: bool) -> str | None:
         """Go by the arrow key through a list that draws only some of its options."""

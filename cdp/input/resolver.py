@@ -146,7 +146,10 @@ class Resolver:
             await self._inherit_from_frames(candidates)
         candidates = _keep(candidates, lambda each: each.match.visible)
         if prefer == "field":
+            candidates = _closest(_keep(candidates, lambda each: each.match.is_field or bool(each.match.field)))
             candidates = _keep(candidates, lambda each: each.match.is_field)
+            by_field = {(each.element.document, each.match.field or each.element.id): each for each in candidates}
+            candidates = list(by_field.values())
         candidates = _keep(_closest(candidates), lambda each: not each.match.behind)
         candidates = _keep(candidates, lambda each: each.match.clickable)
         candidates = _keep(candidates, lambda each: each.match.enabled)

@@ -27,6 +27,7 @@ class _Match(msgspec.Struct, array_like=True, gc=False):
     behind: bool  # A modal shuts it out, or it is in a closed drawer.
     clickable: bool
     is_field: bool
+    field: int  # The field that it stands for, if it is or leads to one.
     is_frame: bool
 
 

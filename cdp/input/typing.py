@@ -3,21 +3,12 @@
 import re
 
 from ..errors import ActionError
-from ..text import quote
 from .action import Action
 from .fields import Field, State, find_field, read_back, shown
 from .keyboard import insert, send_keys
 from .keys import SHORTCUT, chord, key_named, stroke
+from .pickers import date_outcome, pick, type_date
 
-_FORMATS = {
-    "date": "a real date as YYYY-MM-DD",
-    "time": "HH:MM in 24 hours",
-    "month": "YYYY-MM",
-    "week": "YYYY-Www, such as 2027-W05",
-    "datetime-local": "YYYY-MM-DDTHH:MM",
-    "color": "#rrggbb",
-    "range": "a number",
-}
 _INSTEAD = {
     "select": "browser_select_option",
     "listbox": "browser_select_option",
@@ -43,12 +34,14 @@ async def type_text(action: Action, target: str | None, text: str, *, append: bo
 async def enter_text(action: Action, field: Field, text: str, *, append: bool = False, slowly: bool = False) -> None:
     state = field.state
     text = text.replace("\r\n", "\n")
-    if state.kind not in ("text", "editor", "picked"):
+    if state.kind not in ("text", "editor", "picked", "segments"):
         raise ActionError(f"{field.name} takes no text. Use {_INSTEAD.get(state.kind, 'browser_click')}.")
     if state.readonly:
         raise ActionError(f"{field.name} is readonly. If it opens a picker, click it and choose there.")
     if state.kind == "picked":
-        return await _pick(action, field, text.strip())
+        return await pick(action, field, text.strip())
+    if state.kind == "segments":
+        return await type_date(action, field, text.strip())
     if "\n" in text and state.kind == "text" and state.type != "textarea":
         raise ActionError(f"{field.name} holds one line, and the text has a line break. To press Enter, set submit.")
     if state.type == "number" and text and not append and not _is_number(text):
@@ -74,10 +67,14 @@ async def outcome(
 ) -> str:
     """What the field holds now. Raises if the page would not have the edit, or not all of one to be submitted."""
     before, after = field.state, await read_back(action, field)
+    if after and before.kind == "segments":
+        return date_outcome(field, after, text.strip())
     by_keys = slowly or _needs_keys(before, text)
 
     async def was_taken(part: str) -> bool:
         """Then typing it again would enter it twice."""
+        if before.chooses and not await action.ask(field.element.run("hasTag", text.strip(" ,;"))):
+            return False
         return bool(part and await action.ask(field.element.document.run("hasAdded", part)))
 
     def is_short(state: State | None) -> bool:
@@ -152,13 +149,3 @@ async def _replace(action: Action, field: Field, text: str, *, append: bool, by_
     elif not (is_editor and "\n" in text and await element.run("paste", text)):
         # Enter would send a chat message or indent code, and a last key would close a bracket.
         await insert(session, text, last_by_key=not is_editor)
-
-
-async def _pick(action: Action, field: Field, value: str) -> None:
-    """What to type into these depends on the locale; their value does not."""
-    state = field.state
-    action.did()
-    if await action.ask(field.element.run("pick", value)) is False:
-        bounds = {"from": state.min, "to": state.max, "in steps of": state.step}
-        limits = "".join(f" {word} {bound}" for word, bound in bounds.items() if bound)
-        raise ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {_FORMATS[state.type]}{limits}.")

@@ -15,6 +15,13 @@ WaitUntil = Literal["commit", "domcontentloaded", "load", "networkidle"]
 
 PATIENCE = 2.0  # How long slow subresources may delay a reply.
 _STAGES = {"domcontentloaded": "DOMContentLoaded", "load": "load", "networkidle": "networkIdle"}
+_REMEDIES = {
+    "INTERNET_DISCONNECTED": "The machine is offline, or browser_emulate has set offline.",
+    "PROXY": "Check the session's proxy.",
+    "TUNNEL": "Check the session's proxy.",
+    "INVALID_AUTH": "The server wants a login: put user:password@ before the host.",
+    "ERR_CERT": "The browser does not trust the server's certificate. Check the host's name.",
+}
 
 
 async def navigate(tab: Tab, url: str, wait_until: WaitUntil | None, deadline: Deadline) -> bool:
@@ -146,4 +153,5 @@ def _too_slow(tab: Tab, deadline: Deadline) -> DeadlineError:
 
 
 def _failure(url: str, error: str) -> NavigationError:
-    return NavigationError(f"Could not open {clip(url, 200)}: {error}. Check the address and the server.")
+    remedy = next((each for sign, each in _REMEDIES.items() if sign in error), "Check the address and the server.")
+    return NavigationError(f"Could not open {clip(url, 200)}: {error}. {remedy}")

@@ -1,10 +1,11 @@
 """From a tree of nodes to the page model: wrappers go, text joins up, and controls stand out."""
 
 import gc
+from itertools import islice
 
 from . import roles
 from .describe import clean_name
-from .fold import Block, as_item, fold_cards, fold_rows, is_simple
+from .fold import Block, as_item, cells_of, fold_cards, fold_rows, is_simple
 from .items import ACTIONABLE, Item, Kind, flatten
 from .nodes import (
     BLOCK,
@@ -20,6 +21,7 @@ from .nodes import (
     TEXT,
     Node,
     Tree,
+    descend,
 )
 
 _SPACE = Node(0, TEXT, 0, " ")
@@ -138,7 +140,7 @@ class _Builder:
             self._add(self._item(Kind.CONTROL, node, role, clean_name(node.text)))
         elif role == "row":
             self._row(node)
-        elif node.flags & SCROLLER and role not in roles.GROUPS and role not in roles.TABLES:
+        elif node.flags & SCROLLER and role not in roles.GROUPS | roles.TABLES and not self._scrolls_rows(node):
             self._group(node, "scroller")
         elif role in roles.TABLES or (role == "rowgroup" and not self._tables):
             self._add(*self.table(node))
@@ -157,10 +159,16 @@ class _Builder:
             self._children(node)
             self._sections -= node.tag in ("article", "section")
 
+    def _scrolls_rows(self, node: Node) -> bool:
+        """Then it is part of its table, which scrolls for it."""
+        return bool(self._tables) and any(each.details.role == "row" for each in islice(descend(node.children), 20))
+
     def _control(self, node: Node, role: str, inner: list[Item]) -> Item:
         """Its text becomes its name; the controls inside it stay as lines below it."""
         words, nested = _split(inner)
         text = clean_name(node.text if node.text and (role in roles.FIELDS or not words) else words)
+        if role in ("button", "checkbox", "radio", "switch", "slider"):  # An icon in it is no control of its own.
+            nested = [each for each in nested if each.role != "clickable" or each.text or each.node.flags & LISTENER]
         holds_value = role in roles.FIELDS and role not in ("checkbox", "radio", "switch")
         text = text or (nested[0].text if len(nested) == 1 and not holds_value else "")
         item = self._item(Kind.FIELD if role in roles.FIELDS else Kind.CONTROL, node, role, text)
@@ -220,7 +228,7 @@ class _Builder:
 
     def _row(self, node: Node) -> None:
         cells = []
-        for child in _cells(node):
+        for child in cells_of(node):
             if child.tag != TEXT or child.id:
                 self._slot = child.css_class
                 cells.append(self.content(Node(0, "tr", 0, "", "", [child])) or self._mark(child))
@@ -234,15 +242,6 @@ class _Builder:
         """A dash that is all of a cell is its value, and no separator."""
         marks = [node for node in cell.children if node.tag == TEXT and node.text.strip() in _MARKS]
         return [self._item(Kind.TEXT, node, "text", node.text.strip()) for node in marks[:1]]
-
-
-def _cells(row: Node) -> list[Node]:
-    """A grid may wrap them, as it does those of pinned columns."""
-    cells = []
-    for child in row.children:
-        is_wrapper = child.tag == "div" and any(each.details.role in roles.CELLS for each in child.children)
-        cells += _cells(child) if is_wrapper else [child]
-    return cells
 
 
 def _split(items: list[Item]) -> tuple[str, list[Item]]:

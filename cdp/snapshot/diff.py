@@ -111,12 +111,14 @@ def compare(
             after += new_nodes
     new_items = build(Tree(document, after))
     old, new = _leaves(build(Tree(document, before), fold=False)), _leaves(new_items)
+    known = {item.node.id: item for item in old}  # One that has only moved up has replaced nothing.
     changed: set[Item] = set()
     gone: list[Item] = []
     for olds, news in _differences(old, new):
         if len(olds) == len(news):  # Each was replaced in its place.
             pairs = [(a, b) for a, b in zip(olds, news, strict=True) if not _is_tick(a, b)]
-            olds, news = [a for a, b in pairs if (a.kind, a.slot) != (b.kind, b.slot)], [b for _, b in pairs]
+            olds = [a for a, b in pairs if (a.kind, a.slot) != (b.kind, b.slot) or known.get(b.node.id, a) is not a]
+            news = [b for _, b in pairs]
         changed.update(item for item in news if item.element not in told)
         gone += olds
     remaining = {item.node.id for item in changed} | {_signature(item) for item in changed} | {each.id for each in told}

@@ -122,14 +122,19 @@ def _cells(row: Node) -> Iterator[Node]:
             yield from _cells(child)
 
 
-def _text(node: Node) -> str:
+def _cell_text(cell: Node) -> str:
+    """The labels of a header's buttons for sorting and filtering are not its name."""
+    return clean_name((role_of(cell) == "columnheader" and _text(cell, labels=False).strip()) or _text(cell))
+
+
+def _text(node: Node, labels: bool = True) -> str:
     if node.tag == TEXT:
         return node.text
     details = node.details
     if details.value is not None or details.type in ("checkbox", "radio"):
         return f" {details.value or ('checked' if 'checked' in details.states else '')} "
-    text = "".join([_text(child) for child in node.children])
-    text = text if text.strip() else node.text or text
+    text = "".join([_text(child, labels) for child in node.children])
+    text = text if text.strip() or not labels else node.text or text
     return f" {text} " if node.flags & (BLOCK | SPACED) else text
 
 
@@ -141,7 +146,7 @@ def _grid(table: Node, rows: list[list[Node]]) -> Table:
         for cell in cells:
             while column in grid[at]:
                 column += 1
-            text, (across, down) = clean_name(_text(cell)), cell.details.span
+            text, (across, down) = _cell_text(cell), cell.details.span
             for row in grid[at : at + down if down else None]:
                 row.update(dict.fromkeys(range(column, min(column + across, _MAX_SPAN)), text))
     width = max((max(row) + 1 for row in grid if row), default=0)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from . import roles
 from .condense import MIN_ITEMS, condense
 from .items import ACTIONABLE, Item, Kind, flatten
 from .nodes import TEXT, Node, descend
@@ -52,6 +53,15 @@ def _leaves(items: list[Item]) -> list[Item]:
     return leaves
 
 
+def cells_of(row: Node) -> list[Node]:
+    """A grid may wrap them, as it does those of pinned columns."""
+    cells = []
+    for child in row.children:
+        is_wrapper = child.tag == "div" and any(each.details.role in roles.CELLS for each in child.children)
+        cells += cells_of(child) if is_wrapper else [child]
+    return cells
+
+
 def as_item(item: Item, cells: list[list[Item]]) -> Item:
     """Make an open row or card: its text on its line, its controls on lines below."""
     item.cells = [_leaves(cell) for cell in cells]
@@ -75,7 +85,7 @@ def fold_rows(table: Item, content: list[Item], fold: bool) -> list[Item]:
     if len(rows) < 2 or len(rows) * 4 < len(content):
         return content
     header = rows[0]
-    cells = [cell for cell in header.node.children if cell.tag != TEXT]
+    cells = [cell for cell in cells_of(header.node) if cell.tag != TEXT]
     if sum(cell.tag == "th" or cell.details.role == "columnheader" for cell in cells) > len(cells) / 2:
         table.parts = header.parts
         table.columns = " | ".join(" ".join(leaf.text for leaf in cell) for cell in header.cells)

@@ -219,3 +219,12 @@ async def test_the_end_of_a_page_of_output_cuts_no_password_in_two(agent, show):
         second = await agent.read(cursor=re.search(r'cursor="(c\d+)"', first)[1])
         assert "[masked]" in first
         assert not set("QZJX") & set(first + second)
+
+
+async def test_a_prompt_takes_a_secret_only_on_its_host(guarded, site):
+    page = "<button onclick='window.length_ = prompt(`User?`)?.length'>Ask</button>"
+    for host in "ba":
+        await guarded.navigate(url=site.page(page, host))
+        await guarded.click(target="Ask")
+        assert (await guarded.raw("handle_dialog", accept=True, text="{{USER}}")).is_error == (host == "b")
+    assert await guarded.js("length_") == len("ada-the-user")

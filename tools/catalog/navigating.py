@@ -63,6 +63,9 @@ async def browser_handle_dialog(
 ) -> str:
     """Answer a confirm, prompt or beforeunload dialog. Alerts are accepted for you."""
     async with call.action() as action:
+        if text and (asking := call.tab.dialog):  # A secret goes only to the frames of its own host.
+            frame = next((each for each in call.tab.documents() if each.frame.id == asking.frame_id), call.tab.main)
+            text = action.fill_in(frame, False, text)
         dialog = await call.tab.answer_dialog(accept, text)
         action.did(f"{'Accepted' if accept else 'Dismissed'} the {dialog}.")
         if not call.tab.activity.navigation:

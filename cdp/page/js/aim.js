@@ -22,6 +22,7 @@ const PRESS_EVENTS = [
   "contextmenu",
 ];
 const HEADINGS = "h1, h2, h3, h4, [role=heading]";
+const GRIDS = "[role=grid], [role=treegrid], [role=table]";
 let guarded = null;
 
 /** Whether a press on `hit` reaches `element`, and not some other control inside it. */
@@ -132,9 +133,13 @@ const canScroll = (element) => element !== rootElement() && scrolls(element, get
 function mainScroller(page) {
   const { element: dialog, blocking } = topDialog();
   if (!blocking && (page.scrollHeight > innerHeight + 4 || page.scrollWidth > innerWidth + 4)) return null;
+  return largestScroller(blocking ? dialog : document, onScreen) ?? (blocking ? dialog : null);
+}
+
+function largestScroller(scope, test = isVisible) {
   const area = (each) => each.clientWidth * each.clientHeight;
-  const inside = queryAll(blocking ? dialog : document, "*").filter((each) => canScroll(each) && onScreen(each));
-  return inside.sort((a, b) => area(b) - area(a))[0] ?? (blocking ? dialog : null);
+  const inside = queryAll(scope, "*").filter((each) => canScroll(each) && test(each));
+  return inside.sort((a, b) => area(b) - area(a))[0];
 }
 
 /** Watch the next press. If it lands elsewhere, because the page moved, the page never gets it. */
@@ -261,7 +266,10 @@ Object.assign(api, {
     return [x - (scrollX - left), y - (scrollY - top), scrollX !== left || scrollY !== top];
   },
 
-  scrolls: (id) => !id || scrolls(elementOf(id), getComputedStyle(elementOf(id))),
+  scrolls: (id) =>
+    !id ||
+    scrolls(elementOf(id), getComputedStyle(elementOf(id))) ||
+    (is(elementOf(id), GRIDS) && Boolean(largestScroller(elementOf(id)))),
 
   domClick(id) {
     const element = elementOf(id);
@@ -276,7 +284,8 @@ Object.assign(api, {
   scroll(id, { to, dx, dy }) {
     const element = elementOf(id);
     const page = document.scrollingElement ?? rootElement();
-    const start = id ? element : mainScroller(page);
+    const isGrid = to !== "view" && is(element, GRIDS) && !canScroll(element);
+    const start = id ? (isGrid && largestScroller(element)) || element : mainScroller(page);
     const scroller =
       lineage(start)
         .slice(to === "view" ? 1 : 0)

@@ -147,7 +147,10 @@ function transitionTime() {
   const left = allAnimations().map((animation) => {
     const { effect, playState, currentTime } = animation;
     if (action.animations.has(animation) || playState !== "running" || !effect?.target) return 0;
-    if (effect.pseudoElement || (action.target && within(effect.target, action.target))) return 0;
+    // The target's own are ripples and the like, unless it was dragged and now glides into its place.
+    const isOwn =
+      action.target && within(effect.target, action.target) && getComputedStyle(effect.target).position !== "fixed";
+    if (effect.pseudoElement || isOwn) return 0;
     const properties = effect
       .getKeyframes()
       .flatMap(Object.keys)

@@ -49,6 +49,14 @@ Object.assign(api, {
     return all.filter((each) => isVisible(each) || each.type === "radio").map(choiceOf);
   },
 
+  /** False if that moved nothing. */
+  async scrollToChoice(id, block) {
+    const scroller = lineage(elementOf(id)).find(canScroll);
+    const before = scroller?.scrollTop;
+    if (scroller) elementOf(id).scrollIntoView({ block, behavior: "instant" });
+    return before !== scroller?.scrollTop && (await api.drawn(), true);
+  },
+
   activeChoice: (id) => (elementOf(id) ? referredBy(elementOf(id), "aria-activedescendant").map(choiceOf) : []),
 
   hasTag: (id, label) => textsAround(elementOf(id)).some((text) => comparable(text) === comparable(label)),

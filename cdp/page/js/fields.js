@@ -19,8 +19,17 @@ function kindOf(element) {
     listbox: "listbox",
     slider: "slider",
   };
+  if (segmentsOf(element)) return "segments";
   if (is(element, "[role=radiogroup], fieldset:has([type=radio])")) return "radios";
   return kinds[element.getAttribute("role")] ?? (is(element, "[aria-haspopup]") ? "listbox" : "other");
+}
+
+/** The year, month and day of a date that is typed in parts. Their labels are in any language; their limits are not. */
+function segmentsOf(group) {
+  const parts = is(group, "[role=group]") ? [...group.querySelectorAll("[role=spinbutton]")] : [];
+  const limit = (part) => Number(part.getAttribute("aria-valuemax"));
+  const [year, day, month] = parts.sort((a, b) => limit(b) - limit(a));
+  return parts.length === 3 && limit(month) === 12 && limit(day) < 32 && limit(year) > 2000 ? [year, month, day] : null;
 }
 
 /** The field that an element stands for: itself, its label's control, its editor, or the only field inside it. */
@@ -29,11 +38,13 @@ function fieldFor(element) {
   if (tagOf(element) === "option") return element.closest("select") ?? element;
   if (tagOf(element) === "legend") return element.parentElement;
   const isNative = (each) => is(each, "input, textarea, select, [contenteditable]");
+  if (is(element, "input[aria-hidden=true]") && segmentsOf(closest(element, "[role=group]")))
+    return closest(element, "[role=group]");
   if (is(element, "textarea") && !element.checkVisibility()) return editorAfter(element) ?? element;
-  if (isNative(element) || /radio|toggle/.test(kindOf(element))) return element;
+  if (isNative(element) || /radio|toggle|segments/.test(kindOf(element))) return element;
   const label = closest(element, "label");
   const control = label && (label.control ?? referredBy(label, "for").find((each) => is(each, FIELDS)));
-  if (control) return is(control, "textarea") ? fieldFor(control) : control;
+  if (control && control !== element) return fieldFor(control);
   const inner = queryAll(element, FIELDS).filter((each) => each.type === "file" || isVisible(each));
   const native = inner.filter(isNative);
   if (native.length === 1) return native[0];
@@ -85,12 +96,17 @@ Object.assign(api, {
       id: idOf(element),
       kind: kindOf(element),
       type: tagOf(element) === "input" ? element.type : tagOf(element),
-      value: valueOf(element) ?? "",
+      value:
+        valueOf(element) ??
+        segmentsOf(element)
+          ?.map((part) => part.getAttribute("aria-valuenow")?.padStart(2, "0"))
+          .join("-") ??
+        "",
       length: (dom(element).value ?? valueOf(element) ?? "").length,
       secret: isSecret(element),
       checked: states.includes("checked"),
       expanded: states.includes("expanded"),
-      readonly: states.includes("readonly"),
+      readonly: states.includes("readonly") || is(element, "[role=combobox][inputmode=none]"),
       disabled: isDisabled(element),
       multiple:
         dom(element).multiple === true || listsOf(element).some((each) => is(each, "[aria-multiselectable=true]")),
@@ -100,6 +116,8 @@ Object.assign(api, {
       ...Object.fromEntries(["now", "min", "max", "step", "maxlength"].map((name) => [name, attribute(name)])),
     };
   },
+
+  segments: (id) => segmentsOf(elementOf(id))?.map(idOf),
 
   focus(id, selectAll) {
     const element = elementOf(id);

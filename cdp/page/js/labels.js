@@ -44,7 +44,9 @@ const referredBy = (element, attribute) =>
 
 /** Every text that labels an element from outside its content. */
 function labelsOf(element) {
-  const labels = [referredBy(element, "aria-labelledby").map(textOf).join(" "), element.getAttribute("aria-label")];
+  const own = element.getAttribute("aria-label");
+  const parts = referredBy(element, "aria-labelledby").map((each) => (each === element && own) || textOf(each));
+  const labels = [parts.join(" "), own];
   labels.push(...labelElements(element).map(textOf));
   if (tagOf(element) === "input" && BUTTON_INPUTS.has(element.type)) labels.push(element.value);
   if (element instanceof SVGElement) labels.push(element.querySelector(":scope > title")?.textContent);

@@ -141,6 +141,12 @@ function search(scope, { kind, value, selector }) {
   ]);
 }
 
+/** Of the field that a label, caption or wrapper stands for; 0 if there is none. */
+function fieldNumber(element) {
+  const field = hasFewer(element, 100) && fieldFor(element);
+  return field && (is(field, `${FIELDS}, [aria-haspopup=listbox]`) || segmentsOf(field)) ? idOf(field) : 0;
+}
+
 /** Rows for input/resolver.py's Match; a string if the selector is malformed. */
 api.match = (scopeIds, step) => {
   let found;
@@ -168,7 +174,8 @@ api.match = (scopeIds, step) => {
       !isDisabled(element),
       behind,
       looksClickable(element),
-      is(found.size < 50 && step.kind === "text" && tagOf(element) === "label" ? fieldFor(element) : element, FIELDS),
+      is(element, FIELDS),
+      found.size < 50 ? fieldNumber(element) : 0,
       isFrame(element),
     ];
   });

@@ -26,7 +26,9 @@ async def test_tags_are_added_and_never_toggled_off(agent, kit):
 
 
 async def test_what_they_cannot_take_fails_and_leaves_the_form_usable(agent, kit):
+    await agent.select_option(target="Fruit", values=["Banana"])
     assert '"Grape"' in await agent.fails("select_option", target="Fruit", values=["Grapes"])
+    assert await agent.js("model.Fruit") == "Banana"
     assert 'not show "Apple"' in await agent.fails("select_option", target="Fruit", values=["Apple", "Cherry"])
     fields = [{"target": "Fruit", "value": "Kiwi"}, {"target": "Note", "value": "x"}]
     assert "Filled 1 of 2" in await agent.fails("fill_form", fields=fields)
@@ -37,3 +39,18 @@ async def test_a_form_takes_no_suggestion_of_a_search_box(agent, show):
         <ul id=list role=listbox hidden><li role=option onclick="window.left = true">tea</ul>""")
     assert '"tea"' in await agent.fill_form(fields=[{"target": "Search", "value": "tea"}])
     assert not await agent.js("'left' in window")
+
+
+async def test_a_list_that_draws_only_what_is_in_view_is_scrolled(agent, show):
+    await show("""<div role=listbox aria-label=City id=list style="height: 100px; overflow: auto; overflow-anchor: none"
+        onclick="window.took = event.target.textContent"></div><script>
+        (list.onscroll = () => {
+          const first = Math.floor(list.scrollTop / 20);
+          const rows = Array.from({length: Math.min(7, 30 - first)},
+            (_, at) => `<div role=option style="height: 20px">City ${first + at}</div>`);
+          list.innerHTML = `<div style="box-sizing: border-box; height: 600px; padding-top: ${first * 20}px">${rows.join("")}</div>`
+        })()</script>""")
+    for city in ("City 21", "City 2"):
+        await agent.select_option(target="role=listbox", values=[city])
+        assert await agent.js("took") == city
+    assert "Closest of 30" in await agent.fails("select_option", target="role=listbox", values=["Oslo"])

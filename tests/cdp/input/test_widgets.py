@@ -120,3 +120,22 @@ async def test_a_field_that_refuses_the_focus_takes_no_other_line_of_the_form(ag
     error = await agent.fails("fill_form", fields=[{"target": "A", "value": "1"}, {"target": "B", "value": "2"}])
     assert "Filled 1 of 2" in error
     assert "cannot take the focus" in error
+
+
+async def test_a_date_in_parts_takes_an_iso_date(agent, show):
+    part = """<span role=spinbutton tabindex=0 aria-label={} aria-valuemax={}
+        onkeydown="this.ariaValueNow = this.textContent += event.key">{}</span>""".format
+    await show(f"""<span id=due>Due</span><div role=group aria-labelledby=due id=parts style="height: 20px">
+        {part("Tag", 31, "")}.{part("Monat", 12, "")}.{part("Jahr", 9999, "")}</div>""")
+    assert '"2027-03-04"' in await agent.fill_form(fields=[{"target": "Due", "value": "2027-03-04"}])
+    assert await agent.js("parts.innerText") == "04.03.2027"
+    assert "YYYY-MM-DD" in await agent.fails("type", target="Due", text="03/04/2027")
+    assert "did not keep the date" in await agent.fails("type", target="Due", text="2028-01-01")
+
+
+async def test_the_label_of_a_custom_element_leads_to_the_input_inside(agent, show):
+    await show("""<label><x-box id=box></x-box>Agree</label><script>customElements.define("x-box", class extends HTMLElement {
+        static formAssociated = true;
+        connectedCallback() { this.attachShadow({mode: "open"}).innerHTML = "<input type=checkbox>" } })</script>""")
+    await agent.fill_form(fields=[{"target": "Agree", "value": True}])
+    assert await agent.js("box.shadowRoot.firstChild.checked")

@@ -133,3 +133,9 @@ async def test_an_animation_in_a_shadow_root_is_awaited(agent, show):
 async def test_an_interval_that_changes_nothing_is_not_pending(agent, show):
     await show("<button onclick='setInterval(() => {}, 50); this.after(`Open`)'>Go</button>")
     assert (await agent.click(target="Go")).endswith("- text: Open")
+
+
+async def test_an_option_that_a_filter_drops_is_reported_when_the_next_moves_up(agent, show):
+    await show("""<button onclick="first.remove(); second.ariaSelected = true; this.parentNode.append('Done')">Filter</button>
+        <div role=listbox><p role=option id=first aria-selected=true>Open<p role=option id=second>Close</div>""")
+    assert 'Removed: option "Open"' in await agent.click(target="Filter")

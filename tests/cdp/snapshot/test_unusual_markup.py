@@ -212,3 +212,15 @@ async def test_the_lines_that_an_editor_hides_from_screen_readers_are_shown(show
         <span aria-hidden=true>ornament</span>""")
     assert "let a = 1" in outline
     assert "ornament" not in outline
+
+
+async def test_a_grid_with_a_scroller_inside_is_one_table(agent, show):
+    rows = "".join(
+        f"<div role=row><span role=gridcell>Car {n}</span><span role=gridcell>{n}</span></div>" for n in range(30)
+    )
+    outline = await show(f"""<div role=grid><div style="height: 100px; overflow: auto" id=inner><div role=row>
+        <span role=columnheader>Name<i aria-label="Sort by name"></i></span><span role=columnheader>No</span></div>{rows}</div></div>""")
+    assert "table, 30 rows" in outline
+    assert "\nName | No\n" in await agent.extract()
+    await agent.scroll(target="role=grid")
+    assert await agent.js("inner.scrollTop")

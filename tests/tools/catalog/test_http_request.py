@@ -126,3 +126,8 @@ async def test_a_request_copied_from_a_browser_and_edited(agent, site):
     assert server.last.headers["Content-Type"] == "application/x-www-form-urlencoded"
     assert "br" not in server.last.headers["Accept-Encoding"]
     assert "marker" not in await agent.fails("http_request", url=f"http://ada:marker@127.0.0.1:{free_port()}/")
+
+
+async def test_an_archive_is_numbered_before_both_its_suffixes(agent, site):
+    replies = [await agent.http_request(url=site.page("x"), save_as="backup.tar.gz") for _ in range(2)]
+    assert "backup (1).tar.gz" in replies[1]

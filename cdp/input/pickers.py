@@ -1,0 +1,52 @@
+"""Dates, times, colors and ranges: fields whose value is not what a person types."""
+
+from datetime import date
+
+from ..errors import ActionError
+from ..page.document import Element
+from ..text import quote
+from .action import Action
+from .fields import Field, State, shown
+from .keyboard import send_keys
+from .keys import chord
+
+_FORMATS = {
+    "date": "a real date as YYYY-MM-DD",
+    "time": "HH:MM in 24 hours",
+    "month": "YYYY-MM",
+    "week": "YYYY-Www, such as 2027-W05",
+    "datetime-local": "YYYY-MM-DDTHH:MM",
+    "color": "#rrggbb",
+    "range": "a number",
+}
+
+
+async def pick(action: Action, field: Field, value: str) -> None:
+    """What to type into these depends on the locale; their value does not."""
+    state = field.state
+    action.did()
+    if await action.ask(field.element.run("pick", value)) is False:
+        bounds = {"from": state.min, "to": state.max, "in steps of": state.step}
+        limits = "".join(f" {word} {bound}" for word, bound in bounds.items() if bound)
+        raise ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {_FORMATS[state.type]}{limits}.")
+
+
+async def type_date(action: Action, field: Field, value: str) -> None:
+    """Into a field that the page builds from a year, a month and a day."""
+    try:
+        parts = date.fromisoformat(value).isoformat().split("-")
+    except ValueError:
+        raise ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {_FORMATS['date']}.") from None
+    document = field.element.document
+    action.did()
+    for segment, digits in zip(await field.element.call(list[int], "segments"), parts, strict=True):
+        if await Element(document, segment).run("focus", False):
+            for digit in digits:
+                await action.settle(timers=False)
+                await send_keys(document.session, chord(digit))
+
+
+def date_outcome(field: Field, after: State, value: str) -> str:
+    if after.value != date.fromisoformat(value).isoformat():
+        raise ActionError(f"{field.name} did not keep the date: it holds {shown(after)}. Type into each of its parts.")
+    return shown(after)
