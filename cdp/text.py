@@ -23,12 +23,18 @@ def clip(text: str, limit: int) -> str:
 
 
 def quote(text: str, limit: int = 200) -> str:
-    return '"' + clip(one_line(text), limit).replace('"', r"\"") + '"'
+    return _quoted(one_line(text), limit)
+
+
+def _quoted(line: str, limit: int) -> str:
+    return '"' + clip(line, limit).replace('"', r"\"") + '"'
 
 
 def quote_value(text: str, limit: int = 200) -> str:
-    """Like `quote`, but line breaks show."""
-    return quote(text[: limit + 1].replace("\n", r"\n"), limit)
+    """Like `quote`, but line breaks and indentation show."""
+    lines = text[: limit + 1].split("\n")
+    shown = r"\n".join(" " * (len(line) - len(line.lstrip(" "))) + one_line(line) for line in lines)
+    return _quoted(shown, limit)
 
 
 def count(number: int, noun: str) -> str:

@@ -9,6 +9,7 @@ from .action import Action
 from .fields import Field, State, shown
 from .keyboard import send_keys
 from .keys import chord
+from .pointer import Spot, locate
 
 _FORMATS = {
     "date": "a real date as YYYY-MM-DD",
@@ -29,6 +30,12 @@ async def pick(action: Action, field: Field, value: str) -> None:
         bounds = {"from": state.min, "to": state.max, "in steps of": state.step}
         limits = "".join(f" {word} {bound}" for word, bound in bounds.items() if bound)
         raise ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {_FORMATS[state.type]}{limits}.")
+    # A slider that the page draws over a hidden input commits its value only after a key or a drag.
+    if state.type == "range" and not isinstance(await locate(action.view, field.element), Spot):
+        keys = ("ArrowUp", "ArrowDown") if float(value) <= float(state.min or 0) else ("ArrowDown", "ArrowUp")
+        for key in keys:
+            await action.settle(timers=False)
+            await send_keys(field.element.document.session, chord(key))
 
 
 async def type_date(action: Action, field: Field, value: str) -> None:

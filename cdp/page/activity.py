@@ -12,6 +12,7 @@ _AWAITED_TYPES = {"XHR", "Fetch", "Script", "Stylesheet"}
 _POLLS_AFTER = 2
 _MAX_TRACKED = 1000
 _BODY_SECONDS = 0.4
+_ANSWER_SECONDS = 0.5
 
 
 @dataclass(slots=True)
@@ -52,6 +53,7 @@ class Activity:
         self.navigations: dict[str, Navigation] = {}  # By frame, until they commit or end.
         self.loading: dict[str, int] = {}  # By frame, until it has loaded.
         self.response = Response()
+        self.answer_due = Deadline(0)  # To what an action sent over a WebSocket. Nothing tells an answer from news.
         self._main_id = main_id
         self._requests: dict[str, Request] = {}
         self._unprompted: Counter[str] = Counter()
@@ -118,6 +120,10 @@ class Activity:
         self.count += 1
         self.fetched |= kind in ("XHR", "Fetch")
         self._requests[event["requestId"]] = Request(self.count, url, event.get("frameId", ""))
+
+    def message_sent(self, _: Json) -> None:
+        if self.acting and self.answer_due.passed:
+            self.answer_due = Deadline(_ANSWER_SECONDS)
 
     def response_received(self, event: Json) -> None:
         response = event["response"]

@@ -56,7 +56,7 @@ class Settler:
         self._hooks: dict[Document, str] = {}
         self._timers: list[_Timer] = []
         self._stuck = False
-        tab.activity.acting = True
+        tab.activity.acting, tab.activity.answer_due = True, Deadline(0)
         tab.coming_popups.clear()
 
     async def watch(self, document: Document) -> None:
@@ -116,6 +116,8 @@ class Settler:
             horizon = _DEBOUNCE_MS if debounce or (changes == settled_changes and not self.choosers) else 0
             horizon = CAP * 1000 if state.busy and changes - settled_changes and not answered else horizon
             waits = [state.transition] if state.transition else []
+            if timers and not activity.answer_due.passed and not (changes and lull.passed):
+                waits.append(_FRAME_MS / 2)
             for timer in self._timers:
                 if timer.delay <= _FRAME_MS:
                     due = not lull.passed if timer.caused else bool(answered and not answered.passed)

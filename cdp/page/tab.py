@@ -188,6 +188,7 @@ class Tab:
             "Page.windowOpen": lambda e: self.coming_popups.append(e["url"]),
             "Network.requestWillBeSent": activity.request_sent,
             "Network.responseReceived": activity.response_received,
+            "Network.webSocketFrameSent": activity.message_sent,
             "Network.loadingFinished": activity.request_ended,
             "Network.loadingFailed": activity.request_ended,
             "Runtime.executionContextCreated": partial(self._context_created, session),

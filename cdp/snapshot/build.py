@@ -168,7 +168,8 @@ class _Builder:
         words, nested = _split(inner)
         text = clean_name(node.text if node.text and (role in roles.FIELDS or not words) else words)
         if role in ("button", "checkbox", "radio", "switch", "slider"):  # An icon in it is no control of its own.
-            nested = [each for each in nested if each.role != "clickable" or each.text or each.node.flags & LISTENER]
+            own = LISTENER * (node.tag != "button")  # Unless it listens, as the cross on a chip does.
+            nested = [each for each in nested if each.role != "clickable" or each.text or each.node.flags & own]
         holds_value = role in roles.FIELDS and role not in ("checkbox", "radio", "switch")
         text = text or (nested[0].text if len(nested) == 1 and not holds_value else "")
         item = self._item(Kind.FIELD if role in roles.FIELDS else Kind.CONTROL, node, role, text)

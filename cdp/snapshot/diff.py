@@ -163,7 +163,7 @@ def keep_only(items: list[Item], changed: set[Item]) -> list[Item]:
                 kept.append(item)
             continue
         inner = keep_only(item.children, changed)
-        if item.kind is Kind.LIST and len(inner) >= MIN_ITEMS:
+        if item.kind is Kind.LIST and (len(inner) >= MIN_ITEMS or not changed.isdisjoint(item.parts)):
             gaps = [
                 child for child in item.children[-1:] if child.kind is Kind.GAP and len(inner) + 1 == len(item.children)
             ]

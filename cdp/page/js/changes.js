@@ -137,6 +137,14 @@ function steeredBy(target) {
   );
 }
 
+/** The page of an app that has loaded its scripts and drawn nothing yet, or only that it is loading. */
+function isShell({ body } = document) {
+  if (!body || !hasFewer(body, 60) || !document.querySelector("script[src]")) return false;
+  if (queryAll(body, "canvas, iframe, video, input, button").some(isVisible)) return false;
+  const isSkipped = (each) => isHidden(each) || is(each, "a[href^='#']");
+  return textsOf(body, 5, isSkipped).every((text) => BUSY.test(text));
+}
+
 function endAction() {
   action?.listeners.abort();
   action = null;
@@ -263,6 +271,10 @@ Object.assign(api, {
     forgetChanges();
     endAction();
     return { patches, removed, hosts: walk?.hosts ?? [], grew, restyled, title: document.title };
+  },
+
+  async appStarted(ms) {
+    for (const end = performance.now() + ms; isShell() && performance.now() < end;) await api.nextChange(100);
   },
 
   /** Resolves at the next mutation or after `ms`. Gives the count of changes so far, tickers aside. */

@@ -139,3 +139,16 @@ async def test_the_label_of_a_custom_element_leads_to_the_input_inside(agent, sh
         connectedCallback() { this.attachShadow({mode: "open"}).innerHTML = "<input type=checkbox>" } })</script>""")
     await agent.fill_form(fields=[{"target": "Agree", "value": True}])
     assert await agent.js("box.shadowRoot.firstChild.checked")
+
+
+async def test_a_slider_over_a_hidden_input_commits_its_value(agent, show):
+    await show("""<input type=range aria-label=Volume style="position: absolute; clip: rect(0 0 0 0)"
+        onkeyup="window.committed = this.value">""")
+    for value in ("0", "70", "100"):
+        await agent.fill_form(fields=[{"target": "Volume", "value": value}])
+        assert await agent.js("committed") == value
+
+
+async def test_indentation_is_read_back(agent, show):
+    await show("<textarea aria-label=Code></textarea>")
+    assert (await agent.type(target="Code", text="if a:\n    b")).endswith(r'"if a:\n    b"')

@@ -101,3 +101,8 @@ async def test_script_targets_worlds_and_faults(agent, site, show):
     for script in ("'x'.repeat(120e6)", "Array(3e6).fill({long: 'y'.repeat(40)})"):
         assert len(await agent.evaluate(script=script)) <= 100_000
     assert await agent.js("runs") == 1
+
+
+async def test_an_app_that_starts_after_its_page_has_loaded_is_awaited(site, show):
+    script = site.page("setTimeout(() => (root.textContent = 'Inbox'), 300)", content_type="text/javascript")
+    assert "Inbox" in await show(f"<div id=root>Loading…</div><script src={script}></script>")

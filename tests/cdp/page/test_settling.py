@@ -1,8 +1,10 @@
 """An action waits for what it caused, and for nothing else."""
 
+import asyncio
 import re
 
 import pytest
+from aiohttp import web
 
 EFFECTS = {
     "a timer": "setTimeout(show, 300)",
@@ -139,3 +141,24 @@ async def test_an_option_that_a_filter_drops_is_reported_when_the_next_moves_up(
     await show("""<button onclick="first.remove(); second.ariaSelected = true; this.parentNode.append('Done')">Filter</button>
         <div role=listbox><p role=option id=first aria-selected=true>Open<p role=option id=second>Close</div>""")
     assert 'Removed: option "Open"' in await agent.click(target="Filter")
+
+
+async def test_the_answer_to_a_websocket_message_is_in_the_reply(agent, site, show):
+    async def answer(request):
+        await (socket := web.WebSocketResponse()).prepare(request)
+        async for _ in socket:
+            await asyncio.sleep(0.05)
+            await socket.send_str("Saved")
+        return socket
+
+    await show(f"""<button onclick="socket.send('save')">Save</button><script>
+        const socket = new WebSocket("{site.route(answer).replace("http", "ws")}");
+        socket.onopen = () => (document.title = "open"); socket.onmessage = (event) => document.body.append(event.data)</script>""")
+    await agent.wait_for(title="open")
+    assert "- text: Saved" in await agent.click(target="Save")
+
+
+async def test_a_small_table_appears_with_its_columns(agent, show):
+    await show("""<button onclick="prices.hidden = false">Show</button>
+        <table id=prices hidden><tr><th>Item<th>Price<tr><td>Tea<td>3<tr><td>Jam<td>4</table>""")
+    assert ": Item | Price" in await agent.click(target="Show")
