@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import tempfile
+from contextlib import AsyncExitStack
 from importlib import import_module
 from pathlib import Path
 
@@ -27,33 +28,34 @@ def figure(value: float | None) -> str:
 
 
 async def compare(site: Site, folder: Path, real_pages: list[str], options: argparse.Namespace) -> None:
-    results = {}
-    for number, kind in enumerate([OURS, *([] if options.no_peers else PEERS)]):
-        async with start(kind, folder / str(number)) as server:
-            run = Run(server, site, real_pages, options.repeats)
+    peers = [] if options.no_peers else PEERS
+    async with AsyncExitStack() as running:
+        servers = []
+        for number, kind in enumerate([OURS, *peers]):
+            servers.append(server := await running.enter_async_context(start(kind, folder / str(number))))
             await server.call(kind.open(site.page("<p>Warm")))
-            await asyncio.sleep(2)  # A browser keeps both cores busy for a while after its start.
-            for part in (part for part in SHARED_PARTS if part in options.only):
-                await getattr(run, part)()
-            await run.size()
-        results[kind.name] = run.results
+        await asyncio.sleep(5)  # A browser keeps both cores busy for a while after its start.
+        run = Run(servers, site, real_pages, options.repeats)
+        for part in (part for part in SHARED_PARTS if part in options.only):
+            await getattr(run, part)()
+        await run.size()
     rows, bars = [], []
-    for label, ours in results[OURS.name].items():
-        theirs = [each.get(label) for name, each in results.items() if name != OURS.name]
+    for label, results in run.results.items():
+        ours, theirs = results[OURS.name], [results.get(peer.name) for peer in peers]
         best = min(filter(None, theirs), default=None)
         rows.append([label, figure(ours), *map(figure, theirs), f"{best / ours:.1f}x" if best else "-"])
         if best and not label.startswith(("Tokens", "Server")):
             bars.append((label, ours, PEERS[theirs.index(best)].name, best))
     if options.chart:
         options.chart.write_text(chart(bars))
-    print_table(["Median ms, unless named", *results, "Best peer / tabwire"], rows)
+    print_table(["Median ms, unless named", OURS.name, *(peer.name for peer in peers), "Best peer / tabwire"], rows)
 
 
 async def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench")
     parser.add_argument("--pages", type=Path, help="A folder of saved .html pages. Default: generated ones")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="The parts to run")
-    parser.add_argument("--repeats", type=int, default=15, help="For each action")
+    parser.add_argument("--repeats", type=int, default=5, help="For each action, in each of three rounds")
     parser.add_argument("--no-peers", action="store_true", help="Run tabwire alone")
     parser.add_argument("--chart", type=Path, help="Also draw the comparison into this SVG file")
     options = parser.parse_args()

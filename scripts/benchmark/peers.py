@@ -3,17 +3,22 @@
 import asyncio
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from harness.site import Site
 
 from . import pages
 from .servers import OURS, Failed, Server, count_tokens, list_tokens
 
-_PHASES = 30  # Screenshots, each at another moment of a frame.
-_OPENINGS = 5  # Of each page.
+_ROUNDS = 3
+_PHASES = 10  # Screenshots in a round, each at another moment of a frame.
+_REST = 0.3  # For the browser that had its turn to finish drawing.
+
+Samples = dict[str, list[float]]  # By the server's name.
 
 
 async def timed(work: Awaitable[object]) -> float:
@@ -24,74 +29,93 @@ async def timed(work: Awaitable[object]) -> float:
 
 @dataclass
 class Run:
-    server: Server
+    """The servers take turns within each row, so that a machine whose speed drifts favors none."""
+
+    servers: list[Server]
     site: Site
     real_pages: list[str]
     repeats: int
-    results: dict[str, float] = field(default_factory=dict)
+    results: dict[str, dict[str, float]] = field(default_factory=dict)  # By row, then by server.
+    _replies: dict[str, list[str]] = field(default_factory=dict)  # Each server's latest.
 
     async def actions(self) -> None:
         small = pages.controls(self.site)
-        await self._row("A bare click", lambda: self._act(small, "Add", see=False))
-        await self._row("Click and see, small page", lambda: self._act(small, "Add", tokens="Tokens to click and see"))
-        await self._row("Fill and see", lambda: self._act(small, "Name"))
-        await self._row("Click and see, beside 300 rows", lambda: self._act(small + pages.table(300), "Add"))
-        await self._row("Click and see, 3 frames deep", lambda: self._act(pages.three_frames_deep(self.site), "Add"))
-        await self._row("Click that fetches, beyond its 150 ms", lambda: self._act(small, "Load", minus=150))
+
+        async def row(label: str, html: str, name: str, *, see: bool = True, minus: float = 0) -> None:
+            self.results[label] = await self._medians(partial(self._act, html, name, see, minus))
+
+        await row("A bare click", small, "Add", see=False)
+        await row("Click and see, small page", small, "Add")
+        self.results["Tokens to click and see"] = self._tokens()
+        await row("Fill and see", small, "Name")
+        await row("Click and see, beside 300 rows", small + pages.table(300), "Add")
+        await row("Click and see, 3 frames deep", pages.three_frames_deep(self.site), "Add")
+        await row("Click that fetches, beyond its 150 ms", small, "Load", minus=150)
 
     async def seeing(self) -> None:
-        await self._row("Open and see a real page", self._real_pages)
-        await self._row("Open and see 5,000 rows", self._large_table)
-        await self._row("Viewport screenshot", self._screenshot)
+        times, tokens = [], []
+        for url in self.real_pages:
+            times.append(await self._medians(partial(self._open_and_see, url)))
+            tokens.append(self._tokens())
+        for label, each in (("Open and see a real page", times), ("Tokens to see a real page", tokens)):
+            names = set.intersection(*map(set, each))
+            self.results[label] = {name: statistics.geometric_mean(page[name] for page in each) for name in names}
+        table = self.site.page(pages.table(5000))
+        self.results["Open and see 5,000 rows"] = await self._medians(partial(self._open_and_see, table))
+        self.results["Viewport screenshot"] = await self._medians(self._screenshots)
 
     async def size(self) -> None:
-        self.results["Tokens of the tool list"] = list_tokens((await self.server.client.list_tools()).tools)
-        if not self.server.kind.close:  # That one works in a daemon, which is not a child of ours.
-            self.results["Server memory, MB"] = self.server.megabytes()
+        self.results["Tokens of the tool list"] = {
+            each.kind.name: list_tokens((await each.client.list_tools()).tools) for each in self.servers
+        }
+        # The one that must be closed works in a daemon, which is not a child of ours.
+        self.results["Server memory, MB"] = {
+            each.kind.name: each.megabytes() for each in self.servers if not each.kind.close
+        }
 
-    async def _row(self, label: str, measure: Callable[[], Awaitable[float]]) -> None:
-        with suppress(*[Failed] * (self.server.kind is not OURS)):
-            self.results[label] = await measure()
+    async def _medians(self, measure: Callable[[Server], Awaitable[list[float]]]) -> dict[str, float]:
+        samples: Samples = defaultdict(list)
+        for server in self.servers * _ROUNDS:
+            with suppress(*[Failed] * (server.kind is not OURS)):
+                samples[server.kind.name] += await measure(server)
+            await self._leave(server)
+            await asyncio.sleep(_REST)
+        return {name: statistics.median(times) for name, times in samples.items() if times}
 
-    async def _act(self, html: str, name: str, *, see: bool = True, minus: float = 0, tokens: str = "") -> float:
-        server, kind = self.server, self.server.kind
+    def _tokens(self) -> dict[str, float]:
+        return {name: sum(count_tokens(replies)) for name, replies in self._replies.items()}
+
+    async def _leave(self, server: Server) -> None:
+        await server.call(server.kind.open(self.site.page("<p>Between")))
+
+    async def _act(self, html: str, name: str, see: bool, minus: float, server: Server) -> list[float]:
+        kind, times = server.kind, []
         await server.call(kind.open(self.site.page(html)))
-        times = []
         for number in range(1, self.repeats + 2):
             ref = await server.ref("textbox" if name == "Name" else "button", name)
             request = kind.fill(ref, str(number)) if name == "Name" else kind.click(ref)
             start = time.perf_counter()
-            replies = await server.until_seen(request, f"Result {number}." if see else "")
+            self._replies[kind.name] = await server.until_seen(request, f"Result {number}." if see else "")
             times.append(1000 * (time.perf_counter() - start) - minus)
         await server.until_seen(kind.snapshot, f"Result {number}.")
-        if tokens:
-            self.results[tokens] = sum(count_tokens(replies))
-        return statistics.median(times[1:])
+        return times[1:]
 
-    async def _open_and_see(self, url: str) -> tuple[float, str]:
-        server, kind, times = self.server, self.server.kind, []
-        for _ in range(_OPENINGS):
-            await server.call(kind.open(self.site.page("<p>Between")))
+    async def _open_and_see(self, url: str, server: Server) -> list[float]:
+        kind, times = server.kind, []
+        for _ in range(2):
+            await self._leave(server)
             start = time.perf_counter()
-            reply = await server.call(kind.open(url))
-            if not any(mark in reply for mark in ("[ref=", "uid=")):
-                reply += await server.call(kind.snapshot)
+            replies = self._replies[kind.name] = [await server.call(kind.open(url))]
+            if not any(mark in replies[0] for mark in ("[ref=", "uid=")):
+                replies.append(await server.call(kind.snapshot))
             times.append(1000 * (time.perf_counter() - start))
-        return statistics.median(times), reply
+        return times
 
-    async def _real_pages(self) -> float:
-        times, replies = zip(*[await self._open_and_see(url) for url in self.real_pages], strict=True)
-        self.results["Tokens to see a real page"] = statistics.geometric_mean(count_tokens(replies))
-        return statistics.geometric_mean(times)
-
-    async def _large_table(self) -> float:
-        return (await self._open_and_see(self.site.page(pages.table(5000))))[0]
-
-    async def _screenshot(self) -> float:
-        await self.server.call(self.server.kind.open(self.site.page(pages.article(1))))
+    async def _screenshots(self, server: Server) -> list[float]:
+        await server.call(server.kind.open(self.site.page(pages.article(1))))
         times = []
         for number in range(_PHASES):
             # Back to back, calls lock onto Chrome's frames, and a millisecond more or less costs a whole one.
             await asyncio.sleep((1 + number / _PHASES) / 60)
-            times.append(await timed(self.server.call(self.server.kind.screenshot)))
-        return statistics.median(times)
+            times.append(await timed(server.call(server.kind.screenshot)))
+        return times

@@ -86,16 +86,17 @@ function childrenOf(element) {
 }
 
 function parentOf(node) {
-  const parent = dom(node).parentNode;
+  const own = dom(node);
+  const parent = own.parentNode;
   const slots = closedRoots.get(parent)?.querySelectorAll("slot");
-  const slot = dom(node).assignedSlot ?? (slots && [...slots].find((each) => each.assignedNodes().includes(node)));
-  return slot ?? dom(node).parentElement ?? (parent instanceof ShadowRoot ? parent.host : null);
+  const slot = own.assignedSlot ?? (slots && [...slots].find((each) => each.assignedNodes().includes(node)));
+  return slot ?? own.parentElement ?? (parent instanceof ShadowRoot ? parent.host : null);
 }
 
 /** The node and everything around it, from the inside out. */
-function lineage(node) {
+function lineage(node, limit = Infinity) {
   const line = [];
-  for (; node; node = parentOf(node)) line.push(node);
+  for (; node && line.length < limit; node = parentOf(node)) line.push(node);
   return line;
 }
 

@@ -243,10 +243,7 @@ Object.assign(api, {
     if (!element) return null;
     // Beside an item's text means beside the item.
     const text = dom(element).textContent.trim();
-    if (beside && text)
-      element = lineage(element)
-        .slice(0, 4)
-        .findLast((each) => dom(each).textContent.trim() === text);
+    if (beside && text) element = lineage(element, 4).findLast((each) => dom(each).textContent.trim() === text);
     if (findPoint(element).problem === "offscreen") element.scrollIntoView({ block: "center", behavior: "instant" });
     const [own, other] = [element, element.nextElementSibling ?? element.previousElementSibling].map((each) =>
       each?.getBoundingClientRect(),

@@ -15,8 +15,7 @@ function choiceOf(option) {
 /** The texts in and around a combobox, as far as they cannot be another field's. */
 function textsAround(element) {
   const isOther = (each) => is(each, "[role=combobox], select") && !within(each, element) && !within(element, each);
-  const line = lineage(element)
-    .slice(0, 4)
+  const line = lineage(element, 4)
     .filter((each) => each !== document.body && hasFewer(each, 2000))
     .filter((each) => ![...each.querySelectorAll(FIELDS)].some((field) => isOther(field) && isVisible(field)));
   const isSkipped = (each) => is(each, `${OPTIONS}, [role=listbox], [aria-live]`) || !isVisible(each);

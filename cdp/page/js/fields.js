@@ -61,9 +61,9 @@ function editorAfter(textarea) {
 
 /** The field with no label of its own that follows a text at once, as in `<td>Name<td><input>`. */
 function fieldAfter(element) {
-  const caption = lineage(element)
-    .slice(0, 4)
-    .findLast((each) => textOf(each) === textOf(element) && !each.querySelector(FIELDS));
+  const caption = lineage(element, 4).findLast(
+    (each) => textOf(each) === textOf(element) && !each.querySelector(FIELDS),
+  );
   let next = caption?.nextElementSibling;
   if (tagOf(next) === "br") next = next.nextElementSibling;
   const fields =

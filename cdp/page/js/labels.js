@@ -8,9 +8,10 @@ const tidy = (text) => text.replace(/\s+/g, " ").trim();
 
 /** Up to `limit` pieces of the text drawn inside a node, leaving out what `skip` accepts. */
 function textsOf(node, limit, skip = () => false, texts = []) {
-  if (dom(node).nodeType === Node.TEXT_NODE) {
+  const type = dom(node).nodeType;
+  if (type === Node.TEXT_NODE) {
     if (/\S/.test(node.data)) texts.push(tidy(node.data.slice(0, 300)));
-  } else if (isElement(node) && !UNDRAWN.has(tagOf(node)) && !skip(node)) {
+  } else if (type === Node.ELEMENT_NODE && !UNDRAWN.has(tagOf(node)) && !skip(node)) {
     for (const child of childrenOf(node)) {
       if (texts.length >= limit) break;
       textsOf(child, limit, skip, texts);
@@ -20,9 +21,8 @@ function textsOf(node, limit, skip = () => false, texts = []) {
 }
 
 const holdsValue = (element) =>
-  tagOf(element) === "select" ||
-  tagOf(element) === "textarea" ||
-  (element.hasAttribute("contenteditable") && dom(element).isContentEditable);
+  is(element, "select, textarea, [contenteditable]") &&
+  (element.isContentEditable || !element.hasAttribute("contenteditable"));
 const textOf = briefly((element) => textsOf(element, 30, holdsValue).join(" "));
 
 const isHidden = (element) => !element.checkVisibility() && getComputedStyle(element).display !== "contents";
@@ -147,7 +147,7 @@ const heads = briefly((row) => textsOf(row, 40, holdsValue).map((text) => text.s
  */
 function anchorOf(element) {
   const own = textOf(element);
-  const line = lineage(element).slice(0, 8);
+  const line = lineage(element, 8);
   if (/^\d\d?$/.test(own)) {
     for (const [up, ancestor] of line.entries()) {
       const texts = heads(ancestor).slice(0, 6);
@@ -192,8 +192,8 @@ function headingBefore(element) {
 /** The heading and plain text around an element. A replacement must have the same. */
 function placeOf(element) {
   const heading = headingBefore(element);
-  const around = lineage(element)
-    .slice(1, 6)
+  const around = lineage(element, 6)
+    .slice(1)
     .find((each) => each !== document.body && each !== rootElement() && plainTexts(each).length);
   return [heading ? textOf(heading) : "", ...(around ? plainTexts(around) : [])].join("|").slice(0, 200);
 }

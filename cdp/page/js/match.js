@@ -61,7 +61,7 @@ function byText(scope, needle, labelsOnly) {
   // A header that is labelled with its own text is one match, and not two.
   for (const element of promoted.keys()) {
     const isTwin = (each) => promoted.has(each) && textOf(each) === textOf(element);
-    if (!is(element, CONTROLS) && textOf(element) && lineage(element).slice(1, 5).some(isTwin))
+    if (!is(element, CONTROLS) && textOf(element) && lineage(element, 5).slice(1).some(isTwin))
       promoted.delete(element);
   }
   return promoted;
@@ -91,7 +91,7 @@ function byHint(scope, needle) {
     const hint = hintOf(each).toLowerCase().split(" ");
     return words.every((word) => hint.includes(word));
   });
-  const around = new Set(hinted.flatMap((each) => lineage(each).slice(1, 6)));
+  const around = new Set(hinted.flatMap((each) => lineage(each, 6).slice(1)));
   return [...new Set(hinted.filter((each) => !around.has(each)).map((each) => controlFor(each, scope)))];
 }
 
@@ -103,9 +103,7 @@ function rowAround(element) {
     [each.previousElementSibling, each.nextElementSibling].some(
       (twin) => tagOf(twin) === tagOf(each) && twin.childElementCount > 1,
     );
-  return lineage(element)
-    .slice(0, 7)
-    .find((each) => is(each, `${ROWS}, section, fieldset`) || repeats(each));
+  return lineage(element, 7).find((each) => is(each, `${ROWS}, section, fieldset`) || repeats(each));
 }
 
 /** In a drawer that waits outside the viewport, where no scrolling leads. */

@@ -22,6 +22,10 @@ const HOSTS = new Set("div span section article aside header footer main nav p b
 const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
 const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
 
+const MARKED = `body, [role], [aria-hidden], [aria-label], [inert], [onclick], [draggable], [tabindex],
+  [contenteditable], [colspan], [rowspan]`;
+const FIRST_WORD = /\S+/;
+
 const probed = new WeakSet();
 let showsHidden = false; // The page hides what it draws from assistive technology.
 
@@ -55,24 +59,28 @@ class Walk {
   }
 
   text(node, around, out) {
-    if (dom(node).nodeType !== Node.TEXT_NODE || around.invisible) return;
-    if (!/\S/.test(node.data)) {
+    if (node.nodeType !== Node.TEXT_NODE || around.invisible) return;
+    const data = node.data;
+    if (!/\S/.test(data)) {
       if (!(out.at(-1)?.[2] & BLOCK)) out.push([0, "#text", 0, " "]);
       return;
     }
     let inView = around.inView;
     if (inView && around.tall) inView = overlaps(boxOf(node), around.clip);
-    this[around.hidden ? "hiddenText" : "exposedText"] += node.data.length;
-    const text = around.struck ? node.data.replace(/\S(.*\S)?/s, "~~$&~~") : node.data;
+    this[around.hidden ? "hiddenText" : "exposedText"] += data.length;
+    const text = around.struck ? data.replace(/\S(.*\S)?/s, "~~$&~~") : data;
     out.push([idOf(node), "#text", (inView && IN_VIEW) | (around.ticker && TICKER), text]);
   }
 
   element(element, around, out) {
-    const tag = shownTag(element);
+    const own = dom(element);
+    const tag = shownTag(element, own.localName);
     if (UNDRAWN.has(tag) || tag === "area") return;
     const style = getComputedStyle(element);
     const display = style.display;
-    if (display === "none" || (dom(element).inert && !this.dialog.blocking)) return;
+    if (display === "none") return;
+    const isMarked = own.matches(MARKED); // Few are, and one question costs less than nine.
+    if (isMarked && own.inert && !this.dialog.blocking) return;
     const isInline = display === "inline" || display === "contents";
     if (isInline ? around.inView : !element.checkVisibility({ opacityProperty: true })) {
       if (isFaded(element, style) || !(isInline || element.checkVisibility())) return;
@@ -80,11 +88,11 @@ class Walk {
     const clips = !isInline && style.overflow !== "visible";
     const position = isInline ? "static" : style.position;
     // What flows inside a box far below the viewport is down there too, and need not be measured.
-    const isFar = around.far && !clips && position === "static" && !SIZED.has(tag) && dom(element).firstChild;
+    const isFar = around.far && !clips && position === "static" && !SIZED.has(tag) && own.firstChild;
     const box = isFar ? around.far : element.getBoundingClientRect();
     if (clips && !NATIVE.has(tag) && isCollapsed(element, style, box)) return;
-    const ariaHidden = element.getAttribute("aria-hidden") === "true";
-    const role = element.getAttribute("role");
+    const ariaHidden = isMarked && element.getAttribute("aria-hidden") === "true";
+    const role = isMarked && element.getAttribute("role");
     const invisible = style.visibility !== "visible";
     if (invisible && LEAVES.has(tag)) return;
     this.elements++;
@@ -93,19 +101,15 @@ class Walk {
     const inView = display === "contents" ? around.inView : overlaps(box, clip);
     const cursor = style.cursor;
     const ticker = around.ticker || isTicker(element);
-    let flags = (inView && IN_VIEW) | (ticker && TICKER) | layoutOf(element, display, around.style);
+    let flags = (inView && IN_VIEW) | (ticker && TICKER) | layoutOf(tag, display, around.style);
     if (!invisible) {
       if (cursor !== around.cursor && HAND_CURSORS.has(cursor)) flags |= POINTER;
-      if (listening.has(element) || element.hasAttribute("onclick")) flags |= LISTENER;
-      if (dom(element).draggable && !NATIVE.has(tag)) flags |= LISTENER;
-      if (element.hasAttribute("tabindex") && dom(element).tabIndex >= 0 && !isFocusGuard(element, box))
-        flags |= FOCUSABLE;
-      if ((tag === "body" || element.hasAttribute("contenteditable")) && dom(element).isContentEditable)
-        flags |= EDITABLE;
+      if (listening.has(element)) flags |= LISTENER;
+      if (isMarked) flags |= flagsOf(own, tag, box);
       if (element === this.dialog.element && this.dialog.blocking) flags |= MODAL;
     }
     if (ariaHidden && !showsHidden && !(flags & POINTER) && isDecoration(element)) {
-      this.hiddenText += dom(element).textContent.trim().length;
+      this.hiddenText += own.textContent.trim().length;
       return;
     }
     const [tall, far] = [box.height > this.height, box.top > 2 * this.height && box];
@@ -126,31 +130,32 @@ class Walk {
       if (position !== "static" || /auto|scroll/.test(style.overflow)) inner.clip = intersect(box, clip);
       if (!LEAVES.has(tag) && scrolls(element, style)) flags |= SCROLLER;
     }
-    this.noteHost(element, box);
-    if (around.depth > MAX_DEPTH && !NATIVE.has(tag)) return this.children(element, inner, out);
+    this.noteHost(element, tag, box);
+    if (around.depth > MAX_DEPTH && !NATIVE.has(tag)) return this.children(element, tag, inner, out);
 
     const children = [];
-    if (!LEAVES.has(tag) && !(flags & EDITABLE)) this.children(element, inner, children);
+    if (!LEAVES.has(tag) && !(flags & EDITABLE)) this.children(element, tag, inner, children);
     if (!(flags & BLOCK) && children.some((child) => child[2] & BLOCK)) flags |= BLOCK;
     const notable =
       !invisible &&
       ((NATIVE.has(tag) && tag !== "br") || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
-    const label = notable || element.hasAttribute("aria-label") ? (labelsOf(element)[0] ?? "") : "";
-    const firstClass = element.getAttribute("class")?.trim().split(/\s/, 1)[0] ?? ""; // classList is slower.
+    const label = notable || (isMarked && element.hasAttribute("aria-label")) ? (labelsOf(element)[0] ?? "") : "";
+    const firstClass = FIRST_WORD.exec(element.getAttribute("class") ?? "")?.[0] ?? ""; // classList is slower.
     const row = [idOf(element), invisible ? "div" : tag, flags, label, firstClass, children];
-    if (notable || tag === "table" || dom(element).colSpan > 1 || dom(element).rowSpan > 1)
-      row.push(this.details(element, flags, label, box));
+    if (notable || tag === "table" || (isMarked && spans(own))) row.push(this.details(element, tag, flags, label, box));
     out.push(row);
-    for (const area of tag === "img" && element.useMap ? areasOf(element) : []) {
+    if (tag !== "img" || !element.useMap) return;
+    for (const area of areasOf(element)) {
       const name = labelsOf(area)[0] ?? "";
-      if (looksClickable(area)) out.push([idOf(area), "area", flags, name, "", [], this.details(area, 0, name)]);
+      if (looksClickable(area))
+        out.push([idOf(area), "area", flags, name, "", [], this.details(area, "area", 0, name)]);
     }
   }
 
-  children(element, around, out) {
+  children(element, tag, around, out) {
     let nodes = this.stretch.childrenOf(element);
     if (shadowOf(element)) watch(shadowOf(element));
-    if (tagOf(element) === "details" && !element.open) nodes = element.querySelectorAll(":scope > summary");
+    if (tag === "details" && !element.open) nodes = element.querySelectorAll(":scope > summary");
     let seen = 0,
       skipped = [],
       below = false;
@@ -187,16 +192,15 @@ class Walk {
     return this.kept.has(element);
   }
 
-  noteHost(element, box) {
-    const custom = tagOf(element).includes("-") && is(element, ":defined");
-    if (!custom && !(HOSTS.has(tagOf(element)) && (this.small || (!dom(element).firstChild && box.height > 8)))) return;
+  noteHost(element, tag, box) {
+    const custom = tag.includes("-") && is(element, ":defined");
+    if (!custom && !(HOSTS.has(tag) && (this.small || (!dom(element).firstChild && box.height > 8)))) return;
     if (shadowOf(element) || probed.has(element) || this.hosts.length >= 300) return;
     probed.add(element);
     this.hosts.push(idOf(element));
   }
 
-  details(element, flags, label, box) {
-    const tag = shownTag(element);
+  details(element, tag, flags, label, box) {
     const details = {
       role: element.getAttribute("role")?.trim().split(" ")[0],
       value: valueOf(element)?.slice(0, 2000),
@@ -224,8 +228,7 @@ class Walk {
     if (tag === "iframe")
       details.url = (element.getAttribute("src") ?? element.getAttribute("data") ?? "").slice(0, 200);
     if (flags & SCROLLER) details.scrolled = scrolledShare(element);
-    if (dom(element).colSpan > 1 || dom(element).rowSpan > 1)
-      details.span = [dom(element).colSpan, dom(element).rowSpan];
+    if (/^t[dh]$/.test(tag) && spans(element)) details.span = [element.colSpan, element.rowSpan];
     return details;
   }
 }
@@ -237,6 +240,7 @@ const intersect = (a, b) => ({
   right: Math.min(a.right, b.right),
   bottom: Math.min(a.bottom, b.bottom),
 });
+const spans = (cell) => cell.colSpan > 1 || cell.rowSpan > 1;
 const isStruck = (style) => style.textDecorationLine.includes("line-through");
 /** What a dialog puts at its ends to catch the Tab key. */
 const isFocusGuard = (element, box) => !dom(element).firstChild && Math.min(box.width, box.height) <= 1;
@@ -248,17 +252,23 @@ function isDecoration(element) {
   return !/\S/.test(text) || !(dom(element).offsetHeight >= 100) || Boolean(element.querySelector("img"));
 }
 
+/** The flags that attributes give. */
+function flagsOf(element, tag, box) {
+  const listens = element.hasAttribute("onclick") || (element.draggable && !NATIVE.has(tag));
+  const isFocusable = element.hasAttribute("tabindex") && element.tabIndex >= 0 && !isFocusGuard(element, box);
+  const isEditor = (tag === "body" || element.hasAttribute("contenteditable")) && element.isContentEditable;
+  return (listens && LISTENER) | (isFocusable && FOCUSABLE) | (isEditor && EDITABLE);
+}
+
 function boxOf(node) {
   const range = new Range();
   range.selectNodeContents(node);
   return range.getBoundingClientRect();
 }
 
-function layoutOf(element, display, parentStyle) {
-  if (display === "inline" || display === "contents" || display.startsWith("ruby"))
-    return tagOf(element) === "br" ? BLOCK : 0;
-  const inRow =
-    INLINE.has(tagOf(element)) && parentStyle.display.endsWith("flex") && parentStyle.flexDirection === "row";
+function layoutOf(tag, display, parentStyle) {
+  if (display === "inline" || display === "contents" || display.startsWith("ruby")) return tag === "br" ? BLOCK : 0;
+  const inRow = INLINE.has(tag) && parentStyle.display.endsWith("flex") && parentStyle.flexDirection === "row";
   return display.startsWith("inline") || inRow ? SPACED : BLOCK;
 }
 
