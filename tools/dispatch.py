@@ -97,7 +97,7 @@ async def _run(
         async with _turn(open_tab):
             call = PageCall(caller, Deadline(seconds), used, bool(timeout_ms), reports, open_tab=open_tab)
             result = await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
-        await open_tab.session.downloads.settle(open_tab.tab)
+        await open_tab.session.downloads.settle(open_tab.tab, call.deadline.left * call.patient)
     return Reply(result) if isinstance(result, str) else result
 
 

@@ -105,8 +105,15 @@ class Downloads:
         session.on("Page.frameRequestedNavigation", requested)
         session.on("Network.loadingFailed", ended)
 
-    async def settle(self, tab: Tab) -> None:
+    async def settle(self, tab: Tab, patience: float = 0) -> None:
         """Give a download that an action has just started a moment, so that its reply can have the path."""
+        activity = tab.activity
+        if activity.download_asked:
+            activity.download_asked = False
+            if not await self.signal.until(lambda: activity.download_began, max(patience, _BEGIN_SECONDS)):
+                tab.notices.append(
+                    "The page asked for a download that has not begun. browser_downloads can wait for it."
+                )
         if due := self._expected.get(tab):
             await self.signal.until(lambda: tab not in self._expected, due.left)
             self._expected.pop(tab, None)
@@ -142,6 +149,8 @@ class Downloads:
         """Every context's downloads are announced, and in an attached browser the user's own."""
         frame_id, tabs = event["frameId"], self._context.tabs if self._context else []
         tab = next((each for each in tabs if each.frames.get(frame_id) and not is_dormant(each)), None)
+        if tab:
+            tab.activity.download_began = True
         if not (tab := _to_tell(tab) if tab else self._frames.get(frame_id)):
             return
         self.count += 1

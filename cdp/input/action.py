@@ -88,8 +88,7 @@ class Action:
 
     async def find(self, target: str, prefer: Prefer = "control", *, hidden: bool = False) -> Found:
         """One attempt to resolve a target and start watching its document."""
-        found = await self.resolver.one(target, prefer, hidden=hidden)
-        await self.enter(found.element.document, found.element.id)
+        found, _ = await self.resolver.examine(target, lambda each: self.enter(each.document, each.id), prefer, hidden)
         return found
 
     async def enter(self, document: Document, target_id: int = 0) -> None:

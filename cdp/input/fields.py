@@ -8,8 +8,10 @@ from ..errors import ActionError, NotYet
 from ..page.document import Element, Record
 from ..text import one_line, quote_value
 from .action import Action
-from .pointer import Spot, explain, locate
+from .pointer import Located, Spot, explain, locate
 from .resolver import Found
+
+_SET_WITHOUT_MOUSE = ("text", "editor", "picked", "segments", "select", "slider")
 
 
 class State(Record):
@@ -61,38 +63,35 @@ class Field:
 async def find_field(action: Action, target: str | None, *, hidden: bool = False) -> Field:
     """The field that a target stands for, or the focused one, once it is enabled and within reach."""
 
+    async def look(element: Element) -> tuple[Element, State, Located]:
+        document = element.document
+        _, state, located = await asyncio.gather(
+            action.enter(document, element.id), element.call(State, "field"), locate(action.view, element)
+        )
+        own = Element(document, state.id)
+        if state.type in ("iframe", "frame") and (inner := await action.tab.content(own)):  # Editors often fill one.
+            return await look(Element(inner, 0))
+        return own, state, located if own == element else await locate(action.view, own)
+
     async def attempt() -> Field:
         if target is not None:
-            found = await action.resolver.one(target, "field", hidden=hidden)
+            found, (own, state, located) = await action.resolver.examine(target, look, "field", hidden)
         elif focused := await action.resolver.focused():
-            found = focused
+            found, (own, state, located) = focused, await look(focused.element)
         else:
             raise ActionError("No field has the focus. Give a target.")
-        element = found.element
-        while True:
-            _, state = await asyncio.gather(action.enter(element.document, element.id), element.call(State, "field"))
-            is_frame = state.type in ("iframe", "frame")  # Editors often fill one.
-            if not (document := is_frame and await action.tab.content(Element(element.document, state.id))):
-                break
-            element = Element(document, 0)
-        if (own := Element(element.document, state.id)) != found.element:
-            inner = await action.resolver.found(own)
-            found = replace(inner, replaces=found.replaces)
+        if own != found.element:
+            found = replace(await action.resolver.found(own), replaces=found.replaces)
         field = Field(found, state, action.name(found))
         if state.disabled:
             raise NotYet(f"{field.name} is disabled. Do what the page asks for first.")
-        if state.kind in ("text", "editor", "picked", "segments", "select", "slider") and not state.readonly:
-            await _check_reach(action, field)
+        # A floating label may lie over a field, and editors keep theirs tiny. An overlay may not.
+        matters = state.kind in _SET_WITHOUT_MOUSE and not state.readonly
+        if matters and not isinstance(located, Spot) and (located[0].overlay or located[0].problem == "gone"):
+            raise NotYet(f"{field.name} {await explain(action.view, *located)}")
         return field
 
     return await action.persist(attempt)
-
-
-async def _check_reach(action: Action, field: Field) -> None:
-    """A floating label may lie over a field, and editors keep theirs tiny. An overlay may not."""
-    located = await locate(action.view, field.element)
-    if not isinstance(located, Spot) and (located[0].overlay or located[0].problem == "gone"):
-        raise NotYet(f"{field.name} {await explain(action.view, *located)}")
 
 
 async def read_back(action: Action, field: Field) -> State | None:

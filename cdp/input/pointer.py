@@ -75,15 +75,16 @@ class Spot:
         return to_top([hop for hop in self.path if hop.owner.document.session is session], self.point)
 
 
+Located = Spot | tuple[Aim, Document]
+
+
 def mouse(session: CDPSession, kind: str, point: Point, button: str = "none", **more: object) -> asyncio.Future[Json]:
     held = _BUTTON_BITS[button] if kind != "mouseReleased" else 0
     params = {"type": kind, "x": point.x, "y": point.y, "button": button, "buttons": held, **more}
     return session.post("Input.dispatchMouseEvent", params)
 
 
-async def locate(
-    view: View, element: Element, offset: Offset | None = None, *, pressing: bool = False
-) -> Spot | tuple[Aim, Document]:
+async def locate(view: View, element: Element, offset: Offset | None = None, *, pressing: bool = False) -> Located:
     """Scroll to an element and find a clear point on it, or tell what is wrong and in which document."""
     document = element.document
     options = {"offset": offset and vars(offset), "needsEnabled": pressing, "guard": pressing}

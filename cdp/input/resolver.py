@@ -1,9 +1,10 @@
 """From a target to its element. It never takes the first of several."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Literal
+from typing import Literal, TypeVar
 
 from ..errors import ActionError, NotYet
 from ..page.document import Document, Element
@@ -14,6 +15,7 @@ from ..text import count, quote
 from .search import Candidate, query, search
 from .syntax import Step, parse, plain
 
+T = TypeVar("T")
 Prefer = Literal["control", "field"]
 _LISTED = 8
 
@@ -53,6 +55,23 @@ class Resolver:
                 f"{quote(target)} matches {len(best):,} elements. Use a ref, or add ` >> nth=0`:\n" + "\n".join(lines)
             )
         return await self.found(best[0].element)
+
+    async def examine(
+        self, target: str, look: Callable[[Element], Awaitable[T]], prefer: Prefer, hidden: bool
+    ) -> tuple[Found, T]:
+        """A target, and what `look` says of it. A ref nearly always holds, so the look goes out with its check."""
+        ref = self._view.refs.get(target)
+        finding = self.one(target, prefer, hidden=hidden)
+        if not ref or ref.tab_id != self._tab.id:
+            return (found := await finding), await look(found.element)
+        checked, seen = await asyncio.gather(finding, look(ref.element), return_exceptions=True)
+        if isinstance(checked, BaseException):
+            raise checked
+        if checked.element != ref.element:
+            return checked, await look(checked.element)
+        if isinstance(seen, BaseException):
+            raise seen
+        return checked, seen
 
     async def all(self, target: str) -> list[Candidate]:
         """Every match, hidden ones too, the exact ones only if there are any."""

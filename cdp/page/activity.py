@@ -49,6 +49,7 @@ class Activity:
     def __init__(self, main_id: str) -> None:
         self.count = 0  # Numbers the requests and navigations, so that an action can tell its own.
         self.acting = False
+        self.download_asked = self.download_began = False  # In the latest action.
         self.fetched = False  # Whether this page's scripts have asked for data.
         self.navigations: dict[str, Navigation] = {}  # By frame, until they commit or end.
         self.loading: dict[str, int] = {}  # By frame, until it has loaded.
@@ -62,6 +63,10 @@ class Activity:
     def navigation(self) -> Navigation | None:
         """The main frame's. Chrome holds back our commands to the page until it commits."""
         return self.navigations.get(self._main_id)
+
+    def start_action(self) -> None:
+        self.acting, self.answer_due = True, Deadline(0)
+        self.download_asked = self.download_began = False
 
     def requests_since(self, count: int) -> list[Request]:
         return [request for request in self._requests.values() if request.number > count]

@@ -35,6 +35,7 @@ class _Activity(Record):
     busy: bool = False  # The page shows that it is working.
     transition: float = 0
     closing: bool = False
+    download: bool = False
     invalid: tuple[tuple[int, str], ...] = ()
 
 
@@ -56,7 +57,7 @@ class Settler:
         self._hooks: dict[Document, str] = {}
         self._timers: list[_Timer] = []
         self._stuck = False
-        tab.activity.acting, tab.activity.answer_due = True, Deadline(0)
+        tab.activity.start_action()
         tab.coming_popups.clear()
 
     async def watch(self, document: Document) -> None:
@@ -157,6 +158,7 @@ class Settler:
                 total.changes += state.changes
                 total.busy |= state.busy
                 total.closing |= state.closing
+                self._tab.activity.download_asked |= state.download
                 total.transition = max(total.transition, state.transition)
                 # A frame often tells its parents, and a message takes a turn in each.
                 frame = document.frame

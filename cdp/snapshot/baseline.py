@@ -55,7 +55,7 @@ def _entries(top: Node) -> dict[int, tuple[Node, Node]]:
 
 def _read_in_both(node: Node, other: Node) -> Node:
     """`node` without the children that may only be missing from `other` because they fell in a gap."""
-    if not node.children:
+    if not node.children or node == other:
         return node
     theirs = {child.id: child for child in other.children if child.id and child.tag != GAP}
     keep_unknown = not other.has_gap

@@ -191,6 +191,9 @@ Object.assign(api, {
     for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: action.listeners.signal });
     const { invalid, listeners } = action;
     addEventListener("invalid", (event) => invalid.add(event.target), { capture: true, signal: listeners.signal });
+    // DevTools hears of a link's download only once the server has answered.
+    const noteDownload = (event) => event.downloadRequest !== null && (action.download = event);
+    navigation.addEventListener("navigate", noteDownload, { signal: listeners.signal });
     // A popover opens without a mutation.
     addEventListener("beforetoggle", (event) => (touch(event.target).self = true), {
       capture: true,
@@ -226,6 +229,7 @@ Object.assign(api, {
       busy: Boolean(action.busy),
       transition: transitionTime(),
       closing: window.closed,
+      download: action.download?.defaultPrevented === false,
     };
   },
 

@@ -21,7 +21,7 @@ function byText(scope, needle, labelsOnly) {
   const labelled = [scope, ...scope.querySelectorAll(LABELLED)].filter((each) =>
     labelsOf(each).some((text) => words.some((word) => comparable(text).includes(word))),
   );
-  const special = new Set([...labelled, ...roots.map((root) => root.host)].flatMap(lineage));
+  const special = new Set([...labelled, ...roots.map((root) => root.host)].flatMap((each) => lineage(each)));
   // Gives the element's text, or null once something inside it has matched.
   const visit = (element) => {
     const tag = tagOf(element);

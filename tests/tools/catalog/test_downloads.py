@@ -116,3 +116,8 @@ async def test_a_folder_and_a_file_are_not_taken_for_each_other(agent, site):
     assert "Give a file name" in await agent.fails("http_request", url=url, save_as="reports/")
     file = saved_path(await agent.http_request(url=url, save_as="reports/a.html"))
     assert "Cannot make the folder" in await agent.fails("session", action="start", name="x", download_dir=str(file))
+
+
+async def test_a_download_link_to_a_slow_server_is_in_its_own_reply(agent, site, show):
+    await show(f"<a download=late.txt href={site.page('x', delay=0.3, content_type='text/plain')}>Get</a>")
+    assert saved_path(await agent.click(target="Get")).name == "late.txt"
