@@ -12,7 +12,6 @@ _AWAITED_TYPES = {"XHR", "Fetch", "Script", "Stylesheet"}
 _POLLS_AFTER = 2
 _MAX_TRACKED = 1000
 _BODY_SECONDS = 0.4
-_ANSWER_SECONDS = 0.5
 
 
 @dataclass(slots=True)
@@ -54,7 +53,7 @@ class Activity:
         self.navigations: dict[str, Navigation] = {}  # By frame, until they commit or end.
         self.loading: dict[str, int] = {}  # By frame, until it has loaded.
         self.response = Response()
-        self.answer_due = Deadline(0)  # To what an action sent over a WebSocket. Nothing tells an answer from news.
+        self.has_sent = False  # Over a WebSocket, since an action last waited for an answer.
         self._main_id = main_id
         self._requests: dict[str, Request] = {}
         self._unprompted: Counter[str] = Counter()
@@ -65,7 +64,7 @@ class Activity:
         return self.navigations.get(self._main_id)
 
     def start_action(self) -> None:
-        self.acting, self.answer_due = True, Deadline(0)
+        self.acting, self.has_sent = True, False
         self.download_asked = self.download_began = False
 
     def requests_since(self, count: int) -> list[Request]:
@@ -127,8 +126,7 @@ class Activity:
         self._requests[event["requestId"]] = Request(self.count, url, event.get("frameId", ""))
 
     def message_sent(self, _: Json) -> None:
-        if self.acting and self.answer_due.passed:
-            self.answer_due = Deadline(_ANSWER_SECONDS)
+        self.has_sent = True
 
     def response_received(self, event: Json) -> None:
         response = event["response"]

@@ -21,6 +21,7 @@ CAP = 2
 _FRAME_MS = 20  # A timer this short is a step of rendering or of an animation.
 _DEBOUNCE_MS = 550
 _NAMED_MS = 5000  # A longer timer is not worth a mention.
+_ANSWER = 0.5  # For a change after a WebSocket message. Nothing else tells its answer from news.
 _LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
 
 
@@ -88,6 +89,7 @@ class Settler:
         tab, activity = self._tab, self._tab.activity
         cap, lull = Deadline(CAP), Deadline(_LULL)
         answered: Deadline | None = None  # Running from the end of the action's requests.
+        answer_due: Deadline | None = None
         changes = settled_changes = 0
         while not cap.passed:
             if activity.navigation:
@@ -117,7 +119,9 @@ class Settler:
             horizon = _DEBOUNCE_MS if debounce or (changes == settled_changes and not self.choosers) else 0
             horizon = CAP * 1000 if state.busy and changes - settled_changes and not answered else horizon
             waits = [state.transition] if state.transition else []
-            if timers and not activity.answer_due.passed and not (changes and lull.passed):
+            if timers and activity.has_sent and not answer_due:
+                activity.has_sent, answer_due = False, Deadline(_ANSWER)
+            if answer_due and not answer_due.passed and not (changes and lull.passed):
                 waits.append(_FRAME_MS / 2)
             for timer in self._timers:
                 if timer.delay <= _FRAME_MS:
