@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from ..errors import ActionError, UsageError
+from ..errors import ActionError, TabwireError, UsageError
 from ..page.document import Element
 from ..text import quote
 from .action import Action
@@ -37,6 +37,9 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
             await action.settle(timers=False)  # The next field may depend on this one.
         except (ActionError, UsageError) as error:
             fail(at, error)
+        except TabwireError:  # A dialog or the page's end. It is the last field's effect, or it cuts the form short.
+            action.failed |= at < len(entries) - 1
+            raise
     if submit and filled:  # Leaving the last field may change its value, and submitting would leave it.
         action.submits = True
         await action.ask(filled[-1][1].element.run("leave"))
@@ -66,7 +69,10 @@ async def _fill(action: Action, field: Field, value: str, is_last: bool) -> Chec
             return partial(_state_outcome, action, field, False)
         case kind if kind not in ("select", "listbox", "radios") and not (field.state.chooses and field.state.readonly):
             await enter_text(action, field, value)
-            if not (field.state.chooses and value and await Listbox(action, field).insists(value, may_stay=is_last)):
+            insists: bool | None = False
+            if field.state.chooses and value:
+                insists = await action.ask(Listbox(action, field).insists(value, may_stay=is_last))
+            if not insists:
                 return partial(outcome, action, field, value, has_focus=is_last)
     return partial(choice_outcome, action, field, await choose(action, field, [value]))
 

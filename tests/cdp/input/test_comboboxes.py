@@ -54,3 +54,11 @@ async def test_a_list_that_draws_only_what_is_in_view_is_scrolled(agent, show):
         await agent.select_option(target="role=listbox", values=[city])
         assert await agent.js("took") == city
     assert "Closest of 30" in await agent.fails("select_option", target="role=listbox", values=["Oslo"])
+
+
+async def test_a_combobox_that_is_rebuilt_does_not_end_the_form(agent, show):
+    await show(
+        "<input role=combobox aria-label=A oninput='this.replaceWith(this.cloneNode())'><input aria-label=B id=b>"
+    )
+    await agent.fill_form(fields=[{"target": "A", "value": "x"}, {"target": "B", "value": "y"}])
+    assert await agent.js("b.value") == "y"

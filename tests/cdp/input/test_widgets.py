@@ -152,3 +152,10 @@ async def test_a_slider_over_a_hidden_input_commits_its_value(agent, show):
 async def test_indentation_is_read_back(agent, show):
     await show("<textarea aria-label=Code></textarea>")
     assert (await agent.type(target="Code", text="if a:\n    b")).endswith(r'"if a:\n    b"')
+
+
+async def test_a_form_that_a_dialog_cuts_short_has_failed(agent, show):
+    await show("<input aria-label=A oninput='confirm(`Sure?`)'><input aria-label=B>")
+    error = await agent.fails("fill_form", fields=[{"target": "A", "value": "1"}, {"target": "B", "value": "2"}])
+    assert '"B": not reached' in error
+    await agent.handle_dialog(accept=False)
