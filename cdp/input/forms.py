@@ -67,14 +67,18 @@ async def _fill(action: Action, field: Field, value: str, is_last: bool) -> Chec
         case "slider":
             await slide(action, field, value)
             return partial(_state_outcome, action, field, False)
-        case kind if kind not in ("select", "listbox", "radios") and not (field.state.chooses and field.state.readonly):
-            await enter_text(action, field, value)
-            insists: bool | None = False
-            if field.state.chooses and value:
-                insists = await action.ask(Listbox(action, field).insists(value, may_stay=is_last))
-            if not insists:
-                return partial(outcome, action, field, value, has_focus=is_last)
-    return partial(choice_outcome, action, field, await choose(action, field, [value]))
+    only_chooses = field.state.kind in ("select", "listbox", "radios") or (field.state.chooses and field.state.readonly)
+    if only_chooses or await _typing_falls_short(action, field, value, is_last):
+        return partial(choice_outcome, action, field, await choose(action, field, [value]))
+    return partial(outcome, action, field, value, has_focus=is_last)
+
+
+async def _typing_falls_short(action: Action, field: Field, value: str, is_last: bool) -> bool | None:
+    """Type the value. True if the field wants it chosen as well."""
+    await enter_text(action, field, value)
+    if not (field.state.chooses and value):
+        return False
+    return await action.ask(Listbox(action, field).insists(value, may_stay=is_last))
 
 
 async def _state_outcome(action: Action, field: Field, checked: bool) -> str:

@@ -142,10 +142,10 @@ class Listbox:
 
     async def _open(self) -> list[Option]:
         state, options = await self._state(), await self.offered(opening=True)
-        if await self._is_open() or (options and (not state.chooses or state.kind == "radios")):
+        stays_open = not state.chooses or state.kind == "radios"
+        if (options and (state.expanded or stays_open)) or (state.expanded and await self._active()):
             return options
-        located = await locate(self._action.view, self._element)
-        if state.kind != "text" or isinstance(located, Spot) or located[0].overlay:
+        if state.kind != "text" or await self._is_for_the_mouse():
             await self._action.persist(lambda: press(self._action, self._field.found, Click()))
             await self._action.settle(debounce=True)
         # An input may be tiny, or lie under what shows the choice.
@@ -153,6 +153,11 @@ class Listbox:
             await self._press("ArrowDown")
             await self._action.settle(debounce=True)
         return await self.offered()
+
+    async def _is_for_the_mouse(self) -> bool:
+        """Under an overlay too: there the press fails and names it, where keys would pass beneath."""
+        located = await locate(self._action.view, self._element)
+        return isinstance(located, Spot) or located[0].overlay
 
     async def _close(self) -> bool:
         """True if it was open. Otherwise Escape would go to the dialog around it."""

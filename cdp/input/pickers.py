@@ -29,7 +29,7 @@ async def pick(action: Action, field: Field, value: str) -> None:
     if await action.ask(field.element.run("pick", value)) is False:
         bounds = {"from": state.min, "to": state.max, "in steps of": state.step}
         limits = "".join(f" {word} {bound}" for word, bound in bounds.items() if bound)
-        raise ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {_FORMATS[state.type]}{limits}.")
+        raise _refusal(field, value, _FORMATS[state.type] + limits)
     # A slider that the page draws over a hidden input commits its value only after a key or a drag.
     if state.type == "range" and not isinstance(await locate(action.view, field.element), Spot):
         keys = ("ArrowUp", "ArrowDown") if float(value) <= float(state.min or 0) else ("ArrowDown", "ArrowUp")
@@ -43,7 +43,7 @@ async def type_date(action: Action, field: Field, value: str) -> None:
     try:
         parts = date.fromisoformat(value).isoformat().split("-")
     except ValueError:
-        raise ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {_FORMATS['date']}.") from None
+        raise _refusal(field, value, _FORMATS["date"]) from None
     document = field.element.document
     action.did()
     for segment, digits in zip(await field.element.call(list[int], "segments"), parts, strict=True):
@@ -57,3 +57,7 @@ def date_outcome(field: Field, after: State, value: str) -> str:
     if after.value != date.fromisoformat(value).isoformat():
         raise ActionError(f"{field.name} did not keep the date: it holds {shown(after)}. Type into each of its parts.")
     return shown(after)
+
+
+def _refusal(field: Field, value: str, form: str) -> ActionError:
+    return ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {form}.")

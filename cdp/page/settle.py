@@ -89,7 +89,7 @@ class Settler:
         tab, activity = self._tab, self._tab.activity
         cap, lull = Deadline(CAP), Deadline(_LULL)
         answered: Deadline | None = None  # Running from the end of the action's requests.
-        answer_due: Deadline | None = None
+        socket_wait: Deadline | None = None  # Running from its first WebSocket message.
         changes = settled_changes = 0
         while not cap.passed:
             if activity.navigation:
@@ -119,9 +119,9 @@ class Settler:
             horizon = _DEBOUNCE_MS if debounce or (changes == settled_changes and not self.choosers) else 0
             horizon = CAP * 1000 if state.busy and changes - settled_changes and not answered else horizon
             waits = [state.transition] if state.transition else []
-            if timers and activity.has_sent and not answer_due:
-                activity.has_sent, answer_due = False, Deadline(_ANSWER)
-            if answer_due and not answer_due.passed and not (changes and lull.passed):
+            if timers and activity.has_sent and not socket_wait:
+                activity.has_sent, socket_wait = False, Deadline(_ANSWER)
+            if socket_wait and not socket_wait.passed and not (changes and lull.passed):
                 waits.append(_FRAME_MS / 2)
             for timer in self._timers:
                 if timer.delay <= _FRAME_MS:

@@ -9,6 +9,7 @@ const FIELDS = `input:not([type=button], [type=submit], [type=reset], [type=imag
   [role=combobox], [role=listbox], [role=radiogroup], [role=textbox], [role=searchbox], [role=slider],
   [role=spinbutton]`;
 const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
+const SUGGESTIONS = `${OPTIONS}, [role=listbox], [aria-live]`; // What a field offers or announces, and does not hold.
 const UNDRAWN = new Set(["script", "style", "template", "noscript", "head", "title", "desc", "defs"]);
 
 // Each lookup of a global asks Blink for an element of that name first, which adds up in a walk.

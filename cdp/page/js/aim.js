@@ -142,6 +142,9 @@ function largestScroller(scope, test = isVisible) {
   return inside.sort((a, b) => area(b) - area(a))[0];
 }
 
+/** The part of a grid that scrolls its rows, if the grid does not do so itself. */
+const rowScroller = (element) => is(element, GRIDS) && !canScroll(element) && largestScroller(element);
+
 /** Watch the next press. If it lands elsewhere, because the page moved, the page never gets it. */
 function guardPress(element) {
   guarded?.listeners.abort();
@@ -264,9 +267,7 @@ Object.assign(api, {
   },
 
   scrolls: (id) =>
-    !id ||
-    scrolls(elementOf(id), getComputedStyle(elementOf(id))) ||
-    (is(elementOf(id), GRIDS) && Boolean(largestScroller(elementOf(id)))),
+    !id || scrolls(elementOf(id), getComputedStyle(elementOf(id))) || Boolean(rowScroller(elementOf(id))),
 
   domClick(id) {
     const element = elementOf(id);
@@ -281,8 +282,7 @@ Object.assign(api, {
   scroll(id, { to, dx, dy }) {
     const element = elementOf(id);
     const page = document.scrollingElement ?? rootElement();
-    const isGrid = to !== "view" && is(element, GRIDS) && !canScroll(element);
-    const start = id ? (isGrid && largestScroller(element)) || element : mainScroller(page);
+    const start = id ? (to !== "view" && rowScroller(element)) || element : mainScroller(page);
     const scroller =
       lineage(start)
         .slice(to === "view" ? 1 : 0)

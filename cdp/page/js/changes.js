@@ -123,7 +123,7 @@ function fieldValues() {
   return fields.map((field) => [field, heldBy(field)]);
 }
 
-const isSuggestion = (element) => closest(element, `${OPTIONS}, [role=listbox], [aria-live]`);
+const isSuggestion = (element) => closest(element, SUGGESTIONS);
 const heldBy = (field) => field.checked || field.value;
 
 const fragmentElement = () => (location.hash ? document.querySelector(":target") : null);

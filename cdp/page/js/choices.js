@@ -18,7 +18,7 @@ function textsAround(element) {
   const line = lineage(element, 4)
     .filter((each) => each !== document.body && hasFewer(each, 2000))
     .filter((each) => ![...each.querySelectorAll(FIELDS)].some((field) => isOther(field) && isVisible(field)));
-  const isSkipped = (each) => is(each, `${OPTIONS}, [role=listbox], [aria-live]`) || !isVisible(each);
+  const isSkipped = (each) => is(each, SUGGESTIONS) || !isVisible(each);
   return line.flatMap((each) => textsOf(each, 100, isSkipped));
 }
 

@@ -23,7 +23,7 @@ const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
 const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
 
 const MARKED = `body, [role], [aria-hidden], [aria-label], [inert], [onclick], [draggable], [tabindex],
-  [contenteditable], [colspan], [rowspan]`;
+  [contenteditable], [colspan], [rowspan], [aria-rowcount]`;
 const FIRST_WORD = /\S+/;
 
 const probed = new WeakSet();
@@ -79,7 +79,7 @@ class Walk {
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === "none") return;
-    const isMarked = own.matches(MARKED); // Few are, and one question costs less than nine.
+    const isMarked = own.matches(MARKED); // Few are, and one question costs less than one for each.
     if (isMarked && own.inert && !this.dialog.blocking) return;
     const isInline = display === "inline" || display === "contents";
     if (isInline ? around.inView : !element.checkVisibility({ opacityProperty: true })) {
@@ -142,7 +142,8 @@ class Walk {
     const label = notable || (isMarked && element.hasAttribute("aria-label")) ? (labelsOf(element)[0] ?? "") : "";
     const firstClass = FIRST_WORD.exec(element.getAttribute("class") ?? "")?.[0] ?? ""; // classList is slower.
     const row = [idOf(element), invisible ? "div" : tag, flags, label, firstClass, children];
-    if (notable || tag === "table" || (isMarked && spans(own))) row.push(this.details(element, tag, flags, label, box));
+    const hasCounts = isMarked && (spans(own) || (tag === "table" && own.hasAttribute("aria-rowcount")));
+    if (notable || hasCounts) row.push(this.details(element, tag, flags, label, box));
     out.push(row);
     if (tag !== "img" || !element.useMap) return;
     for (const area of areasOf(element)) {
