@@ -6,13 +6,13 @@ from contextlib import suppress
 from types import TracebackType
 from typing import Self, TypeVar
 
-from ..errors import ActionError, DialogOpen, Disconnected, DocumentGone, NotYet, TabwireError
+from ..errors import ActionError, DialogOpen, Disconnected, DocumentGone, NotYet
 from ..page.document import Document, Element
 from ..page.navigation import describe_failure
 from ..page.retry import persist
-from ..page.settle import Settler
-from ..protocol.codec import Json
-from ..snapshot.diff import note_surroundings, report_changes
+from ..page.settle import Answers, Questions, Settler
+from ..protocol.codec import Json, decode
+from ..snapshot.diff import Changes, note_surroundings, report_changes
 from ..snapshot.view import View
 from ..text import clip, one_line
 from ..timing import Deadline
@@ -20,7 +20,6 @@ from .resolver import Found, Prefer, Resolver
 from .waiting import Condition, wait_until
 
 T = TypeVar("T")
-_cleanups: set[asyncio.Task[object]] = set()
 
 
 class Action:
@@ -50,6 +49,7 @@ class Action:
         self._wait_for = wait_for
         self._acted = self._unsettled = False
         self._documents: set[Document] = set()
+        self._read: Changes | None = None  # What changed, if the last settling has told us.
 
     @property
     def text(self) -> str:
@@ -63,7 +63,6 @@ class Action:
     async def __aexit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> bool:
-        reported = False
         try:
             if error and not self._is_effect(error):
                 if isinstance(error, ActionError) and self.lines:
@@ -71,14 +70,14 @@ class Action:
                 return False
             if error and self.unconfirmed:
                 self.lines.append(self.unconfirmed)
-            reported = await self._finish()
+            await self._finish()
         except (DialogOpen, Disconnected) as late:
             if not self._is_effect(late):
                 raise
         finally:
             self._settler.close()
-            if not reported:
-                self._end_page_side()
+            for document in self._documents:
+                document.tell("end")
         if self.failed:
             raise ActionError(self.text)
         return True
@@ -103,6 +102,7 @@ class Action:
     def did(self, line: str = "") -> None:
         """Call just before sending input: a dialog or a closing tab may keep the answer from us."""
         self._acted = self._unsettled = True
+        self._read = None
         if line:
             self.lines.append(line)
 
@@ -110,9 +110,17 @@ class Action:
         self.lines.append(line)
         self.unconfirmed = ""
 
-    async def settle(self, *, debounce: bool = False, timers: bool = True) -> None:
-        await self._settler.settle(debounce=debounce, timers=timers)
+    async def settle(
+        self, *, debounce: bool = False, timers: bool = True, last: bool = False, also: Questions | None = None
+    ) -> Answers:
+        """`last`: no more input is expected. What `also` asks of the page is answered if that is free."""
+        wants_changes = last and self.reports and not self._wait_for
+        questions = {**(also or {}), **({"changes": [True]} if wants_changes else {})}
+        self._read = None
+        answers = await self._settler.settle(questions, debounce=debounce, timers=timers)
+        self._read = decode(answers["changes"], Changes) if "changes" in answers else None
         self._unsettled = not timers
+        return answers
 
     def take_chooser(self) -> Json | None:
         """The Page.fileChooserOpened event that the action caused, if it did."""
@@ -131,9 +139,9 @@ class Action:
         alive = not self.tab.crashed and not self.tab.session.connection.closed
         return self._acted and alive and isinstance(error, DialogOpen | Disconnected)
 
-    async def _finish(self) -> bool:
+    async def _finish(self) -> None:
         if self._unsettled:
-            await self.settle()
+            await self.settle(last=True)
         if self._wait_for:
             try:
                 await wait_until(self.view, self._wait_for, self.deadline)
@@ -146,13 +154,11 @@ class Action:
             self.lines.append("That asks for a file: use browser_upload_file on the same target.")
         if self._settler.invalid and self._settler.can_read:
             await self._tell_invalid()
-        can_report = self.reports and self._settler.can_read
-        if can_report:
+        if self.reports and self._settler.can_read:
             self.lines += await self._changes()
         if pending := self._settler.pending():
             more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
             self.lines.append(f"Still pending: {', '.join(pending[:3])}{more}.")
-        return can_report
 
     async def _tell_invalid(self) -> None:
         """The browser's own complaint is a bubble that no snapshot shows."""
@@ -167,18 +173,10 @@ class Action:
         activity = self.tab.activity
         for _ in range(2):
             with suppress(DocumentGone):
-                report = report_changes(self.view, self.told, submitted=self.submits and not self.failed)
+                submitted = self.submits and not self.failed
+                report = report_changes(self.view, self.told, submitted=submitted, read=self._read)
                 lines = await self.tab.race(report, lambda: activity.navigation, 30)
                 if lines is not None:
                     return lines
             await self.settle()
         return []
-
-    def _end_page_side(self) -> None:
-        async def end(document: Document) -> None:
-            with suppress(TabwireError):
-                await document.run("end")
-
-        for document in self._documents:
-            _cleanups.add(task := asyncio.create_task(end(document)))
-            task.add_done_callback(_cleanups.discard)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..errors import ActionError, NotYet
 from ..page.document import Element, Record
+from ..protocol.codec import decode
 from ..text import one_line, quote_value
 from .action import Action
 from .pointer import Located, Spot, explain, locate
@@ -98,6 +99,14 @@ async def read_back(action: Action, field: Field) -> State | None:
     """None if the field has left the page."""
     action.told.add(field.element)
     return await action.ask(field.element.call(State, "field"))
+
+
+async def settle_and_read(action: Action, field: Field, *, submit: bool = False) -> State | None:
+    """Wait for what typing caused, then read the field back. Before a submission, timers are not awaited."""
+    also = {"field": [field.element.id]}
+    answers = await action.settle(debounce=not submit, timers=not submit, last=not submit, also=also)
+    action.told.add(field.element)
+    return decode(answers["field"], State | None) if "field" in answers else await read_back(action, field)
 
 
 def shown(state: State) -> str:

@@ -70,7 +70,7 @@ async def _fill(action: Action, field: Field, value: str, is_last: bool) -> Chec
     only_chooses = field.state.kind in ("select", "listbox", "radios") or (field.state.chooses and field.state.readonly)
     if only_chooses or await _typing_falls_short(action, field, value, is_last):
         return partial(choice_outcome, action, field, await choose(action, field, [value]))
-    return partial(outcome, action, field, value, has_focus=is_last)
+    return partial(_text_outcome, action, field, value, is_last)
 
 
 async def _typing_falls_short(action: Action, field: Field, value: str, is_last: bool) -> bool | None:
@@ -79,6 +79,10 @@ async def _typing_falls_short(action: Action, field: Field, value: str, is_last:
     if not (field.state.chooses and value):
         return False
     return await action.ask(Listbox(action, field).insists(value, may_stay=is_last))
+
+
+async def _text_outcome(action: Action, field: Field, value: str, is_last: bool) -> str:
+    return await outcome(action, field, value, await read_back(action, field), has_focus=is_last)
 
 
 async def _state_outcome(action: Action, field: Field, checked: bool) -> str:

@@ -38,7 +38,7 @@ async def press_key(action: Action, combination: str, target: str | None) -> Non
             raise ActionError(f"{action.name(found)} cannot take the focus. Click it, then press without a target.")
     action.did(f"Pressed {combination}" + (f" in {action.name(found)}." if found else "."))
     await send_keys(found.element.document.session if found else action.tab.session, events)
-    await action.settle(debounce=len(combination) == 1 or combination.lower() in ("backspace", "delete"))
+    await action.settle(debounce=len(combination) == 1 or combination.lower() in ("backspace", "delete"), last=True)
     now = await action.ask(action.resolver.focused())
     if now and not (found and found.element == now.element):
         action.lines.append(f"The focus is on {action.name(now)}.")

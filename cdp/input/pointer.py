@@ -253,6 +253,6 @@ async def hover(action: Action, target: str) -> None:
         spot = await reach(action, found, "hovered")
         action.did(f"Hovering over {action.name(found)}.")
         await mouse(spot.document.session, "mouseMoved", spot.in_session)
-        await action.settle(debounce=True)  # Menus and tooltips open after a delay.
+        await action.settle(debounce=True, last=True)  # Menus and tooltips open after a delay.
 
     await action.persist(attempt)

@@ -64,6 +64,7 @@ class Resolver:
         finding = self.one(target, prefer, hidden=hidden)
         if not ref or ref.tab_id != self._tab.id:
             return (found := await finding), await look(found.element)
+        ref.element.document.batch_calls()
         checked, seen = await asyncio.gather(finding, look(ref.element), return_exceptions=True)
         if isinstance(checked, BaseException):
             raise checked

@@ -4,7 +4,7 @@ import re
 
 from ..errors import ActionError
 from .action import Action
-from .fields import Field, State, find_field, read_back, shown
+from .fields import Field, State, find_field, settle_and_read, shown
 from .keyboard import insert, send_keys
 from .keys import SHORTCUT, chord, key_named, stroke
 from .pickers import date_outcome, pick, type_date
@@ -23,9 +23,10 @@ async def type_text(action: Action, target: str | None, text: str, *, append: bo
     text = action.fill_in(field.element.document, field.state.secret, text)
     action.unconfirmed = f"Typed into {field.name}."
     await enter_text(action, field, text, append=append, slowly=slowly)
-    await action.settle(debounce=not submit, timers=not submit)
+    after = await settle_and_read(action, field, submit=submit)
     action.submits = submit
-    action.confirm(f"Typed into {field.name}: {await outcome(action, field, text, append=append, slowly=slowly)}")
+    told = await outcome(action, field, text, after, append=append, slowly=slowly)
+    action.confirm(f"Typed into {field.name}: {told}")
     if submit:
         action.did("Pressed Enter.")
         await send_keys(field.element.document.session, chord("Enter"))
@@ -63,10 +64,17 @@ def _needs_keys(state: State, text: str) -> bool:
 
 
 async def outcome(
-    action: Action, field: Field, text: str, *, append: bool = False, slowly: bool = False, has_focus: bool = True
+    action: Action,
+    field: Field,
+    text: str,
+    after: State | None,
+    *,
+    append: bool = False,
+    slowly: bool = False,
+    has_focus: bool = True,
 ) -> str:
     """What the field holds now. Raises if the page would not have the edit, or not all of one to be submitted."""
-    before, after = field.state, await read_back(action, field)
+    before = field.state
     if after and before.kind == "segments":
         return date_outcome(field, after, text.strip())
     by_keys = slowly or _needs_keys(before, text)
@@ -95,8 +103,7 @@ async def outcome(
     may_retype = not by_keys and not before.chooses and not append and _fits_keys(before, text)
     if may_retype and is_short(after) and not await was_taken(text[-1]):  # A mask that only understands keys.
         await _replace(action, field, text, append=False, by_keys=(by_keys := True))
-        await action.settle(debounce=True)
-        after = await read_back(action, field)
+        after = await settle_and_read(action, field)
     if not after:
         return "the field has since left the page"
     wanted = before.value * append + text

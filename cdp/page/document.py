@@ -1,7 +1,7 @@
 """Our isolated world in one document: the page-side scripts, and handles on elements."""
 
 import asyncio
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Coroutine, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -18,8 +18,14 @@ from .frames import Frame
 T = TypeVar("T")
 
 _GONE = ("context", "No frame", "not find object", "navigated or closed", "Session with given id", "collected")
-_CALL = "async function (name, args) { this.watch(); return JSON.stringify(await this[name](...args) ?? null) }"
+_CALL = """async function (calls) {
+  this.watch();
+  return JSON.stringify(await Promise.all(calls.map(([name, args]) => this[name](...args))));
+}"""
 _CALL_RAW = "function (name, ...args) { return this[name](...args) }"
+_TURNS = 3  # Of the event loop: each level of `gather` takes one.
+
+_Call = tuple[str, Sequence[object]]
 
 
 @cache
@@ -39,22 +45,47 @@ class Document:
         self.context_id = 0
         self.owner: Element | None = None  # The iframe element, once known.
         self._api: asyncio.Task[str] | None = None
-        self._root = ""
+        self._installed = self._root = ""
         self._backend_ids: dict[int, int] = {}
+        self._batch: tuple[list[_Call], asyncio.Task[list[msgspec.Raw]]] | None = None
 
     async def call(self, kind: type[T], name: str, *args: object) -> T:
         """Call an entry point of the page-side scripts."""
-        arguments: list[Json] = [{"value": name}, {"value": args}]
-        result = await self._invoke(_CALL, arguments, {"awaitPromise": True})
+        if self._batch:
+            calls, answers = self._batch
+            at = len(calls)
+            calls.append((name, args))
+            answer = (await asyncio.shield(answers))[at]
+        else:
+            (answer,) = await self._send([(name, args)])
         try:
-            return decode(result["value"].encode(), kind)
+            return decode(answer, kind)
         except msgspec.ValidationError:
-            if result["value"] == "null":  # The scripts' word for a node that has left the page.
+            if bytes(answer) == b"null":  # The scripts' word for a node that has left the page.
                 raise DocumentGone from None
             raise
 
+    def batch_calls(self) -> None:
+        """The calls of the `gather` that follows travel as one command, and so wait for the slowest."""
+        calls: list[_Call] = []
+
+        async def send() -> list[msgspec.Raw]:
+            for _ in range(_TURNS):
+                await asyncio.sleep(0)
+            self._batch = None
+            return await self._send(calls) if calls else []
+
+        self._batch = calls, _unwatched(send())
+
     async def run(self, name: str, *args: object) -> Any:
         return await self.call(object, name, *args)
+
+    def tell(self, name: str, *args: object) -> None:
+        """Call an entry point without waiting for it. Nothing happens where the scripts are not installed."""
+        if self._installed and not self.frame.gone:
+            arguments = [{"value": each} for each in (name, *args)]
+            call = {"objectId": self._installed, "functionDeclaration": _CALL_RAW, "arguments": arguments}
+            self.session.tidy("Runtime.callFunctionOn", call)
 
     async def root(self, context_id: int) -> str:
         """The document as a remote object of the page's own world."""
@@ -67,7 +98,7 @@ class Document:
         """What DevTools knows of the nodes and scripts do not: backend ids and closed shadow roots."""
         options = {"serializationOptions": {"serialization": "deep", "maxDepth": 1}}
         result = await self._invoke(_CALL_RAW, [{"value": "nodes"}, {"value": node_ids}], options)
-        self.session.post("Runtime.releaseObject", {"objectId": result["objectId"]})
+        self.session.tidy("Runtime.releaseObject", {"objectId": result["objectId"]})
         return [each.get("value", {}) for each in result["deepSerializedValue"]["value"]]
 
     async def backend_ids(self, node_ids: Sequence[int]) -> list[int]:
@@ -92,18 +123,17 @@ class Document:
         try:
             result = await self._invoke(_CALL_RAW, [{"value": entry}, *arguments], {"returnByValue": True})
         finally:
-            self.session.post("Runtime.releaseObjectGroup", {"objectGroup": group})
+            self.session.tidy("Runtime.releaseObjectGroup", {"objectGroup": group})
         return list(result["value"])
 
     async def ready(self) -> str:
         """The remote object that holds the scripts' entry points."""
-        return await asyncio.shield(self.prepare())
+        return self._installed or await asyncio.shield(self.prepare())
 
     def prepare(self) -> asyncio.Task[str]:
         """Start to install the scripts, once."""
         if not self._api or (self._api.done() and (self._api.cancelled() or self._api.exception())):
-            self._api = asyncio.create_task(self._install())
-            self._api.add_done_callback(lambda task: task.cancelled() or task.exception())
+            self._api = _unwatched(self._install())
         return self._api
 
     async def ask(self, command: Awaitable[T]) -> T:
@@ -124,13 +154,25 @@ class Document:
         world = await self.ask(self.session.send("Page.createIsolatedWorld", params))
         self.context_id = world["executionContextId"]
         script = {"expression": _script(), "contextId": self.context_id}
-        return str(result_of(await self.ask(self.session.send("Runtime.evaluate", script)))["objectId"])
+        self._installed = result_of(await self.ask(self.session.send("Runtime.evaluate", script)))["objectId"]
+        return self._installed
+
+    async def _send(self, calls: list[_Call]) -> list[msgspec.Raw]:
+        result = await self._invoke(_CALL, [{"value": calls}], {"awaitPromise": True})
+        return decode(result["value"].encode(), list[msgspec.Raw])
 
     async def _invoke(self, function: str, arguments: list[Json], options: Json) -> Json:
         if self.frame.gone and not self.session.blocker:
             raise DocumentGone
         params = {"objectId": await self.ready(), "functionDeclaration": function, "arguments": arguments, **options}
         return result_of(await self.ask(self.session.send("Runtime.callFunctionOn", params)))
+
+
+def _unwatched(work: Coroutine[object, None, T]) -> asyncio.Task[T]:
+    """A task whose failure nobody has to collect."""
+    task = asyncio.create_task(work)
+    task.add_done_callback(lambda _: task.cancelled() or task.exception())
+    return task
 
 
 def result_of(answer: Json) -> Json:

@@ -1,7 +1,7 @@
 """Waiting for the work that an action caused, and no longer."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -24,6 +24,9 @@ _NAMED_MS = 5000  # A longer timer is not worth a mention.
 _ANSWER = 0.5  # For a change after a WebSocket message. Nothing else tells its answer from news.
 _LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
 
+Questions = Mapping[str, Sequence[object]]  # Page-side entry points, with their arguments.
+Answers = dict[str, msgspec.Raw]
+
 
 class _Timer(Record):
     delay: float
@@ -38,6 +41,7 @@ class _Activity(Record):
     closing: bool = False
     download: bool = False
     invalid: tuple[tuple[int, str], ...] = ()
+    answers: Answers = msgspec.field(default_factory=dict)
 
 
 @cache
@@ -77,20 +81,25 @@ class Settler:
         self._tab.activity.acting = False
         for session, stop_listening in self._intercepting.items():
             stop_listening()
-            session.post("Page.setInterceptFileChooserDialog", {"enabled": False})
+            session.tidy("Page.setInterceptFileChooserDialog", {"enabled": False})
         for document, hooks in self._hooks.items():
             if hooks and not document.frame.gone:
                 stop = {"objectId": hooks, "functionDeclaration": "function () { this.stop() }"}
-                document.session.post("Runtime.callFunctionOn", stop)
-                document.session.post("Runtime.releaseObject", {"objectId": hooks})
+                document.session.tidy("Runtime.callFunctionOn", stop)
+                document.session.tidy("Runtime.releaseObject", {"objectId": hooks})
 
-    async def settle(self, *, debounce: bool = False, timers: bool = True) -> None:
-        """Short timers are awaited with `debounce`, and otherwise only while there is nothing to show."""
+    async def settle(self, questions: Questions, *, debounce: bool, timers: bool) -> Answers:
+        """Short timers are awaited with `debounce`, and otherwise only while there is nothing to show.
+
+        In a tab without frames, the `questions` go along with each probe that may well be the last. If it was,
+        their answers are returned, which saves the caller a round trip for each.
+        """
         tab, activity = self._tab, self._tab.activity
         cap, lull = Deadline(CAP), Deadline(_LULL)
         answered: Deadline | None = None  # Running from the end of the action's requests.
         socket_wait: Deadline | None = None  # Running from its first WebSocket message.
         changes = settled_changes = 0
+        may_be_last = True
         while not cap.passed:
             if activity.navigation:
                 await tab.until(lambda: not activity.navigation, cap.left)
@@ -99,9 +108,10 @@ class Settler:
                 self._top, self._timers, self.invalid = tab.main, [], {}
                 await wait_for_load(tab, Deadline(2 * PATIENCE))
                 self._since = activity.count
-                return
-            count = activity.count
-            state = await tab.race(self._probe(), lambda: activity.navigation, cap.left)
+                break
+            count, was_waiting = activity.count, activity.is_waiting(self._since)
+            asked = questions if may_be_last and not was_waiting and len(tab.documents()) == 1 else {}
+            state = await tab.race(self._probe(asked), lambda: activity.navigation, cap.left)
             self._stuck = state is None and not activity.navigation and not await tab.responds(0.2)
             if state is None or tab.main is not self._top:
                 continue
@@ -109,13 +119,15 @@ class Settler:
                 await tab.until(lambda: tab.closed, cap.left)
             if state.changes != changes:
                 changes, lull = state.changes, Deadline(_LULL)
-            if activity.is_waiting(self._since):
+            if may_be_last := was_waiting or activity.is_waiting(self._since):
                 while activity.is_waiting(self._since) and not (cap.passed or activity.navigation):
                     await tab.until(lambda: not activity.is_waiting(self._since), min(cap.left, 0.1))
                 answered, settled_changes = Deadline(_LULL / 2), changes
                 continue
-            if tab.coming_popups and not await tab.until(lambda: not tab.coming_popups, min(cap.left, 0.5)):
-                tab.coming_popups.clear()  # Blocked, or sent to a window that was open already.
+            if tab.coming_popups:
+                state.answers = {}
+                if not await tab.until(lambda: not tab.coming_popups, min(cap.left, 0.5)):
+                    tab.coming_popups.clear()  # Blocked, or sent to a window that was open already.
             horizon = _DEBOUNCE_MS if debounce or (changes == settled_changes and not self.choosers) else 0
             horizon = CAP * 1000 if state.busy and changes - settled_changes and not answered else horizon
             waits = [state.transition] if state.transition else []
@@ -133,8 +145,9 @@ class Settler:
                 if due:
                     waits.append(timer.left)
             if not waits and count == activity.count:
-                return
+                return state.answers
             await asyncio.sleep(min(cap.left, 0.05, max(0.002, min(waits, default=0) / 1000)))
+        return {}
 
     def pending(self) -> list[str]:
         """What the action started that has not ended."""
@@ -150,13 +163,17 @@ class Settler:
     def can_read(self) -> bool:
         return not self._stuck and not self._tab.activity.navigation
 
-    async def _probe(self) -> _Activity:
+    async def _probe(self, questions: Questions) -> _Activity:
         total, self._timers, self.invalid = _Activity(), [], {}
         for document, hooks in self._hooks.items():
             with suppress(DocumentGone):
                 if document.frame.id in self._tab.activity.navigations:
                     continue
-                state, timers = await asyncio.gather(document.call(_Activity, "activity"), _read(document, hooks))
+                # Timers first: one that fires between the two is then still waited for.
+                timers, state = await asyncio.gather(
+                    _read(document, hooks), document.call(_Activity, "activity", questions)
+                )
+                total.answers = state.answers
                 self._timers += timers
                 self.invalid |= {Element(document, field): message for field, message in state.invalid}
                 total.changes += state.changes

@@ -19,6 +19,7 @@ Listener = Callable[[Json], object]
 Tap = Callable[[str, bytes], None]  # "send" or "receive", and the message
 
 COMMAND_SECONDS = 30.0
+_LINGER_SECONDS = 0.002
 log = logging.getLogger(__name__)
 
 
@@ -83,6 +84,11 @@ class CDPSession:
     ) -> asyncio.Future[Json]:
         """Send even while blocked; the answer may be ignored. `then` gets it in order with the events."""
         return self._queue(dict, method, params, timeout, then)
+
+    def tidy(self, method: str, params: Json) -> None:
+        """Clean up, with no answer. It lingers until the next command or for a moment, so that our reply goes first."""
+        if not self.closed:
+            self.connection.write(self.id, method, params, urgent=False)
 
     def on(self, event: str, listener: Listener) -> Callable[[], None]:
         """Listen until the returned function is called. Listeners run in the reader and cannot await."""
@@ -168,14 +174,15 @@ class Connection:
         self.taps = [tap] if tap else []
         self._transport = transport
         self._ids = itertools.count(1)
-        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._outbox: list[bytes] = []
+        self._due = asyncio.Event()
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._drain())]
 
     @property
     def closed(self) -> bool:
         return self.root.closed
 
-    def write(self, session_id: str, method: str, params: Json) -> int:
+    def write(self, session_id: str, method: str, params: Json, *, urgent: bool = True) -> int:
         call_id = next(self._ids)
         command = {"id": call_id, "method": method, "params": params}
         if session_id:
@@ -183,18 +190,26 @@ class Connection:
         data = msgspec.json.encode(command)
         for tap in self.taps:
             tap("send", data)
-        self._outbox.put_nowait(data)
+        if urgent:
+            self._due.set()
+        elif not self._outbox:
+            asyncio.get_running_loop().call_later(_LINGER_SECONDS, self._due.set)
+        self._outbox.append(data)
         return call_id
 
     async def close(self) -> None:
+        self._due.set()
+        await asyncio.sleep(0)  # What lingers goes out.
         self._shut()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         await self._transport.close()
 
     async def _drain(self) -> None:
         with suppress(OSError, EOFError):
-            while True:
-                await self._transport.send(await self._outbox.get())
+            while await self._due.wait():
+                self._due.clear()
+                messages, self._outbox = self._outbox, []
+                await self._transport.send(messages)
         self._shut()
 
     async def _read(self) -> None:

@@ -1,13 +1,14 @@
 """The two ways to reach Chrome: a WebSocket, or the pipe of a browser that we started."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from io import FileIO
 from typing import Protocol, Self
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.protocol import State
 
 from ..errors import Disconnected
 
@@ -15,7 +16,7 @@ from ..errors import Disconnected
 class Transport(Protocol):
     """Carries whole messages. Both directions raise OSError or EOFError once the peer is gone."""
 
-    async def send(self, message: bytes) -> None: ...
+    async def send(self, messages: Sequence[bytes]) -> None: ...
 
     async def receive(self) -> bytes: ...
 
@@ -44,11 +45,14 @@ class WebSocketTransport:
             raise Disconnected(f"Could not connect to the browser: {error}") from error
         return cls(socket)
 
-    async def send(self, message: bytes) -> None:
-        try:
-            await self._socket.send(message, text=True)
-        except ConnectionClosed as error:
-            raise EOFError from error
+    async def send(self, messages: Sequence[bytes]) -> None:
+        """In one write: each one wakes Chrome, and costs more than the rest of a small command."""
+        framing = self._socket.protocol
+        if framing.state is not State.OPEN:
+            raise EOFError
+        for message in messages:
+            framing.send_text(message)
+        self._socket.transport.write(b"".join(framing.data_to_send()))
 
     async def receive(self) -> bytes:
         try:
@@ -68,8 +72,8 @@ class PipeTransport:
         self._buffer = bytearray()
         self._threads = ThreadPoolExecutor(2)
 
-    async def send(self, message: bytes) -> None:
-        rest = memoryview(message + b"\0")
+    async def send(self, messages: Sequence[bytes]) -> None:
+        rest = memoryview(b"\0".join([*messages, b""]))
         while rest:
             written = await asyncio.wrap_future(self._threads.submit(self._out.write, rest))
             rest = rest[written:]

@@ -23,7 +23,7 @@ _FRAME_SECONDS = 0.5
 _DIGITS = re.compile(r"\d+")
 
 
-class _Changes(Record):
+class Changes(Record):
     patches: list[Patch]
     removed: list[int]
     hosts: list[int]
@@ -51,14 +51,19 @@ async def note_surroundings(view: View, document: Document, target_id: int) -> N
         baseline.apply(Patch(around, 0, tree.nodes))
 
 
-async def report_changes(view: View, told: set[Element], *, submitted: bool = False) -> list[str]:
-    """Lines for what changed. `told` are fields whose values the reply has given already."""
+async def report_changes(
+    view: View, told: set[Element], *, submitted: bool = False, read: Changes | None = None
+) -> list[str]:
+    """Lines for what changed. `told` are fields whose values the reply has given already.
+
+    `read` are the top document's changes, if the caller has them.
+    """
     tab, baselines = view.tab, view.reader.baselines
     if tab.main is not view.shown:
         return [await view.outline()]
     documents = [each for each in tab.documents() if each.frame.id not in tab.activity.navigations]
     known = [each for each in documents if each in baselines]
-    diffs = await asyncio.gather(*(_guarded_diff(view, each, told) for each in known))
+    diffs = await asyncio.gather(*(_guarded_diff(view, each, told, read) for each in known))
     shown = [item for diff in diffs for item in diff.shown]
     for document in documents:
         if document not in baselines and (frame := await _new_frame(view, document)):
@@ -73,18 +78,18 @@ async def report_changes(view: View, told: set[Element], *, submitted: bool = Fa
     return ["No text or control changed; styles or attributes did." if restyled else "Nothing changed."]
 
 
-async def _guarded_diff(view: View, document: Document, told: set[Element]) -> Diff:
+async def _guarded_diff(view: View, document: Document, told: set[Element], top: Changes | None) -> Diff:
     if not document.frame.parent_id:
-        return await _diff(view, document, told)
+        return await _diff(view, document, told, top)
     with suppress(DocumentGone, TimeoutError):
         async with asyncio.timeout(_FRAME_SECONDS):
             return await _diff(view, document, told)
     return Diff()
 
 
-async def _diff(view: View, document: Document, told: set[Element]) -> Diff:
+async def _diff(view: View, document: Document, told: set[Element], read: Changes | None = None) -> Diff:
     reader = view.reader
-    changes = await document.call(_Changes, "changes")
+    changes = read or await document.call(Changes, "changes")
     if changes.grew or changes.hosts:
         learned = await asyncio.gather(
             reader.find_listeners(document), reader.open_closed_roots(document, changes.hosts)
@@ -93,6 +98,7 @@ async def _diff(view: View, document: Document, told: set[Element]) -> Diff:
             if patch.nodes:
                 patch.nodes = (await reader.read(document, Reading(tier="ax"), patch.id)).nodes
     diff = compare(document, reader.baselines[document], changes.patches, changes.removed, told)
+    document.tell("changesShown")
     diff.restyled = changes.restyled
     diff.title = changes.title
     return diff

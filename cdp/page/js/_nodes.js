@@ -197,6 +197,9 @@ const isDisabled = (element) =>
 
 /** A turn of the event loop. Timers would be clamped, and a hidden page draws no frames. */
 const tick = () => scheduler.postTask(() => {});
+/** When the page has no task left to run, or soon if it always has one. */
+const idle = () =>
+  Promise.race([{ priority: "background" }, { delay: 10 }].map((how) => scheduler.postTask(() => {}, how)));
 const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), scheduler.postTask(() => {}, { delay: 50 })]);
 
 /** Number nodes that DevTools found, and learn of any closed shadow roots around them. */

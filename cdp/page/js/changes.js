@@ -15,6 +15,7 @@ const restyled = new WeakMap();
 const waiters = new Set();
 let touched = new Map(); // Element -> whether it changed itself, and the children that came and went.
 let lastRoot = null; // `document.open` replaces it, and no element is touched by that.
+let offered = null; // The root and the hosts of the latest `changes`.
 let changeCount = 0;
 let lastScroll = -Infinity;
 let action = null;
@@ -37,7 +38,7 @@ const allAnimations = () => [document, ...watchedRoots()].flatMap((root) => root
 function touch(element) {
   if (touched.size > 2000) touched = new Map([[rootElement(), { self: true, added: [], removed: [], rebuilt: true }]]);
   if (!touched.has(element)) touched.set(element, { self: false, added: [], removed: [], rebuilt: false });
-  return touched.get(element);
+  return Object.assign(touched.get(element), { read: false });
 }
 
 function noteMutations(records) {
@@ -169,6 +170,29 @@ function transitionTime() {
   return Math.max(0, ...left);
 }
 
+/** The subtrees to read again, each with whether its children were replaced wholesale, and the nodes that left. */
+function changedParts() {
+  noteMutations(observer.takeRecords());
+  const roots = new Map();
+  const removed = lastRoot && lastRoot !== rootElement() ? [idOf(lastRoot)] : [];
+  const mark = (node, rebuilt = false) => roots.set(node, rebuilt || Boolean(roots.get(node)));
+  if (action && rootElement() && hasFewer(document, SMALL)) mark(rootElement());
+  if (dom(action?.target)?.isConnected && hasFewer(action.target, SMALL)) mark(neighbourhood(action.target));
+  for (const [field, held] of action?.values ?? []) if (heldBy(field) !== held) touch(field).self = true;
+  for (const element of action ? steeredBy(action.target) : []) touch(element).self = true;
+  for (const [element, change] of touched) {
+    if (!dom(element).isConnected) continue;
+    const moved = change.added.some((node) => change.removed.includes(node) && dom(node).isConnected);
+    if (hasFewer(element, SMALL)) mark(neighbourhood(element), true);
+    else if (change.self || change.rebuilt || moved) mark(element, change.rebuilt);
+    else {
+      for (const node of change.added) if (dom(node).isConnected) mark(node, true);
+      removed.push(...change.removed.map((node) => numbers.get(node)).filter(Boolean));
+    }
+  }
+  return { roots, removed };
+}
+
 Object.assign(api, {
   /** Not on installing, which may happen while the parser still adds thousands of nodes. */
   watch: () => watch(document),
@@ -216,49 +240,37 @@ Object.assign(api, {
     guarded?.listeners.abort();
   },
 
-  async activity() {
-    await tick();
-    await tick();
+  /** `questions` are other entry points with their arguments. They are answered unless a transition runs. */
+  async activity(questions) {
+    await idle();
     if (!action) return {};
     const invalid = [...action.invalid]
       .filter((field) => !field.validity.valid)
       .map((field) => [idOf(field), isSecret(field) ? "" : field.validationMessage]);
+    const transition = transitionTime();
+    const answers = transition ? [] : Object.entries(questions).map(([name, args]) => [name, api[name](...args)]);
     return {
+      answers: Object.fromEntries(answers),
       changes: action.shown,
       invalid,
       busy: Boolean(action.busy),
-      transition: transitionTime(),
+      transition,
       closing: window.closed,
       download: action.download?.defaultPrevented === false,
     };
   },
 
-  /** Ends the action, and reads again what changed and what is around its target. */
-  changes() {
-    noteMutations(observer.takeRecords());
-    const roots = new Map(); // Root -> whether its children were replaced wholesale.
-    const removed = lastRoot && lastRoot !== rootElement() ? [idOf(lastRoot)] : [];
-    const mark = (node, rebuilt = false) => roots.set(node, rebuilt || Boolean(roots.get(node)));
-    if (action && rootElement() && hasFewer(document, SMALL)) mark(rootElement());
-    if (dom(action?.target)?.isConnected && hasFewer(action.target, SMALL)) mark(neighbourhood(action.target));
-    for (const [field, held] of action?.values ?? []) if (heldBy(field) !== held) touch(field).self = true;
-    for (const element of action ? steeredBy(action.target) : []) touch(element).self = true;
-    for (const [element, change] of touched) {
-      if (!dom(element).isConnected) continue;
-      const moved = change.added.some((node) => change.removed.includes(node) && dom(node).isConnected);
-      if (hasFewer(element, SMALL)) mark(neighbourhood(element), true);
-      else if (change.self || change.rebuilt || moved) mark(element, change.rebuilt);
-      else {
-        for (const node of change.added) if (dom(node).isConnected) mark(node, true);
-        removed.push(...change.removed.map((node) => numbers.get(node)).filter(Boolean));
-      }
-    }
+  /** Reads again what changed, and what is around the action's target. With `ifSmall`, only if that is quick. */
+  changes(ifSmall) {
+    const { roots, removed } = changedParts();
     const outermost = [...roots.keys()].filter(
       (root) =>
         !lineage(root)
           .slice(1)
           .some((each) => roots.has(each)),
     );
+    const isSmall = (root) => !isElement(root) || hasFewer(root, SMALL);
+    if (ifSmall && (outermost.length > 3 || !outermost.every(isSmall))) return undefined;
     outermost.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
     const walk = outermost.length ? new Walk({}) : null;
     const patches = outermost.map((root) => ({
@@ -272,9 +284,17 @@ Object.assign(api, {
     }));
     const restyled = Boolean(action) && changeCount > action.since;
     const grew = [...touched.values()].some((change) => change.rebuilt || change.added.some(isElement));
-    forgetChanges();
-    endAction();
-    return { patches, removed, hosts: walk?.hosts ?? [], grew, restyled, title: document.title };
+    for (const change of touched.values()) change.read = true;
+    offered = { root: rootElement(), hosts: walk?.hosts ?? [] };
+    return { patches, removed, hosts: offered.hosts, grew, restyled, title: document.title };
+  },
+
+  /** The latest `changes` has been shown. Until then, the next one repeats it. */
+  changesShown() {
+    noteMutations(observer.takeRecords());
+    for (const [element, change] of touched) if (change.read) touched.delete(element);
+    lastRoot = offered.root;
+    noteProbed(offered.hosts);
   },
 
   async appStarted(ms) {

@@ -27,6 +27,7 @@ const MARKED = `body, [role], [aria-hidden], [aria-label], [inert], [onclick], [
 const FIRST_WORD = /\S+/;
 
 const probed = new WeakSet();
+const noteProbed = (ids) => ids.forEach((id) => nodeOf(id) && probed.add(nodeOf(id)));
 let showsHidden = false; // The page hides what it draws from assistive technology.
 
 class Walk {
@@ -197,7 +198,6 @@ class Walk {
     const custom = tag.includes("-") && is(element, ":defined");
     if (!custom && !(HOSTS.has(tag) && (this.small || (!dom(element).firstChild && box.height > 8)))) return;
     if (shadowOf(element) || probed.has(element) || this.hosts.length >= 300) return;
-    probed.add(element);
     this.hosts.push(idOf(element));
   }
 
@@ -307,6 +307,7 @@ api.walk = (id, options) => {
     showsHidden = !showsHidden;
     nodes = new Walk(options).read(root);
   }
+  noteProbed(walk.hosts);
   const page = document.scrollingElement;
   return {
     nodes,
