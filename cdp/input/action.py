@@ -48,7 +48,6 @@ class Action:
         self.reports = report
         self._wait_for = wait_for
         self._acted = self._unsettled = False
-        self._documents: set[Document] = set()
         self._read: Changes | None = None  # What changed, if the last settling has told us.
 
     @property
@@ -76,8 +75,6 @@ class Action:
                 raise
         finally:
             self._settler.close()
-            for document in self._documents:
-                document.tell("end")
         if self.failed:
             raise ActionError(self.text)
         return True
@@ -92,7 +89,6 @@ class Action:
 
     async def enter(self, document: Document, target_id: int = 0) -> None:
         """Call before acting in a document."""
-        self._documents.add(document)
         await asyncio.gather(note_surroundings(self.view, document, target_id), self._settler.watch(document))
 
     def name(self, found: Found) -> str:
@@ -129,7 +125,7 @@ class Action:
     async def ask(self, question: Awaitable[T]) -> T | None:
         """Ask the page something after acting. None if it is leaving, which holds back every answer."""
         navigations = self.tab.activity.navigations
-        frames = {self.tab.id, *(document.frame.id for document in self._documents)}
+        frames = {self.tab.id, *(document.frame.id for document in self._settler.documents)}
         with suppress(DocumentGone):
             return await self.tab.race(question, lambda: not frames.isdisjoint(navigations), 30)
         return None

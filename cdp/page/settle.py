@@ -1,6 +1,7 @@
 """Waiting for the work that an action caused, and no longer."""
 
 import asyncio
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -8,12 +9,12 @@ from importlib.resources import files
 
 import msgspec
 
-from ..errors import DocumentGone, ProtocolError, ScriptError
+from ..errors import DocumentGone, ProtocolError
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from ..text import clip, one_line
 from ..timing import Deadline
-from .document import Document, Element, Record, result_of
+from .document import Document, Element, Record
 from .navigation import PATIENCE, wait_for_load
 from .tab import Tab
 
@@ -23,6 +24,7 @@ _DEBOUNCE_MS = 550
 _NAMED_MS = 5000  # A longer timer is not worth a mention.
 _ANSWER = 0.5  # For a change after a WebSocket message. Nothing else tells its answer from news.
 _LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
+_CHANNEL = secrets.token_hex(8)  # Between timers.js and the isolated world.
 
 Questions = Mapping[str, Sequence[object]]  # Page-side entry points, with their arguments.
 Answers = dict[str, msgspec.Raw]
@@ -41,12 +43,14 @@ class _Activity(Record):
     closing: bool = False
     download: bool = False
     invalid: tuple[tuple[int, str], ...] = ()
+    timers: tuple[_Timer, ...] = ()
     answers: Answers = msgspec.field(default_factory=dict)
 
 
 @cache
 def _timers_script() -> str:
-    return files(__package__).joinpath("timers.js").read_text(encoding="utf-8")
+    source = files(__package__).joinpath("timers.js").read_text(encoding="utf-8")
+    return f"({source.rstrip().removesuffix(';')})('{_CHANNEL}')"
 
 
 class Settler:
@@ -59,34 +63,32 @@ class Settler:
         self._tab = tab
         self._top = tab.main
         self._since = tab.activity.count
-        self._hooks: dict[Document, str] = {}
+        self.documents: list[Document] = []
         self._timers: list[_Timer] = []
         self._stuck = False
         tab.activity.start_action()
         tab.coming_popups.clear()
 
     async def watch(self, document: Document) -> None:
-        if document in self._hooks:
+        if document in self.documents:
             return
-        self._hooks[document] = ""
+        self.documents.append(document)
         if (session := document.session) not in self._intercepting:
             self._intercepting[session] = session.on("Page.fileChooserOpened", self.choosers.append)
             session.post("Page.setInterceptFileChooserDialog", {"enabled": True})
         if context := self._tab.main_world(document):
             script = {"expression": _timers_script(), "contextId": context, "silent": True}
-            with suppress(ScriptError, ProtocolError):  # A page may have locked its globals.
-                self._hooks[document] = result_of(await document.session.send("Runtime.evaluate", script))["objectId"]
+            await document.ready()  # Only the isolated world can stop it.
+            with suppress(ProtocolError):
+                await session.send("Runtime.evaluate", script)  # It throws if the page has locked its globals.
 
     def close(self) -> None:
         self._tab.activity.acting = False
         for session, stop_listening in self._intercepting.items():
             stop_listening()
             session.tidy("Page.setInterceptFileChooserDialog", {"enabled": False})
-        for document, hooks in self._hooks.items():
-            if hooks and not document.frame.gone:
-                stop = {"objectId": hooks, "functionDeclaration": "function () { this.stop() }"}
-                document.session.tidy("Runtime.callFunctionOn", stop)
-                document.session.tidy("Runtime.releaseObject", {"objectId": hooks})
+        for document in self.documents:
+            document.tell("end", _CHANNEL)
 
     async def settle(self, questions: Questions, *, debounce: bool, timers: bool) -> Answers:
         """Short timers are awaited with `debounce`, and otherwise only while there is nothing to show.
@@ -165,16 +167,13 @@ class Settler:
 
     async def _probe(self, questions: Questions) -> _Activity:
         total, self._timers, self.invalid = _Activity(), [], {}
-        for document, hooks in self._hooks.items():
+        for document in self.documents:
             with suppress(DocumentGone):
                 if document.frame.id in self._tab.activity.navigations:
                     continue
-                # Timers first: one that fires between the two is then still waited for.
-                timers, state = await asyncio.gather(
-                    _read(document, hooks), document.call(_Activity, "activity", questions)
-                )
+                state = await document.call(_Activity, "activity", _CHANNEL, questions)
                 total.answers = state.answers
-                self._timers += timers
+                self._timers += state.timers
                 self.invalid |= {Element(document, field): message for field, message in state.invalid}
                 total.changes += state.changes
                 total.busy |= state.busy
@@ -186,14 +185,3 @@ class Settler:
                 while parent := self._tab.frames.parent(frame):
                     await self._tab.document(frame := parent).run("tick")
         return total
-
-
-async def _read(document: Document, hooks: str) -> list[_Timer]:
-    if not hooks:
-        return []
-    call = {"objectId": hooks, "functionDeclaration": "function () { return this.pending() }"}
-    options = {"awaitPromise": True, "returnByValue": True}
-    answer = await document.ask(document.session.send("Runtime.callFunctionOn", call | options))
-    with suppress(ScriptError, msgspec.ValidationError):  # The page's world is the page's to break.
-        return msgspec.convert(result_of(answer).get("value"), list[_Timer])
-    return []

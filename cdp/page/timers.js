@@ -1,6 +1,7 @@
 // Runs in the page's own world for the length of one action, the only place where timers show.
 // Reports the timers that the page set meanwhile, and whether the action's input led to each.
-(() => {
+// Our isolated world talks to it through events that are named after `channel`, which the page cannot guess.
+(channel) => {
   const pending = new Map();
   const fired = new Set();
   const restores = [];
@@ -55,21 +56,25 @@
     wrap(clearName, (clear, args) => (pending.delete(family + args[0]), clear.apply(window, args)));
   }
 
+  function report() {
+    const now = performance.now();
+    const timers = [...pending.values()].map(({ delay, caused, due }) => [delay, due - now, Number(caused)]);
+    performance.dispatchEvent(new CustomEvent(`${channel} answer`, { detail: timers.join(";") }));
+  }
+
   function stop() {
     stopped = true;
     restores.forEach((restore) => restore());
     clearTimeout(failsafe);
+    performance.removeEventListener(`${channel} ask`, report);
+    performance.removeEventListener(`${channel} stop`, stop);
   }
 
+  // On `performance`, since `document.open` drops the listeners of the window.
+  performance.addEventListener(`${channel} ask`, report);
+  performance.addEventListener(`${channel} stop`, stop);
   const failsafe = setTimeout(stop, 15000); // In case we never come back.
   track("setTimeout", "clearTimeout", "timer", false);
   track("setInterval", "clearInterval", "timer", true);
   track("requestAnimationFrame", "cancelAnimationFrame", "frame", false);
-  return {
-    stop,
-    async pending() {
-      await new Promise(nextTask);
-      return [...pending.values()].map(({ delay, caused, due }) => ({ delay, caused, left: due - performance.now() }));
-    },
-  };
-})();
+};

@@ -170,6 +170,19 @@ function transitionTime() {
   return Math.max(0, ...left);
 }
 
+/** What ../timers.js knows. It runs in the page's world, so its answer may be anything. */
+function pendingTimers(channel) {
+  let answer = "";
+  const listen = (event) => (answer = String(event.detail));
+  performance.addEventListener(`${channel} answer`, listen);
+  performance.dispatchEvent(new Event(`${channel} ask`));
+  performance.removeEventListener(`${channel} answer`, listen);
+  const timers = answer.split(";").map((each) => each.split(",").map(Number));
+  return timers
+    .filter((each) => each.length === 3 && each.every(Number.isFinite))
+    .map(([delay, left, caused]) => ({ delay, left, caused: Boolean(caused) }));
+}
+
 /** The subtrees to read again, each with whether its children were replaced wholesale, and the nodes that left. */
 function changedParts() {
   noteMutations(observer.takeRecords());
@@ -235,13 +248,14 @@ Object.assign(api, {
       ),
     ),
 
-  end() {
+  end(channel) {
+    performance.dispatchEvent(new Event(`${channel} stop`));
     endAction();
     guarded?.listeners.abort();
   },
 
   /** `questions` are other entry points with their arguments. They are answered unless a transition runs. */
-  async activity(questions) {
+  async activity(channel, questions) {
     await idle();
     if (!action) return {};
     const invalid = [...action.invalid]
@@ -251,6 +265,7 @@ Object.assign(api, {
     const answers = transition ? [] : Object.entries(questions).map(([name, args]) => [name, api[name](...args)]);
     return {
       answers: Object.fromEntries(answers),
+      timers: pendingTimers(channel),
       changes: action.shown,
       invalid,
       busy: Boolean(action.busy),
