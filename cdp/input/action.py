@@ -10,7 +10,7 @@ from ..errors import ActionError, DialogOpen, Disconnected, DocumentGone, NotYet
 from ..page.document import Document, Element
 from ..page.navigation import describe_failure
 from ..page.retry import persist
-from ..page.settle import Answers, Questions, Settler
+from ..page.settle import Answers, Keys, Questions, Settler
 from ..protocol.codec import Json, decode
 from ..snapshot.diff import Changes, note_surroundings, report_changes
 from ..snapshot.view import View
@@ -44,6 +44,7 @@ class Action:
         self.failed = False  # Some of it did not work; `lines` say what.
         self.submits = False  # It has failed if the browser finds the form invalid.
         self.fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text
+        self.keys: Keys | None = None  # Left for `settle` to await, which must come next.
         self._patient = patient
         self.reports = report
         self._wait_for = wait_for
@@ -112,8 +113,8 @@ class Action:
         """`last`: no more input is expected. What `also` asks of the page is answered if that is free."""
         wants_changes = last and self.reports and not self._wait_for
         questions = {**(also or {}), **({"changes": [True]} if wants_changes else {})}
-        self._read = None
-        answers = await self._settler.settle(questions, debounce=debounce, timers=timers)
+        keys, self.keys, self._read = self.keys, None, None
+        answers = await self._settler.settle(questions, keys, debounce=debounce, timers=timers)
         self._read = decode(answers["changes"], Changes) if "changes" in answers else None
         self._unsettled = not timers
         return answers

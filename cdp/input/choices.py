@@ -14,7 +14,7 @@ async def select_option(action: Action, target: str, values: Sequence[str]) -> N
     field = await find_field(action, target, hidden=True)
     action.unconfirmed = f"Selected in {field.name}."
     chosen = await choose(action, field, values)
-    await action.settle()
+    await action.settle(last=True)
     action.confirm(f"Selected in {field.name}: {await choice_outcome(action, field, chosen)}")
 
 

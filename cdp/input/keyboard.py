@@ -15,7 +15,7 @@ async def send_keys(session: CDPSession, events: Iterable[Json]) -> None:
     await asyncio.gather(*(session.post("Input.dispatchKeyEvent", event) for event in events))
 
 
-async def insert(session: CDPSession, text: str, *, last_by_key: bool = True) -> None:
+def insert(session: CDPSession, text: str, *, last_by_key: bool = True) -> asyncio.Future[list[Json]]:
     """Enter text in one go, and still wake whatever listens to keys."""
     down, up = stroke(CHARACTERS.get(text[-1]) or key_named(text[-1])._replace(key="Unidentified"))
     if last_by_key and text[-1] in CHARACTERS:
@@ -24,7 +24,7 @@ async def insert(session: CDPSession, text: str, *, last_by_key: bool = True) ->
         head, keys = text, [up]
         session.post("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Process", "windowsVirtualKeyCode": 229})
     inserted = [session.post("Input.insertText", {"text": head})] if head else []
-    await asyncio.gather(*inserted, *(session.post("Input.dispatchKeyEvent", event) for event in keys))
+    return asyncio.gather(*inserted, *(session.post("Input.dispatchKeyEvent", event) for event in keys))
 
 
 async def press_key(action: Action, combination: str, target: str | None) -> None:

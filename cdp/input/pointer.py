@@ -129,10 +129,11 @@ async def explain(view: View, aim: Aim, document: Document) -> str:
     return f"{sentence} Close that first (Escape often does), or click it with method=dom."
 
 
-async def reach(
-    action: Action, found: Found, verb: str, offset: Offset | None = None, *, pressing: bool = False
-) -> Spot:
-    located = await locate(action.view, found.element, offset, pressing=pressing)
+async def reach(action: Action, found: Found, verb: str, offset: Offset | None = None) -> Spot:
+    return await _spot(action, found, verb, await locate(action.view, found.element, offset))
+
+
+async def _spot(action: Action, found: Found, verb: str, located: Located) -> Spot:
     if isinstance(located, Spot):
         return located
     raise NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, *located)}")
@@ -183,27 +184,36 @@ class Click:
 async def click(action: Action, target: str | None, offset: Offset | None, how: Click) -> None:
     modifier_mask(how.modifiers)
 
+    async def look(element: Element) -> Located | None:
+        if offset:
+            await action.enter(element.document, element.id)
+            return None
+        aiming = locate(action.view, element, pressing=True)
+        return (await asyncio.gather(action.enter(element.document, element.id), aiming))[1]
+
     async def attempt() -> None:
         if target is None:
             if not offset:
                 raise UsageError("Give a target, or x and y.")
             return await _click_point(action, await viewport_spot(action.view, offset), offset, how)
-        found = await action.find(target)
+        found, located = await action.resolver.examine(target, look, "control", False)
         if offset and found.is_frame:
             return await _click_point(action, await reach(action, found, "clicked", offset), offset, how)
         if found.sort is Sort.ITEM and not offset:
             link = Element(found.element.document, await found.element.call(int, "mainLink"))
-            found = found if link == found.element else await action.resolver.found(link)
+            if link != found.element:
+                found, located = await action.resolver.found(link), None
         if found.description.facts.tag == "option":
             raise ActionError(f"{action.name(found)} is in a native list. Use browser_select_option.")
-        await press(action, found, how, offset, f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}")
+        located = located or await locate(action.view, found.element, offset, pressing=True)
+        await press(action, found, how, f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}", located)
 
     await action.persist(attempt)
 
 
-async def press(action: Action, found: Found, how: Click, offset: Offset | None = None, line: str = "") -> None:
+async def press(action: Action, found: Found, how: Click, line: str = "", located: Located | None = None) -> None:
     """One attempt at a click that is known to have reached its element."""
-    spot = await reach(action, found, "clicked", offset, pressing=True)
+    spot = await _spot(action, found, "clicked", located or await locate(action.view, found.element, pressing=True))
     action.did(line)
     await how.send(spot)
     verdict = await action.ask(found.element.document.call(str, "verdict"))

@@ -33,6 +33,7 @@ async def type_text(action: Action, target: str | None, text: str, *, append: bo
 
 
 async def enter_text(action: Action, field: Field, text: str, *, append: bool = False, slowly: bool = False) -> None:
+    """Settle afterwards: the last keys may still be on their way."""
     state = field.state
     text = text.replace("\r\n", "\n")
     if state.kind not in ("text", "editor", "picked", "segments"):
@@ -153,6 +154,8 @@ async def _replace(action: Action, field: Field, text: str, *, append: bool, by_
         for character in text:
             await insert(session, character)
             await action.ask(element.document.run("tick"))
+    elif not is_editor and not append:
+        action.keys = insert(session, text)
     elif not (is_editor and "\n" in text and await element.run("paste", text)):
         # Enter would send a chat message or indent code, and a last key would close a bracket.
         await insert(session, text, last_by_key=not is_editor)

@@ -28,6 +28,7 @@ _CHANNEL = secrets.token_hex(8)  # Between timers.js and the isolated world.
 
 Questions = Mapping[str, Sequence[object]]  # Page-side entry points, with their arguments.
 Answers = dict[str, msgspec.Raw]
+Keys = asyncio.Future[list[Json]]  # Input that is on its way, and ends with the action's only key coming up.
 
 
 class _Timer(Record):
@@ -90,13 +91,15 @@ class Settler:
         for document in self.documents:
             document.tell("end", _CHANNEL)
 
-    async def settle(self, questions: Questions, *, debounce: bool, timers: bool) -> Answers:
+    async def settle(self, questions: Questions, keys: Keys | None, *, debounce: bool, timers: bool) -> Answers:
         """Short timers are awaited with `debounce`, and otherwise only while there is nothing to show.
 
         In a tab without frames, the `questions` go along with each probe that may well be the last. If it was,
         their answers are returned, which saves the caller a round trip for each.
         """
         tab, activity = self._tab, self._tab.activity
+        questions = questions if len(tab.documents()) == 1 else {}
+        first = await self._probe_behind(keys, questions) if keys else None
         cap, lull = Deadline(CAP), Deadline(_LULL)
         answered: Deadline | None = None  # Running from the end of the action's requests.
         socket_wait: Deadline | None = None  # Running from its first WebSocket message.
@@ -112,8 +115,8 @@ class Settler:
                 self._since = activity.count
                 break
             count, was_waiting = activity.count, activity.is_waiting(self._since)
-            asked = questions if may_be_last and not was_waiting and len(tab.documents()) == 1 else {}
-            state = await tab.race(self._probe(asked), lambda: activity.navigation, cap.left)
+            asked = questions if may_be_last and not was_waiting else {}
+            state, first = first or await tab.race(self._probe(asked), lambda: activity.navigation, cap.left), None
             self._stuck = state is None and not activity.navigation and not await tab.responds(0.2)
             if state is None or tab.main is not self._top:
                 continue
@@ -165,13 +168,23 @@ class Settler:
     def can_read(self) -> bool:
         return not self._stuck and not self._tab.activity.navigation
 
-    async def _probe(self, questions: Questions) -> _Activity:
+    async def _probe_behind(self, keys: Keys, questions: Questions) -> _Activity | None:
+        """Await the keys, with a probe that waits for them in the page. None unless it did come behind them."""
+        tab, state = self._tab, None
+        count = tab.activity.count
+        if questions:
+            state = await tab.race(self._probe(questions, after_key=True), lambda: tab.activity.navigation, CAP)
+        is_behind = keys.done() and count == tab.activity.count
+        await keys
+        return state if is_behind and state and state.answers else None
+
+    async def _probe(self, questions: Questions, *, after_key: bool = False) -> _Activity:
         total, self._timers, self.invalid = _Activity(), [], {}
         for document in self.documents:
             with suppress(DocumentGone):
                 if document.frame.id in self._tab.activity.navigations:
                     continue
-                state = await document.call(_Activity, "activity", _CHANNEL, questions)
+                state = await document.call(_Activity, "activity", _CHANNEL, questions, after_key)
                 total.answers = state.answers
                 self._timers += state.timers
                 self.invalid |= {Element(document, field): message for field, message in state.invalid}

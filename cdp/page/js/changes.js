@@ -224,9 +224,11 @@ Object.assign(api, {
       values: fieldValues(),
       animations: new Set(allAnimations()),
       listeners: new AbortController(),
+      keyUp: Promise.withResolvers(),
     };
     for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: action.listeners.signal });
-    const { invalid, listeners } = action;
+    const { invalid, keyUp, listeners } = action;
+    addEventListener("keyup", keyUp.resolve, { capture: true, signal: listeners.signal });
     addEventListener("invalid", (event) => invalid.add(event.target), { capture: true, signal: listeners.signal });
     // DevTools hears of a link's download only once the server has answered.
     const noteDownload = (event) => event.downloadRequest !== null && (action.download = event);
@@ -254,8 +256,13 @@ Object.assign(api, {
     guarded?.listeners.abort();
   },
 
-  /** `questions` are other entry points with their arguments. They are answered unless a transition runs. */
-  async activity(channel, questions) {
+  /**
+   * `questions` are other entry points with their arguments. They are answered unless a transition runs.
+   * With `afterKey`, it first waits for a key to come up, and tells nothing if none does.
+   */
+  async activity(channel, questions, afterKey) {
+    if (afterKey && !(await Promise.race([action?.keyUp.promise, scheduler.postTask(() => {}, { delay: 20 })])))
+      return {};
     await idle();
     if (!action) return {};
     const invalid = [...action.invalid]
