@@ -106,7 +106,7 @@ async def settle_and_read(action: Action, field: Field, *, submit: bool = False)
     also = {"field": [field.element.id]}
     answers = await action.settle(debounce=not submit, timers=not submit, last=not submit, also=also)
     action.told.add(field.element)
-    return decode(answers["field"], State | None) if "field" in answers else await read_back(action, field)
+    return decode(answers["field"], State) if "field" in answers else await read_back(action, field)
 
 
 def shown(state: State) -> str:

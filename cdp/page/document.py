@@ -154,7 +154,7 @@ class Document:
         world = await self.ask(self.session.send("Page.createIsolatedWorld", params))
         self.context_id = world["executionContextId"]
         script = {"expression": _script(), "contextId": self.context_id}
-        self._installed = result_of(await self.ask(self.session.send("Runtime.evaluate", script)))["objectId"]
+        self._installed = str(result_of(await self.ask(self.session.send("Runtime.evaluate", script)))["objectId"])
         return self._installed
 
     async def _send(self, calls: list[_Call]) -> list[msgspec.Raw]:

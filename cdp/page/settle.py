@@ -35,6 +35,17 @@ class _Timer(Record):
     delay: float
     left: float
     caused: bool
+    is_answer: bool  # Not a timer: a worker's or a database's answer, and how long it is worth waiting for.
+
+    @property
+    def is_worth_naming(self) -> bool:
+        return self.caused and not self.is_answer and _FRAME_MS < self.delay <= _NAMED_MS
+
+
+class _Asking(Record):
+    questions: Questions
+    after_key: bool = False
+    awaits_frame: bool = False  # If the action has had no effect yet.
 
 
 class _Activity(Record):
@@ -115,8 +126,8 @@ class Settler:
                 self._since = activity.count
                 break
             count, was_waiting = activity.count, activity.is_waiting(self._since)
-            asked = questions if may_be_last and not was_waiting else {}
-            state, first = first or await tab.race(self._probe(asked), lambda: activity.navigation, cap.left), None
+            asking = _Asking(questions, awaits_frame=timers) if may_be_last and not was_waiting else _Asking({})
+            state, first = first or await self._look(asking, cap.left), None
             self._stuck = state is None and not activity.navigation and not await tab.responds(0.2)
             if state is None or tab.main is not self._top:
                 continue
@@ -148,7 +159,7 @@ class Settler:
                     is_near = timer.delay <= horizon or timer.left <= 2 * _FRAME_MS
                     due = timers and is_near and (timer.caused or bool(answered))
                 if due:
-                    waits.append(timer.left)
+                    waits.append(0 if timer.is_answer else timer.left)
             if not waits and count == activity.count:
                 return state.answers
             await asyncio.sleep(min(cap.left, 0.05, max(0.002, min(waits, default=0) / 1000)))
@@ -159,7 +170,7 @@ class Settler:
         activity = self._tab.activity
         work = [f"loading {each.url}" for each in activity.navigations.values() if each.number > self._since]
         work += [f"a request to {request.url}" for request in activity.requests_since(self._since)]
-        waits = [each.left for each in self._timers if each.caused and _FRAME_MS < each.delay <= _NAMED_MS]
+        waits = [each.left for each in self._timers if each.is_worth_naming]
         work += [f"a timer due in {max(0, min(waits)):.0f} ms"] if waits else []
         work += ["a script that keeps the page from responding"] * self._stuck
         return [clip(one_line(each), 120) for each in work]
@@ -170,21 +181,23 @@ class Settler:
 
     async def _probe_behind(self, keys: Keys, questions: Questions) -> _Activity | None:
         """Await the keys, with a probe that waits for them in the page. None unless it did come behind them."""
-        tab, state = self._tab, None
-        count = tab.activity.count
-        if questions:
-            state = await tab.race(self._probe(questions, after_key=True), lambda: tab.activity.navigation, CAP)
-        is_behind = keys.done() and count == tab.activity.count
+        count = self._tab.activity.count
+        state = await self._look(_Asking(questions, after_key=True), CAP) if questions else None
+        is_behind = keys.done() and count == self._tab.activity.count
         await keys
         return state if is_behind and state and state.answers else None
 
-    async def _probe(self, questions: Questions, *, after_key: bool = False) -> _Activity:
+    async def _look(self, asking: _Asking, seconds: float) -> _Activity | None:
+        """None if the page is leaving or does not answer."""
+        return await self._tab.race(self._probe(asking), lambda: self._tab.activity.navigation, seconds)
+
+    async def _probe(self, asking: _Asking) -> _Activity:
         total, self._timers, self.invalid = _Activity(), [], {}
         for document in self.documents:
             with suppress(DocumentGone):
                 if document.frame.id in self._tab.activity.navigations:
                     continue
-                state = await document.call(_Activity, "activity", _CHANNEL, questions, after_key)
+                state = await document.call(_Activity, "activity", _CHANNEL, asking)
                 total.answers = state.answers
                 self._timers += state.timers
                 self.invalid |= {Element(document, field): message for field, message in state.invalid}

@@ -1,17 +1,18 @@
 // Runs in the page's own world for the length of one action, the only place where timers show.
-// Reports the timers that the page set meanwhile, and whether the action's input led to each.
+// Reports the timers that the page set meanwhile, whether the action's input led to each, and the answers of
+// workers and databases that it still waits for.
 // Our isolated world talks to it through events that are named after `channel`, which the page cannot guess.
 (channel) => {
+  const ANSWER_MS = 300;
   const pending = new Map();
   const fired = new Set();
   const restores = [];
-  let inCausedTimer = false;
+  let inCausedTask = false;
   let stopped = false;
+  let answersDue = 0;
 
   const isCaused = () =>
-    inCausedTimer ||
-    window.event instanceof UIEvent ||
-    /^(input|change|submit|paste|message)$/.test(window.event?.type);
+    inCausedTask || window.event instanceof UIEvent || /^(input|change|submit|paste|message)$/.test(window.event?.type);
 
   function nextTask(callback) {
     const { port1, port2 } = new MessageChannel();
@@ -19,30 +20,51 @@
     port2.postMessage(0);
   }
 
-  function wrap(name, apply) {
-    const original = window[name];
+  /** What a callback awaits runs after it returns, still in this task. */
+  function noteCausedTask() {
+    if (stopped) return;
+    inCausedTask = true;
+    nextTask(() => (inCausedTask = false));
+  }
+
+  function wrap(owner, name, apply) {
+    const original = owner[name];
     const proxy = new Proxy(original, {
-      apply: (call, _, args) => (stopped ? Reflect.apply(call, window, args) : apply(call, args)),
+      apply: (call, self, args) => (stopped ? Reflect.apply(call, self, args) : apply(call.bind(self), args, self)),
     });
-    window[name] = proxy;
-    restores.push(() => window[name] === proxy && (window[name] = original));
+    owner[name] = proxy;
+    restores.push(() => owner[name] === proxy && (owner[name] = original));
+  }
+
+  /** A call that is answered by an event, on what it returns or else on its object. */
+  function follow(owner, name, types) {
+    wrap(owner, name, (call, args, self) => {
+      const result = call(...args);
+      const source = result ?? self;
+      const isPoll = window.event?.target === source && !inCausedTask;
+      if (!isCaused() || isPoll || !(source instanceof EventTarget)) return result;
+      // One allowance for a whole conversation, which may never end.
+      if (!answersDue || window.event instanceof UIEvent) answersDue = performance.now() + ANSWER_MS;
+      pending.set(source, { delay: ANSWER_MS, caused: true, due: answersDue, isAnswer: true });
+      const end = () => pending.delete(source) && noteCausedTask();
+      for (const type of types) source.addEventListener(type, end, { capture: true, once: true });
+      return result;
+    });
   }
 
   function track(setName, clearName, family, repeats) {
-    wrap(setName, (set, [callback, ...rest]) => {
+    wrap(window, setName, (set, [callback, ...rest]) => {
       const delay = Number(rest[0]) || 0;
-      if (typeof callback !== "function" || (repeats && delay > 50)) return set.call(window, callback, ...rest);
+      if (typeof callback !== "function" || (repeats && delay > 50)) return set(callback, ...rest);
       const caused = isCaused();
       const signature = `${delay} ${callback}`;
       const key =
         family +
-        set.call(
-          window,
+        set(
           function (...args) {
             if (!repeats) pending.delete(key);
             fired.add(signature);
-            // What the callback awaits runs after it returns, still in this task.
-            if (caused && !stopped) ((inCausedTimer = true), nextTask(() => (inCausedTimer = false)));
+            if (caused) noteCausedTask();
             return callback.apply(this, args);
           },
           ...rest,
@@ -53,12 +75,14 @@
         pending.set(key, { delay: repeats ? 0 : delay, caused, due: performance.now() + delay });
       return Number(key.slice(family.length));
     });
-    wrap(clearName, (clear, args) => (pending.delete(family + args[0]), clear.apply(window, args)));
+    wrap(window, clearName, (clear, args) => (pending.delete(family + args[0]), clear(...args)));
   }
 
   function report() {
     const now = performance.now();
-    const timers = [...pending.values()].map(({ delay, caused, due }) => [delay, due - now, Number(caused)]);
+    const timers = [...pending.values()]
+      .filter(({ due, isAnswer }) => !isAnswer || due > now)
+      .map(({ delay, caused, due, isAnswer = false }) => [delay, due - now, caused, isAnswer].map(Number));
     performance.dispatchEvent(new CustomEvent(`${channel} answer`, { detail: timers.join(";") }));
   }
 
@@ -77,4 +101,6 @@
   track("setTimeout", "clearTimeout", "timer", false);
   track("setInterval", "clearInterval", "timer", true);
   track("requestAnimationFrame", "cancelAnimationFrame", "frame", false);
+  follow(Worker.prototype, "postMessage", ["message", "error"]);
+  follow(IDBDatabase.prototype, "transaction", ["complete", "abort"]);
 };

@@ -197,10 +197,10 @@ const isDisabled = (element) =>
 
 /** A turn of the event loop. Timers would be clamped, and a hidden page draws no frames. */
 const tick = () => scheduler.postTask(() => {});
+const pause = (delay) => scheduler.postTask(() => {}, { delay });
 /** When the page has no task left to run, or soon if it always has one. */
-const idle = () =>
-  Promise.race([{ priority: "background" }, { delay: 10 }].map((how) => scheduler.postTask(() => {}, how)));
-const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), scheduler.postTask(() => {}, { delay: 50 })]);
+const idle = () => Promise.race([scheduler.postTask(() => {}, { priority: "background" }), pause(10)]);
+const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), pause(50)]);
 
 /** Number nodes that DevTools found, and learn of any closed shadow roots around them. */
 function adopt(...nodes) {

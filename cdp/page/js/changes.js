@@ -107,9 +107,10 @@ function neighbourhood(node) {
   return big < 0 ? line.at(-1) : line[Math.max(0, big - 1)];
 }
 
-function noteInput() {
+function noteInput(event) {
   const current = action;
   if (!current) return;
+  current.edited ||= event?.type === "input";
   current.inInput = true;
   tick().then(() => (current.inInput = false));
 }
@@ -179,8 +180,8 @@ function pendingTimers(channel) {
   performance.removeEventListener(`${channel} answer`, listen);
   const timers = answer.split(";").map((each) => each.split(",").map(Number));
   return timers
-    .filter((each) => each.length === 3 && each.every(Number.isFinite))
-    .map(([delay, left, caused]) => ({ delay, left, caused: Boolean(caused) }));
+    .filter((each) => each.length === 4 && each.every(Number.isFinite))
+    .map(([delay, left, caused, isAnswer]) => ({ delay, left, caused: caused > 0, isAnswer: isAnswer > 0 }));
 }
 
 /** The subtrees to read again, each with whether its children were replaced wholesale, and the nodes that left. */
@@ -260,10 +261,13 @@ Object.assign(api, {
    * `questions` are other entry points with their arguments. They are answered unless a transition runs.
    * With `afterKey`, it first waits for a key to come up, and tells nothing if none does.
    */
-  async activity(channel, questions, afterKey) {
-    if (afterKey && !(await Promise.race([action?.keyUp.promise, scheduler.postTask(() => {}, { delay: 20 })])))
-      return {};
+  async activity(channel, { questions, afterKey, awaitsFrame }) {
+    if (afterKey && !(await Promise.race([action?.keyUp.promise, pause(20)]))) return {};
     await idle();
+    // Observers and scroll listeners run with the next frame, and a view transition makes its change after that.
+    if (awaitsFrame && action && !action.shown && !action.edited) await nextFrame().then(idle);
+    const update = document.activeViewTransition?.updateCallbackDone;
+    if (update) await Promise.race([update, pause(200)]).then(idle, idle);
     if (!action) return {};
     const invalid = [...action.invalid]
       .filter((field) => !field.validity.valid)
@@ -271,7 +275,7 @@ Object.assign(api, {
     const transition = transitionTime();
     const answers = transition ? [] : Object.entries(questions).map(([name, args]) => [name, api[name](...args)]);
     return {
-      answers: Object.fromEntries(answers),
+      answers: Object.fromEntries(answers.filter(([, answer]) => answer)),
       timers: pendingTimers(channel),
       changes: action.shown,
       invalid,
@@ -292,7 +296,7 @@ Object.assign(api, {
           .some((each) => roots.has(each)),
     );
     const isSmall = (root) => !isElement(root) || hasFewer(root, SMALL);
-    if (ifSmall && (outermost.length > 3 || !outermost.every(isSmall))) return undefined;
+    if (ifSmall && (outermost.length > 3 || !outermost.every(isSmall))) return null;
     outermost.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
     const walk = outermost.length ? new Walk({}) : null;
     const patches = outermost.map((root) => ({
@@ -327,7 +331,7 @@ Object.assign(api, {
   async nextChange(ms) {
     const { promise, resolve } = Promise.withResolvers();
     waiters.add(resolve);
-    await Promise.race([promise, scheduler.postTask(() => {}, { delay: ms })]);
+    await Promise.race([promise, pause(ms)]);
     waiters.delete(resolve);
     const finite = (each) => each.playState === "running" && each.effect?.getComputedTiming().endTime < Infinity;
     return allAnimations().some(finite) ? ++changeCount : changeCount;

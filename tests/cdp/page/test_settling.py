@@ -18,7 +18,12 @@ EFFECTS = {
     "a transition": "out.ontransitionend = show; out.style.opacity = 0.9",
     "an animation by script": "let n = 0; const t = setInterval(() => (out.style.top = `${n}px`, ++n > 9 && (clearInterval(t), show())), 13)",
     "a step back in history": "history.pushState(0, '', '#x'); onpopstate = show; history.back()",
+    "a chain of tasks": "let n = 0; const c = new MessageChannel(); c.port1.onmessage = () => (++n < 20 ? c.port2.postMessage(0) : show()); c.port2.postMessage(0)",
+    "an observer": "new IntersectionObserver(show).observe(out)",
+    "a view transition": "document.startViewTransition(show)",
+    "a change, then a view transition": "out.style.color = 'red'; document.startViewTransition(show)",
 }
+WORKER = "new Worker(URL.createObjectURL(new Blob(['onmessage = (e) => setTimeout(() => postMessage(e.data), 50)'])))"
 
 
 @pytest.mark.parametrize("effect", EFFECTS)
@@ -27,6 +32,45 @@ async def test_the_effect_is_in_the_reply(agent, site, show, effect):
         const slow = '{site.page("x", delay=0.15)}', show = () => (out.textContent = 'Finished');
         go.onclick = () => {{ {EFFECTS[effect]} }}</script>""")
     assert (await agent.click(target="Go")).splitlines()[1:] == ["- text: Finished"]
+
+
+async def test_typing_waits_for_a_worker_and_a_database(agent, show):
+    await show(f"""<input aria-label=Search><p id=out></p><script>
+        const field = document.querySelector("input"), worker = {WORKER}, opening = indexedDB.open("words");
+        opening.onupgradeneeded = () => opening.result.createObjectStore("words");
+        opening.onsuccess = () => worker.postMessage("");
+        worker.onmessage = ({{ data }}) => {{
+            if (!data) return (document.title = "ready");
+            const saving = opening.result.transaction("words", "readwrite");
+            for (let key = 0; key < 100; key++) saving.objectStore("words").put(data, key);
+            saving.oncomplete = () => (out.textContent = `Found ${{data}}`);
+        }};
+        field.oninput = () => worker.postMessage(field.value)</script>""")
+    await agent.wait_for(title="ready")
+    assert (await agent.type(target="Search", text="x")).splitlines()[1:] == ["- text: Found x"]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"const worker = {WORKER}; oninput = worker.onmessage = () => worker.postMessage(1)",
+        "const c = new MessageChannel(); (c.port1.onmessage = () => c.port2.postMessage(0))()",
+        "addEventListener('keyup', (event) => event.stopImmediatePropagation(), true)",
+        "var performance = 1; class Worker {}; oninput = () => setTimeout(() => {}, 1)",
+    ],
+    ids=["an endless conversation", "endless tasks", "a swallowed key", "reused names"],
+)
+async def test_typing_ends_with_nothing_pending(agent, show, script):
+    await show(f"<input aria-label=Name><script>{script}</script>")
+    assert re.fullmatch(r'Typed into textbox "Name" \S+: "Ada"', await agent.type(target="Name", text="Ada"))
+
+
+async def test_what_a_failed_action_changed_is_in_the_next_reply(agent, show):
+    await show(
+        "<input aria-label=Age oninput='value = ``; out.textContent = `Digits only`'><p id=out></p><button>Go</button>"
+    )
+    assert "did not keep the text" in await agent.fails("type", target="Age", text="x")
+    assert "- text: Digits only" in await agent.click(target="Go")
 
 
 async def test_clocks_and_polls_are_neither_awaited_nor_reported(agent, site, show):
@@ -54,14 +98,13 @@ async def test_a_late_change_is_in_the_next_reply(agent, show):
     assert "- text: Late" in await agent.click(target="Other")
 
 
-async def test_nothing_of_ours_stays_in_the_page(agent, show):
-    await show(
-        "<button>Go</button><script>before = [setTimeout, requestAnimationFrame, Object.keys(window).length + 1]</script>"
-    )
-    assert "Nothing changed." in await agent.click(target="Go")
-    assert await agent.js(
-        "[setTimeout, requestAnimationFrame, Object.keys(window).length].every((each, at) => each === before[at])"
-    )
+@pytest.mark.parametrize("effect", ["", "document.write(1); document.close()"])
+async def test_nothing_of_ours_stays_in_the_page(agent, show, effect):
+    await show(f"""<button onclick="{effect}">Go</button><script>
+        const now = () => [setTimeout, requestAnimationFrame, Worker.prototype.postMessage, Object.keys(window).length];
+        const before = now()</script>""")
+    assert ("Nothing changed." in await agent.click(target="Go")) == (not effect)
+    assert await agent.js("now().every((each, at) => each === before[at])")
 
 
 async def test_a_slow_navigation_is_named_then_shown(agent, site, show):

@@ -50,6 +50,18 @@ async def wired():
         await connection.close()
 
 
+async def test_a_clean_up_keeps_its_place_and_leaves_by_itself(wired):
+    connection, peer = wired
+    connection.root.tidy("First", {})
+    connection.root.post("Second")
+    assert [(await peer.next())["method"] for _ in range(2)] == ["First", "Second"]
+    connection.root.tidy("Alone", {})
+    assert (await peer.next())["method"] == "Alone"
+    connection.root.tidy("Last", {})
+    await connection.close()
+    assert (await peer.next())["method"] == "Last"
+
+
 async def test_commands_leave_in_order_and_answers_find_their_callers(wired):
     connection, peer = wired
     sent = [connection.root.send("Echo", {"n": n}) for n in range(200)]
