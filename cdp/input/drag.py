@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ..errors import ActionError, UsageError
+from ..page.document import Document, Element
 from ..page.geometry import Box, Hop, Point, hops, to_top
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
@@ -14,6 +15,7 @@ from .resolver import Found
 
 Position = Literal["on", "before", "after"]
 _STEPS = 6
+_NUDGES = 9
 _DWELL_FRAMES = 3  # Sortable lists look at the pointer on a timer of their own.
 
 
@@ -35,6 +37,21 @@ class _Gesture:
             self._entered = True
             await self.drag("dragEnter")
         await self.drag("dragOver")
+
+    async def dwell(self, point: Point, zone: Document) -> None:
+        for _ in range(_DWELL_FRAMES):
+            await self.move(point)
+            await zone.run("drawn")
+        await self.move(point)
+
+    async def seek_slot(self, goal: Element, after: bool) -> None:
+        """Move on until the slot that a sortable list has opened is on the wanted side of the goal."""
+        start = self.point
+        for _ in range(_NUDGES):
+            if not (step := await goal.run("nudge", after)):
+                return
+            await self.dwell(Point(self.point.x + step[0], self.point.y + step[1]), goal.document)
+        await self.dwell(start, goal.document)
 
     def drag(self, kind: str) -> asyncio.Future[Json]:
         params = {"type": kind, "x": self.point.x, "y": self.point.y, "data": self.data}
@@ -67,15 +84,15 @@ async def drag(
         if not goal:
             return in_session(start.path, Point(start.point.x + dx, start.point.y + dy))
         document = goal.element.document
-        if not (area := await goal.element.run("dropBox", position != "on")):
+        if not (point := await goal.element.run("dropPoint", position)):
             action.lines.pop()
             raise ActionError(f"{action.name(goal)} left the page during the drag. Take a new browser_snapshot.")
-        box, sideways = Box(*area[0]), area[1]
-        share = {"on": 0.5, "before": 0.1, "after": 0.9}[position]
-        point = box.at(share, 0.5) if sideways else box.at(0.5, share)
-        return in_session(await hops(tab, document), Point(point.x + dx, point.y + dy))
+        return in_session(await hops(tab, document), Point(point[0] + dx, point[1] + dy))
 
     before = await source.element.run("box")
+    beside = goal.element if goal and position != "on" else None
+    if beside:
+        await beside.run("startDrop", source.element.id * (start.document is beside.document))
     gesture = _Gesture(session, in_session(start.path, start.point))
     way = f"{'onto' if position == 'on' else position} {action.name(goal)}" if goal else f"by dx={dx:g}, dy={dy:g}"
     action.did(f"Dragged {action.name(source)} {way}.")
@@ -93,22 +110,40 @@ async def drag(
         await zone.run("dropAccepted")
         for step in range(1, _STEPS + 1):
             await gesture.move(Box(*origin, end.x - origin.x, end.y - origin.y).at(step / _STEPS, step / _STEPS))
-        for _ in range(_DWELL_FRAMES):
-            await zone.run("drawn")
-            await gesture.move(end)
-        if gesture.data and not await zone.run("dropAccepted"):
-            action.lines.pop()
-            raise ActionError(f"Nothing takes {action.name(source)} there, so the drag was cancelled.")
-        dropped = True
+        await gesture.dwell(end, zone)
+        if beside and not (dx or dy):
+            await gesture.seek_slot(beside, position == "after")
+        dropped = not gesture.data or await zone.run("dropAccepted")
     finally:
         stop_listening()
         sent = [gesture.drag("drop" if dropped else "dragCancel")] if gesture.data else []
         sent.append(mouse(session, "mouseReleased", gesture.point, "left", clickCount=1))
         session.post("Input.setInterceptDrags", {"enabled": False})
     await asyncio.gather(*sent)
-    if not goal:  # No text changes when something is moved or resized.
-        await action.settle()
-        if (after := await action.ask(source.element.run("box"))) and before:
-            x, y, width, height = (round(new - old) for old, new in zip(before, after, strict=True))
-            effects = [f"moved by {x}, {y}"] * bool(x or y) + [f"grew by {width}, {height}"] * bool(width or height)
-            action.lines.append(f"It {' and '.join(effects) or 'has the same place and size'}.")
+    landed = await _has_landed(action, beside, position == "after") if beside and not (dx or dy) else None
+    if not dropped and not landed:  # A list may keep the order that it showed during a cancelled drag.
+        action.failed = True
+        action.lines[-1] = f"Nothing takes {action.name(source)} there, so the drag was cancelled."
+    elif landed is False:
+        action.failed = True
+        action.lines.append(f"It did not land right {position} that. Check the order, and that the list can be sorted.")
+    elif not goal:
+        await _tell_shift(action, source.element, before)
+
+
+async def _has_landed(action: Action, goal: Element, after: bool) -> bool | None:
+    """None if the page does not tell. Some lists take the new order only after a timer."""
+    for debounce in (False, True):
+        await action.settle(debounce=debounce)
+        if (landed := await action.ask(goal.call(bool, "hasLanded", after))) is not False:
+            break
+    return landed
+
+
+async def _tell_shift(action: Action, element: Element, before: list[float] | None) -> None:
+    """No text changes when something is moved or resized."""
+    await action.settle()
+    if (after := await action.ask(element.run("box"))) and before:
+        x, y, width, height = (round(new - old) for old, new in zip(before, after, strict=True))
+        effects = [f"moved by {x}, {y}"] * bool(x or y) + [f"grew by {width}, {height}"] * bool(width or height)
+        action.lines.append(f"It {' and '.join(effects) or 'has the same place and size'}.")

@@ -240,23 +240,6 @@ Object.assign(api, {
     return box && [box.left, box.top, box.width, box.height];
   },
 
-  /** Where to drop, and whether the element's siblings run sideways. */
-  dropBox(id, beside) {
-    let element = elementOf(id);
-    if (!element) return null;
-    // Beside an item's text means beside the item.
-    const text = dom(element).textContent.trim();
-    if (beside && text) element = lineage(element, 4).findLast((each) => dom(each).textContent.trim() === text);
-    if (findPoint(element).problem === "offscreen") element.scrollIntoView({ block: "center", behavior: "instant" });
-    const [own, other] = [element, element.nextElementSibling ?? element.previousElementSibling].map((each) =>
-      each?.getBoundingClientRect(),
-    );
-    return [
-      [own.left, own.top, own.width, own.height],
-      Boolean(other) && Math.abs(own.left - other.left) > Math.abs(own.top - other.top),
-    ];
-  },
-
   /** A point given from the viewport's corner, scrolled to if it lies beyond the viewport. */
   bringIntoView({ x, y, relative }) {
     if (relative) return [Math.min(x * innerWidth, innerWidth - 1), Math.min(y * innerHeight, innerHeight - 1), false];

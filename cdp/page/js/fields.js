@@ -84,8 +84,6 @@ function announce(element) {
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-let dropWatch = null;
-
 Object.assign(api, {
   field(id) {
     const element = elementOf(id) && fieldFor(elementOf(id));
@@ -167,14 +165,5 @@ Object.assign(api, {
   leave(id) {
     noteInput();
     elementOf(id)?.blur();
-  },
-
-  /** Tell whether anything took up the drag since the last call. */
-  dropAccepted() {
-    const accepted = Boolean(dropWatch?.event?.defaultPrevented);
-    dropWatch?.listeners.abort();
-    const state = (dropWatch = { listeners: new AbortController() });
-    addEventListener("dragover", (event) => (state.event = event), { capture: true, signal: state.listeners.signal });
-    return accepted;
   },
 });

@@ -14,13 +14,56 @@ async def test_an_html_drag_carries_its_data(agent, show):
     assert await agent.js("held") == 0
 
 
+async def sort_about(agent):
+    """To both sides of a goal, in both directions."""
+    for name, position, goal, order in [
+        ("Ant", "after", "Cat", "Bee Cat Ant Dog"),
+        ("Dog", "before", "Cat", "Bee Dog Cat Ant"),
+        ("Bee", "before", "Ant", "Dog Cat Bee Ant"),
+        ("Ant", "after", "Dog", "Dog Ant Cat Bee"),
+    ]:
+        await agent.drag(target=name, to=goal, position=position)
+        assert await agent.js("model()") == order.split()
+
+
 @pytest.mark.parametrize("options", ["{}", "{forceFallback: true}"])
 async def test_a_sortable_list(agent, library, options):
     await library("sortable", options)
-    await agent.drag(target="Ant", to="Cat", position="after")
-    assert await agent.js("model()") == ["Bee", "Cat", "Ant", "Dog"]
-    await agent.drag(target="Dog", to="Bee", position="before")
-    assert await agent.js("model()") == ["Dog", "Bee", "Cat", "Ant"]
+    await sort_about(agent)
+
+
+@pytest.mark.parametrize("kind", ["dndKit", "pangea"])
+async def test_a_list_that_shifts_its_cards(agent, site, bundle, kind):
+    page = site.page(f"<!doctype html><div id=root></div><script src={bundle.replace('fixtures', 'lists')}></script>")
+    await agent.navigate(url=f"{page}#{kind}")
+    await sort_about(agent)
+
+
+async def test_a_list_that_only_marks_the_place(agent, show):
+    cards = "".join(
+        f"<li draggable=true><h4>{name}</h4><p>An animal<p>of some size" for name in ("Ant", "Bee", "Cat", "Dog")
+    )
+    await show(f"""<ul id=list>{cards}</ul><script>let held; const line = document.createElement("hr");
+        const model = () => [...list.querySelectorAll("h4")].map((each) => each.textContent);
+        line.style = "margin: 0";
+        list.ondragstart = (event) => (held = event.target);
+        list.ondrop = () => line.replaceWith(held);
+        list.ondragover = (event) => {{
+            const isBelow = (box) => event.clientY < box.top + box.height / 2;
+            list.insertBefore(line, [...list.querySelectorAll("li")].find((each) => isBelow(each.getBoundingClientRect())));
+            return false }}</script>""")
+    await sort_about(agent)
+
+
+async def test_a_list_that_keeps_its_order_fails(agent, library):
+    await library("sortable", "{sort: false, forceFallback: true}")
+    assert "did not land right after" in await agent.fails("drag", target="Ant", to="Cat", position="after")
+
+
+async def test_a_copy_counts_as_landed(agent, show):
+    await show("""<ul><li draggable=true>Ant</ul><ul ondragover="return false"
+        ondrop="event.target.insertAdjacentHTML('afterend', '<li>Ant')"><li>Bee<li>Cat</ul>""")
+    assert "did not land" not in await agent.drag(target="Ant", to="Bee", position="after")
 
 
 async def test_a_slider_in_a_cross_site_frame(agent, site, show):
