@@ -25,9 +25,18 @@ const HEADINGS = "h1, h2, h3, h4, [role=heading]";
 const GRIDS = "[role=grid], [role=treegrid], [role=table]";
 let guarded = null;
 
+/** A combobox's input may lie under what shows the choice, or let the mouse through. Its box takes the press. */
+function isInOwnBox(hit, input) {
+  if (!is(input, "input[role=combobox]")) return false;
+  const box = closest(parentOf(input), "[role=combobox]") ?? parentOf(input);
+  const [own, other] = [box, hit].map((each) => each.getBoundingClientRect());
+  const isInside = within(hit, box) && own.height < 100 && other.height <= own.height;
+  return isInside && within(input, closest(hit, CONTROLS) ?? input) && getComputedStyle(box).pointerEvents !== "none";
+}
+
 /** Whether a press on `hit` reaches `element`, and not some other control inside it. */
 function reaches(hit, element) {
-  if (closest(hit, "label")?.control === element) return true;
+  if (closest(hit, "label")?.control === element || isInOwnBox(hit, element)) return true;
   const isSeeThrough = () => !is(element, CONTROLS) && getComputedStyle(element).pointerEvents === "none";
   if (within(element, hit) && isSeeThrough()) return true;
   // A link whose ::after is stretched over its card takes the presses on the card's text.

@@ -62,3 +62,12 @@ async def test_a_combobox_that_is_rebuilt_does_not_end_the_form(agent, show):
     )
     await agent.fill_form(fields=[{"target": "A", "value": "x"}, {"target": "B", "value": "y"}])
     assert await agent.js("b.value") == "y"
+
+
+async def test_a_click_on_a_buried_input_goes_to_its_box(agent, show):
+    await show("""<div style="position: relative; width: 200px" onclick="this.after(` Opened by ${event.target.tagName}`)">
+        <input role=combobox aria-label=Fruit style="width: 190px">
+        <span style="position: absolute; inset: 0"><button style="width: 70%; height: 100%">Remove</button></span></div>""")
+    assert "Opened by SPAN" in await agent.click(target="Fruit")
+    await show("<p><input role=combobox aria-label=Fruit><i style='position: fixed; inset: 0'>Wait</i>")
+    assert "is covered" in await agent.fails("click", target="Fruit")
