@@ -13,7 +13,11 @@ def controls(site: Site, host: str = "a") -> str:
     links = "".join(f"<li><a href='#{word}'>{word.title()}</a>" for word in _WORDS[:10])
     return f"""<title>Bench</title><h1>Workbench</h1><script>let n = 0; const show = (x) => (out.textContent = `Result ${{x}}.`)</script>
         <p><button onclick="show(++n)">Add</button> <button onclick="fetch('{slow}').then((r) => r.text()).then(() => show(++n))">Load</button>
-        <p><label>Name <input oninput="show(this.value)"></label><p id=out>Nothing yet</p><nav><ul>{links}</ul></nav>"""
+        {field("Name")}<p id=out>Nothing yet</p><nav><ul>{links}</ul></nav>"""
+
+
+def field(name: str) -> str:
+    return f'<p><label>{name} <input oninput="show(this.value)"></label>'
 
 
 def table(rows: int) -> str:

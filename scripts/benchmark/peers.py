@@ -12,13 +12,29 @@ from functools import partial
 from harness.site import Site
 
 from . import pages
-from .servers import OURS, Failed, Server, count_tokens, list_tokens
+from .servers import OURS, Failed, Request, Server, count_tokens, list_tokens
 
 _ROUNDS = 3
 _PHASES = 10  # Screenshots in a round, each at another moment of a frame.
 _REST = 0.3  # For the browser that had its turn to finish drawing.
 
 Samples = dict[str, list[float]]  # By the server's name.
+Step = Callable[[Server, int], Awaitable[tuple[Request, str]]]  # The nth action, and the result that it shows.
+
+
+def _click(name: str) -> Step:
+    async def step(server: Server, number: int) -> tuple[Request, str]:
+        return server.kind.click(await server.ref("button", name)), str(number)
+
+    return step
+
+
+def _fill(words: str, *names: str) -> Step:
+    async def step(server: Server, number: int) -> tuple[Request, str]:
+        ref, text = await server.ref("textbox", names[number % len(names)]), f"{words}{number}"
+        return server.kind.fill(ref, text), text
+
+    return step
 
 
 async def timed(work: Awaitable[object]) -> float:
@@ -41,16 +57,19 @@ class Run:
     async def actions(self) -> None:
         small = pages.controls(self.site)
 
-        async def row(label: str, html: str, name: str, *, see: bool = True, minus: float = 0) -> None:
-            self.results[label] = await self._medians(partial(self._act, html, name, see, minus))
+        async def row(label: str, html: str, step: Step, *, see: bool = True, minus: float = 0) -> None:
+            self.results[label] = await self._medians(partial(self._act, html, step, see, minus))
 
-        await row("A bare click", small, "Add", see=False)
-        await row("Click and see, small page", small, "Add")
+        await row("A bare click", small, _click("Add"), see=False)
+        await row("Click and see, small page", small, _click("Add"))
         self.results["Tokens to click and see"] = self._tokens()
-        await row("Fill and see", small, "Name")
-        await row("Click and see, beside 300 rows", small + pages.table(300), "Add")
-        await row("Click and see, 3 frames deep", pages.three_frames_deep(self.site), "Add")
-        await row("Click that fetches, beyond its 150 ms", small, "Load", minus=150)
+        await row("Fill and see", small, _fill("", "Name"))
+        await row(
+            "Fill words into two fields in turn", small + pages.field("City"), _fill("Main Street ", "Name", "City")
+        )
+        await row("Click and see, beside 300 rows", small + pages.table(300), _click("Add"))
+        await row("Click and see, 3 frames deep", pages.three_frames_deep(self.site), _click("Add"))
+        await row("Click that fetches, beyond its 150 ms", small, _click("Load"), minus=150)
 
     async def seeing(self) -> None:
         times, tokens = [], []
@@ -88,16 +107,15 @@ class Run:
     async def _leave(self, server: Server) -> None:
         await server.call(server.kind.open(self.site.page("<p>Between")))
 
-    async def _act(self, html: str, name: str, see: bool, minus: float, server: Server) -> list[float]:
+    async def _act(self, html: str, step: Step, see: bool, minus: float, server: Server) -> list[float]:
         kind, times = server.kind, []
         await server.call(kind.open(self.site.page(html)))
         for number in range(1, self.repeats + 2):
-            ref = await server.ref("textbox" if name == "Name" else "button", name)
-            request = kind.fill(ref, str(number)) if name == "Name" else kind.click(ref)
+            request, result = await step(server, number)
             start = time.perf_counter()
-            self._replies[kind.name] = await server.until_seen(request, f"Result {number}." if see else "")
+            self._replies[kind.name] = await server.until_seen(request, f"Result {result}." if see else "")
             times.append(1000 * (time.perf_counter() - start) - minus)
-        await server.until_seen(kind.snapshot, f"Result {number}.")
+        await server.until_seen(kind.snapshot, f"Result {result}.")
         return times[1:]
 
     async def _open_and_see(self, url: str, server: Server) -> list[float]:
