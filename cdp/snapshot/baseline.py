@@ -27,24 +27,38 @@ class Baseline:
         return _entries(self._top)
 
     def __contains__(self, node_id: int) -> bool:
-        return node_id in self._index
+        return self.get(node_id) is not None
 
     def get(self, node_id: int) -> Node | None:
+        if root := self._root(node_id):
+            return root
         return self._index[node_id][0] if node_id in self._index else None
 
     def apply(self, patch: Patch) -> tuple[list[Node], list[Node]]:
         """Take a patch in. Gives the subtree before and after, as far as both were read."""
+        if old := self._root(patch.id):
+            self._top.children = list(patch.nodes)
+            vars(self).pop("_index", None)
+        else:
+            old = self._graft(patch)
+        if old and patch.nodes and not patch.rebuilt:
+            return [_read_in_both(old, patch.nodes[0])], [_read_in_both(patch.nodes[0], old)]
+        return [old] if old else [], patch.nodes
+
+    def _root(self, node_id: int) -> Node | None:
+        """A small page is always read whole, and so needs no index."""
+        nodes = self._top.children
+        return nodes[0] if len(nodes) == 1 and nodes[0].id == node_id else None
+
+    def _graft(self, patch: Patch) -> Node | None:
         old, parent = self._index.get(patch.id) or (None, self.get(patch.parent) or self._top)
-        before = [old] if old else []
-        for node in descend(before):
+        for node in descend([old] if old else []):
             self._index.pop(node.id, None)
         at = next((at for at, child in enumerate(parent.children) if child is old), len(parent.children))
         parent.children[at : at + 1] = patch.nodes
         for node in patch.nodes:
             self._index.update({node.id: (node, parent)} | _entries(node))
-        if old and patch.nodes and not patch.rebuilt:
-            return [_read_in_both(old, patch.nodes[0])], [_read_in_both(patch.nodes[0], old)]
-        return before, patch.nodes
+        return old
 
 
 def _entries(top: Node) -> dict[int, tuple[Node, Node]]:

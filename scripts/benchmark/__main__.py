@@ -55,7 +55,7 @@ async def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench")
     parser.add_argument("--pages", type=Path, help="A folder of saved .html pages. Default: generated ones")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="The parts to run")
-    parser.add_argument("--repeats", type=int, default=5, help="For each action, in each of three rounds")
+    parser.add_argument("--repeats", type=int, default=5, help="For each action, in each round")
     parser.add_argument("--no-peers", action="store_true", help="Run tabwire alone")
     parser.add_argument("--chart", type=Path, help="Also draw the comparison into this SVG file")
     options = parser.parse_args()

@@ -15,6 +15,7 @@ from . import pages
 from .servers import OURS, Failed, Request, Server, count_tokens, list_tokens
 
 _ROUNDS = 3
+_CLOSE_ROUNDS = 12  # For rows where all are so quick that one slow second would decide.
 _PHASES = 10  # Screenshots in a round, each at another moment of a frame.
 _REST = 0.3  # For the browser that had its turn to finish drawing.
 
@@ -57,16 +58,17 @@ class Run:
     async def actions(self) -> None:
         small = pages.controls(self.site)
 
-        async def row(label: str, html: str, step: Step, *, see: bool = True, minus: float = 0) -> None:
-            self.results[label] = await self._medians(partial(self._act, html, step, see, minus))
+        async def row(
+            label: str, html: str, step: Step, *, see: bool = True, minus: float = 0, rounds: int = _ROUNDS
+        ) -> None:
+            self.results[label] = await self._medians(partial(self._act, html, step, see, minus), rounds)
 
         await row("A bare click", small, _click("Add"), see=False)
         await row("Click and see, small page", small, _click("Add"))
         self.results["Tokens to click and see"] = self._tokens()
-        await row("Fill and see", small, _fill("", "Name"))
-        await row(
-            "Fill words into two fields in turn", small + pages.field("City"), _fill("Main Street ", "Name", "City")
-        )
+        await row("Fill and see", small, _fill("", "Name"), rounds=_CLOSE_ROUNDS)
+        words = _fill("Main Street ", "Name", "City")
+        await row("Fill words into two fields in turn", small + pages.field("City"), words, rounds=_CLOSE_ROUNDS)
         await row("Click and see, beside 300 rows", small + pages.table(300), _click("Add"))
         await row("Click and see, 3 frames deep", pages.three_frames_deep(self.site), _click("Add"))
         await row("Click that fetches, beyond its 150 ms", small, _click("Load"), minus=150)
@@ -81,7 +83,7 @@ class Run:
             self.results[label] = {name: statistics.geometric_mean(page[name] for page in each) for name in names}
         table = self.site.page(pages.table(5000))
         self.results["Open and see 5,000 rows"] = await self._medians(partial(self._open_and_see, table))
-        self.results["Viewport screenshot"] = await self._medians(self._screenshots)
+        self.results["Viewport screenshot"] = await self._medians(self._screenshots, _CLOSE_ROUNDS)
 
     async def size(self) -> None:
         self.results["Tokens of the tool list"] = {
@@ -92,9 +94,11 @@ class Run:
             each.kind.name: each.megabytes() for each in self.servers if not each.kind.close
         }
 
-    async def _medians(self, measure: Callable[[Server], Awaitable[list[float]]]) -> dict[str, float]:
+    async def _medians(
+        self, measure: Callable[[Server], Awaitable[list[float]]], rounds: int = _ROUNDS
+    ) -> dict[str, float]:
         samples: Samples = defaultdict(list)
-        for server in self.servers * _ROUNDS:
+        for server in self.servers * rounds:
             with suppress(*[Failed] * (server.kind is not OURS)):
                 samples[server.kind.name] += await measure(server)
             await self._leave(server)
