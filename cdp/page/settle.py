@@ -126,7 +126,8 @@ class Settler:
                 self._since = activity.count
                 break
             count, was_waiting = activity.count, activity.is_waiting(self._since)
-            asking = _Asking(questions, awaits_frame=timers) if may_be_last and not was_waiting else _Asking({})
+            hopeful = _Asking(questions, awaits_frame=timers and not self.choosers)
+            asking = hopeful if may_be_last and not was_waiting else _Asking({})
             state, first = first or await self._look(asking, cap.left), None
             self._stuck = state is None and not activity.navigation and not await tab.responds(0.2)
             if state is None or tab.main is not self._top:
@@ -181,6 +182,7 @@ class Settler:
 
     async def _probe_behind(self, keys: Keys, questions: Questions) -> _Activity | None:
         """Await the keys, with a probe that waits for them in the page. None unless it did come behind them."""
+        keys.add_done_callback(lambda _: keys.cancelled() or keys.exception())  # A dialog fails the probe first.
         count = self._tab.activity.count
         state = await self._look(_Asking(questions, after_key=True), CAP) if questions else None
         is_behind = keys.done() and count == self._tab.activity.count
