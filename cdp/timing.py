@@ -2,7 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class Deadline:
@@ -38,3 +41,10 @@ class Signal:
         except TimeoutError:
             return False
         return True
+
+
+def unwatched(work: Awaitable[T]) -> asyncio.Future[T]:
+    """Start work whose failure nobody has to collect."""
+    future = asyncio.ensure_future(work)
+    future.add_done_callback(lambda _: future.cancelled() or future.exception())
+    return future

@@ -1,7 +1,7 @@
 """Our isolated world in one document: the page-side scripts, and handles on elements."""
 
 import asyncio
-from collections.abc import Awaitable, Coroutine, Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -12,6 +12,7 @@ import msgspec
 from ..errors import Disconnected, DocumentGone, ProtocolError, ScriptError
 from ..protocol.codec import Json, decode
 from ..protocol.connection import CDPSession
+from ..timing import unwatched
 from .console import describe_exception
 from .frames import Frame
 
@@ -44,10 +45,10 @@ class Document:
         self.session = session
         self.context_id = 0
         self.owner: Element | None = None  # The iframe element, once known.
-        self._api: asyncio.Task[str] | None = None
+        self._api: asyncio.Future[str] | None = None
         self._installed = self._root = ""
         self._backend_ids: dict[int, int] = {}
-        self._batch: tuple[list[_Call], asyncio.Task[list[msgspec.Raw]]] | None = None
+        self._batch: tuple[list[_Call], asyncio.Future[list[msgspec.Raw]]] | None = None
 
     async def call(self, kind: type[T], name: str, *args: object) -> T:
         """Call an entry point of the page-side scripts."""
@@ -75,7 +76,7 @@ class Document:
             self._batch = None
             return await self._send(calls) if calls else []
 
-        self._batch = calls, _unwatched(send())
+        self._batch = calls, unwatched(send())
 
     async def run(self, name: str, *args: object) -> Any:
         return await self.call(object, name, *args)
@@ -130,10 +131,10 @@ class Document:
         """The remote object that holds the scripts' entry points."""
         return self._installed or await asyncio.shield(self.prepare())
 
-    def prepare(self) -> asyncio.Task[str]:
+    def prepare(self) -> asyncio.Future[str]:
         """Start to install the scripts, once."""
         if not self._api or (self._api.done() and (self._api.cancelled() or self._api.exception())):
-            self._api = _unwatched(self._install())
+            self._api = unwatched(self._install())
         return self._api
 
     async def ask(self, command: Awaitable[T]) -> T:
@@ -166,13 +167,6 @@ class Document:
             raise DocumentGone
         params = {"objectId": await self.ready(), "functionDeclaration": function, "arguments": arguments, **options}
         return result_of(await self.ask(self.session.send("Runtime.callFunctionOn", params)))
-
-
-def _unwatched(work: Coroutine[object, None, T]) -> asyncio.Task[T]:
-    """A task whose failure nobody has to collect."""
-    task = asyncio.create_task(work)
-    task.add_done_callback(lambda _: task.cancelled() or task.exception())
-    return task
 
 
 def result_of(answer: Json) -> Json:

@@ -13,7 +13,7 @@ from ..errors import DocumentGone, ProtocolError
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from ..text import clip, one_line
-from ..timing import Deadline
+from ..timing import Deadline, unwatched
 from .document import Document, Element, Record
 from .navigation import PATIENCE, wait_for_load
 from .tab import Tab
@@ -182,7 +182,7 @@ class Settler:
 
     async def _probe_behind(self, keys: Keys, questions: Questions) -> _Activity | None:
         """Await the keys, with a probe that waits for them in the page. None unless it did come behind them."""
-        keys.add_done_callback(lambda _: keys.cancelled() or keys.exception())  # A dialog fails the probe first.
+        unwatched(keys)  # A dialog fails the probe first.
         count = self._tab.activity.count
         state = await self._look(_Asking(questions, after_key=True), CAP) if questions else None
         is_behind = keys.done() and count == self._tab.activity.count
