@@ -1,10 +1,12 @@
 """A document as it was last shown, kept current by patches. No I/O."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ..page.document import Record
+from .items import Item
 from .nodes import GAP, Node, descend
 
 
@@ -17,9 +19,15 @@ class Patch(Record):
     rebuilt: bool = False  # Its children were replaced wholesale.
 
 
+class Built(NamedTuple):
+    nodes: list[Node]
+    items: list[Item]
+
+
 class Baseline:
     def __init__(self, nodes: list[Node]) -> None:
         self._top = Node(0, "html", 0, "", "", list(nodes))
+        self.built: Built | None = None  # Often the next action's "before". A patch outdates it.
 
     @cached_property
     def _index(self) -> dict[int, tuple[Node, Node]]:
@@ -36,6 +44,7 @@ class Baseline:
 
     def apply(self, patch: Patch) -> tuple[list[Node], list[Node]]:
         """Take a patch in. Gives the subtree before and after, as far as both were read."""
+        self.built = None
         if old := self._root(patch.id):
             self._top.children = list(patch.nodes)
             vars(self).pop("_index", None)

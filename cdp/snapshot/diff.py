@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from ..errors import DocumentGone
 from ..page.document import Document, Element, Record
 from ..text import clip, count
-from .baseline import Baseline, Patch
+from .baseline import Baseline, Built, Patch
 from .build import build
 from .condense import MIN_ITEMS
 from .describe import title
@@ -110,13 +110,16 @@ def compare(
     """Apply the patches, and compare by content, so that a part that was rebuilt alike is no change."""
     before: list[Node] = []
     after: list[Node] = []
+    built = baseline.built
     for patch in [*(Patch(node_id, 0, []) for node_id in removed), *patches]:
         old_nodes, new_nodes = baseline.apply(patch)
         if old_nodes != new_nodes:
             before += old_nodes
             after += new_nodes
+    old_items = built.items if built and built.nodes == before else build(Tree(document, before), fold=False)
     new_items = build(Tree(document, after))
-    old, new = _leaves(build(Tree(document, before), fold=False)), _leaves(new_items)
+    baseline.built = Built(after, new_items)
+    old, new = _leaves(old_items), _leaves(new_items)
     known = {item.node.id: item for item in old}  # One that has only moved up has replaced nothing.
     changed: set[Item] = set()
     gone: list[Item] = []

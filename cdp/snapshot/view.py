@@ -10,6 +10,7 @@ from ..page.document import Document, Element
 from ..page.tab import Tab
 from ..text import clip, one_line
 from . import outline
+from .baseline import Built
 from .build import build
 from .describe import Description, describe
 from .items import Item, Kind
@@ -47,8 +48,10 @@ class View:
             document = self.tab.main
             try:
                 tree = await self.reader.read(document, Reading(tier=tier, baseline=True))
-                head = self._head(tree)
-                lines = await self.fit(build(tree), budget - estimate(head), in_order=False)
+                head, items = self._head(tree), build(tree)
+                if not tree.frames and (baseline := self.reader.baselines.get(document)):
+                    baseline.built = Built(tree.nodes, items)
+                lines = await self.fit(items, budget - estimate(head), in_order=False)
             except DocumentGone:
                 if not await self.tab.until(lambda: self.tab.main is not document, 1):  # noqa: B023
                     raise
