@@ -45,6 +45,7 @@ class Action:
         self.submits = False  # It has failed if the browser finds the form invalid.
         self.fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text
         self.keys: Keys | None = None  # Left for `settle` to await, which must come next.
+        self.selected: Element | None = None  # Focused with its text selected, and no input sent since.
         self._patient = patient
         self.reports = report
         self._wait_for = wait_for
@@ -85,8 +86,11 @@ class Action:
 
     async def find(self, target: str, prefer: Prefer = "control", *, hidden: bool = False) -> Found:
         """One attempt to resolve a target and start watching its document."""
-        found, _ = await self.resolver.examine(target, lambda each: self.enter(each.document, each.id), prefer, hidden)
-        return found
+
+        def look(element: Element, _: object) -> Awaitable[None]:
+            return self.enter(element.document, element.id)
+
+        return (await self.resolver.examine(target, look, prefer, hidden))[0]
 
     async def enter(self, document: Document, target_id: int = 0) -> None:
         """Call before acting in a document."""
@@ -99,7 +103,7 @@ class Action:
     def did(self, line: str = "") -> None:
         """Call just before sending input: a dialog or a closing tab may keep the answer from us."""
         self._acted = self._unsettled = True
-        self._read = None
+        self._read = self.selected = None
         if line:
             self.lines.append(line)
 

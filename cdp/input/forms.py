@@ -31,7 +31,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
 
     for at, (target, value) in enumerate(entries):
         try:
-            field = await find_field(action, target)
+            field = await find_field(action, target, focus="\n" not in value)
             lines[at] = f"- {field.name}: filled"
             filled.append((at, field, await _fill(action, field, value, at == len(entries) - 1)))
             await action.settle(timers=False)  # The next field may depend on this one.

@@ -10,6 +10,7 @@ from ..page.document import Document, Element, Record
 from ..page.geometry import Hop, Point, hops, to_top
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
+from ..snapshot.describe import Facts
 from ..snapshot.refs import Sort
 from ..snapshot.view import View
 from ..text import quote
@@ -43,6 +44,7 @@ class Aim(Record):
     overlay: bool = False  # The cover is a dialog or a fixed layer, not a decoration of the element.
     scrolled: bool = False
     over_frame: bool = False
+    focused: bool = False
     hit: int = 0
     is_frame: bool = False
 
@@ -63,6 +65,7 @@ class Spot:
     document: Document
     point: Point
     path: Sequence[Hop]
+    focused: bool = False  # `locate` has focused the element.
 
     @property
     def top(self) -> Point:
@@ -84,10 +87,15 @@ def mouse(session: CDPSession, kind: str, point: Point, button: str = "none", **
     return session.post("Input.dispatchMouseEvent", params)
 
 
-async def locate(view: View, element: Element, offset: Offset | None = None, *, pressing: bool = False) -> Located:
-    """Scroll to an element and find a clear point on it, or tell what is wrong and in which document."""
+async def locate(
+    view: View, element: Element, offset: Offset | None = None, *, pressing: bool = False, focus: Facts | None = None
+) -> Located:
+    """Scroll to an element and find a clear point on it, or tell what is wrong and in which document.
+
+    With `focus`, a text field that is in reach and still has those facts is focused, with its text selected.
+    """
     document = element.document
-    options = {"offset": offset and vars(offset), "needsEnabled": pressing, "guard": pressing}
+    options = {"offset": offset and vars(offset), "needsEnabled": pressing, "guard": pressing, "focus": focus}
     for reveal in (False, True, False):
         aim = await element.call(Aim, "aim", options | {"reveal": reveal})
         if aim.problem:
@@ -95,7 +103,7 @@ async def locate(view: View, element: Element, offset: Offset | None = None, *, 
         if (aim.scrolled or aim.over_frame) and len(view.tab.sessions) > 1:
             # Other processes learn of a scroll or a new layer with the next frame.
             await view.tab.main.run("drawn")
-        spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document))
+        spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document), aim.focused)
         if not (obstacle := await _obstacle_above(spot)):
             return spot
     assert obstacle
@@ -184,7 +192,7 @@ class Click:
 async def click(action: Action, target: str | None, offset: Offset | None, how: Click) -> None:
     modifier_mask(how.modifiers)
 
-    async def look(element: Element) -> Located | None:
+    async def look(element: Element, _: object) -> Located | None:
         if offset:
             await action.enter(element.document, element.id)
             return None

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from ..errors import ActionError, NotYet
 from ..page.document import Document, Element
-from ..snapshot.describe import Description, describe
+from ..snapshot.describe import Description, describe, describe_again
 from ..snapshot.refs import Ref, Sort
 from ..snapshot.view import Region, View
 from ..text import count, quote
@@ -57,19 +57,24 @@ class Resolver:
         return await self.found(best[0].element)
 
     async def examine(
-        self, target: str, look: Callable[[Element], Awaitable[T]], prefer: Prefer, hidden: bool
+        self, target: str, look: Callable[[Element, Description | None], Awaitable[T]], prefer: Prefer, hidden: bool
     ) -> tuple[Found, T]:
-        """A target, and what `look` says of it. A ref nearly always holds, so the look goes out with its check."""
+        """A target, and what `look` says of it. A ref nearly always holds, so the look goes out with its check.
+
+        `look` also gets what the element is taken to be.
+        """
         ref = self._view.refs.get(target)
         finding = self.one(target, prefer, hidden=hidden)
         if not ref or ref.tab_id != self._tab.id:
-            return (found := await finding), await look(found.element)
+            found = await finding
+            found.element.document.batch_calls()
+            return found, await look(found.element, found.description)
         ref.element.document.batch_calls()
-        checked, seen = await asyncio.gather(finding, look(ref.element), return_exceptions=True)
+        checked, seen = await asyncio.gather(finding, look(ref.element, ref.description), return_exceptions=True)
         if isinstance(checked, BaseException):
             raise checked
         if checked.element != ref.element:
-            return checked, await look(checked.element)
+            return checked, await look(checked.element, None)
         if isinstance(seen, BaseException):
             raise seen
         return checked, seen
@@ -207,7 +212,7 @@ class Resolver:
         element = ref.element
         if element.document.frame.gone:
             raise ActionError(f"{name} is from a page that is no longer open. Take a new browser_snapshot.")
-        (now,) = await describe(element.document, [self._view.refs.question(element, ref.sort, ref)])
+        now = await describe_again(element.document, self._view.refs.question(element, ref.sort, ref), ref.description)
         if now and ref.stands_for(now):
             return Found(element, now, ref.sort, ref.last_id)
         if not ref.description:

@@ -19,7 +19,7 @@ _BY_KEYS_LIMIT = 100
 
 
 async def type_text(action: Action, target: str | None, text: str, *, append: bool, slowly: bool, submit: bool) -> None:
-    field = await find_field(action, target)
+    field = await find_field(action, target, focus=not append and "\n" not in text)
     text = action.fill_in(field.element.document, field.state.secret, text)
     action.unconfirmed = f"Typed into {field.name}."
     await enter_text(action, field, text, append=append, slowly=slowly)
@@ -51,7 +51,6 @@ async def enter_text(action: Action, field: Field, text: str, *, append: bool = 
     limit = int(state.maxlength) if state.maxlength.isdigit() else None
     if limit and limit > 1 and len(text) + state.length * append > limit:
         raise ActionError(f"{field.name} takes {limit} characters at most. Shorten the text.")
-    action.did()
     await _replace(action, field, text, append=append, by_keys=slowly or _needs_keys(state, text))
 
 
@@ -138,7 +137,9 @@ def _is_number(text: str) -> bool:
 async def _replace(action: Action, field: Field, text: str, *, append: bool, by_keys: bool) -> None:
     element, is_editor = field.element, field.state.kind == "editor"
     session = element.document.session
-    if not await element.run("focus", not append):
+    is_selected = action.selected == element
+    action.did()
+    if not is_selected and not await element.run("focus", not append):
         raise ActionError(f"{field.name} cannot take the focus. Open what holds it first.")
     if append:
         await send_keys(session, stroke(key_named("End"), 2, ["moveToEndOfDocument"]))

@@ -175,7 +175,7 @@ function guardPress(element) {
 }
 
 Object.assign(api, {
-  async aim(id, { offset, needsEnabled, reveal, guard }) {
+  async aim(id, { offset, needsEnabled, reveal, guard, focus }) {
     const element = elementOf(id);
     if (!element) return { problem: "gone" };
     if (needsEnabled && isDisabled(element)) return { problem: "disabled" };
@@ -197,7 +197,8 @@ Object.assign(api, {
     }
     if (guard && "x" in found) guardPress(element);
     const overFrame = "x" in found && document.elementsFromPoint(found.x, found.y).some(isFrame);
-    return { ...found, scrolled, overFrame };
+    const focused = Boolean(focus) && "x" in found && focusForTyping(element, focus);
+    return { ...found, scrolled, overFrame, focused };
   },
 
   /** What is at a point. With `id`, reports anything else there as a cover. */

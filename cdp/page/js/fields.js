@@ -78,6 +78,14 @@ function fieldAfter(element) {
   );
 }
 
+/** Focus the action's target and select its text, if it is a plain field that still is what `facts` describe. */
+function focusForTyping(element, facts) {
+  const { id, kind, type, disabled, readonly, maxlength } = api.field(idOf(element));
+  const takesAnyLine = kind === "text" && type !== "number" && !maxlength && !disabled && !readonly;
+  const isSame = labelOf(element) === facts.label && isAnchored(element, facts.up, facts.anchor);
+  return element === action?.target && id === idOf(element) && takesAnyLine && isSame && api.focus(id, true);
+}
+
 function announce(element) {
   noteInput();
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));

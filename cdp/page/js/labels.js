@@ -54,6 +54,8 @@ function labelsOf(element) {
   return labels.filter(Boolean).map(tidy).filter(Boolean);
 }
 
+const labelOf = (element) => labelsOf(element)[0] ?? "";
+
 /** The color of an empty box, which is all that tells one swatch from the next. */
 function swatchOf(element) {
   const isEmpty = !dom(element).firstChild && /^(div|span|li|a|label)$/.test(tagOf(element));
@@ -170,6 +172,8 @@ function anchorOf(element) {
   return [0, []];
 }
 
+const isAnchored = (element, up, anchor) => anchor.every((key) => heads(lineage(element)[up] ?? element).includes(key));
+
 const twinHas = (twin, element, text) =>
   dom(twin).textContent.includes(text.split(" ")[0]) &&
   hasFewer(twin, 200) &&
@@ -204,7 +208,7 @@ function describe(asked) {
     const element = elementOf(id);
     if (!element || !nodeOf(id)) return null;
     const text = drawnText(element).slice(0, 300);
-    const label = labelsOf(element)[0] ?? "";
+    const label = labelOf(element);
     const [up, anchor] = needsAnchor ? anchorOf(element) : [0, []];
     return {
       tag: shownTag(element),
@@ -220,7 +224,7 @@ function describe(asked) {
       up,
       anchor,
       place: placeOf(element),
-      anchored: oldAnchor.every((key) => heads(lineage(element)[oldUp] ?? element).includes(key)),
+      anchored: isAnchored(element, oldUp, oldAnchor),
       newest: lastNumber,
       clickable: looksClickable(element),
     };

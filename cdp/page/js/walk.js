@@ -140,7 +140,7 @@ class Walk {
     const notable =
       !invisible &&
       ((NATIVE.has(tag) && tag !== "br") || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
-    const label = notable || (isMarked && element.hasAttribute("aria-label")) ? (labelsOf(element)[0] ?? "") : "";
+    const label = notable || (isMarked && element.hasAttribute("aria-label")) ? labelOf(element) : "";
     const firstClass = FIRST_WORD.exec(element.getAttribute("class") ?? "")?.[0] ?? ""; // classList is slower.
     const row = [idOf(element), invisible ? "div" : tag, flags, label, firstClass, children];
     const hasCounts = isMarked && (spans(own) || (tag === "table" && own.hasAttribute("aria-rowcount")));
@@ -148,7 +148,7 @@ class Walk {
     out.push(row);
     if (tag !== "img" || !element.useMap) return;
     for (const area of areasOf(element)) {
-      const name = labelsOf(area)[0] ?? "";
+      const name = labelOf(area);
       if (looksClickable(area))
         out.push([idOf(area), "area", flags, name, "", [], this.details(area, "area", 0, name)]);
     }

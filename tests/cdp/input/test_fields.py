@@ -247,3 +247,34 @@ async def test_an_option_is_known_by_a_whole_part_of_its_label(agent, show):
     await show("<select aria-label=State><option>AL - Alabama<option>WV - West Virginia</select>")
     assert "Closest" in await agent.fails("select_option", target="State", values=["Virginia"])
     assert '"WV - West Virginia"' in await agent.select_option(target="State", values=["west virginia"])
+
+
+@pytest.mark.parametrize(
+    ("change", "error"),
+    [
+        ("who.textContent = 'Cleo'", "that element is now"),
+        ("qty.ariaLabel = 'Price'", 'textbox "Price"'),
+        ("qty.type = 'number'", "spinbutton"),
+        ("qty.readOnly = true", "is readonly"),
+        ("veil.hidden = false", "is covered by"),
+    ],
+)
+async def test_a_field_that_is_refused_does_not_get_the_focus(agent, show, change, error):
+    await show("""<input id=other aria-label=Other><div id=veil hidden style="position: fixed; inset: 0">Wait</div>
+        <ul><li><span id=who>Ada</span> <input id=qty aria-label=Amount><li>Bob <input aria-label=Amount></ul>""")
+    target = ref(await agent.type(target="Ada >> Amount", text="1"), "Typed")
+    await agent.js(f"other.focus(); {change}")
+    assert error in await agent.fails("type", target=target, text="2", timeout_ms=100)
+    assert await agent.js("[document.activeElement.id, qty.value]") == ["other", "1"]
+
+
+@pytest.mark.parametrize("rows", [0, 3000])
+@pytest.mark.parametrize("by_ref", [False, True])
+async def test_what_the_focus_opens_is_in_the_reply(agent, show, rows, by_ref):
+    filler = "<div><b>Row</b></div>" * rows
+    await show(f"""{filler}<div><input aria-label=City value=old
+        onfocus="hint.hidden = false; setTimeout(() => (late.hidden = false), 100)">
+        <p id=hint hidden>Any town</p><p id=late hidden>Near you</p></div>{filler}""")
+    target = ref(await agent.find(pattern="City"), "textbox") if by_ref else "City"
+    reply = await agent.type(target=target, text="Oslo")
+    assert ': "Oslo"' in reply and "Any town" in reply and "Near you" in reply
