@@ -13,6 +13,7 @@ from ..cdp.errors import LaunchError, UsageError
 from ..cdp.network.addresses import host_and_port, is_loopback
 from ..cdp.network.proxy import Proxy
 from ..cdp.protocol.connection import Connection
+from ..cdp.timing import unwatched
 from .folders import state_dir
 from .policy import Policy
 from .settings import Settings
@@ -34,7 +35,7 @@ class Host:
         self._on_started = on_started
         self._launched: Launched | None = None
         self._endpoint: tuple[str, int] | None = None
-        self._starting: asyncio.Task[Browser] | None = None
+        self._starting: asyncio.Future[Browser] | None = None
         self._admitted = False  # Whether the browser that we attach to has let this attempt in.
 
     @property
@@ -51,8 +52,7 @@ class Host:
             self._starting = None
             return self.browser
         if not self._starting or (self._starting.done() and not self._starting.exception()):
-            self._starting, self._admitted = asyncio.create_task(self._start(opens_tab)), False
-            self._starting.add_done_callback(lambda task: task.cancelled() or task.exception())
+            self._starting, self._admitted = unwatched(self._start(opens_tab)), False
         starting, patience = self._starting, self._patience()
         if not (await asyncio.wait([starting], timeout=patience))[0] and not self._admitted:
             raise LaunchError(

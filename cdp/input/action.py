@@ -112,13 +112,19 @@ class Action:
         self.unconfirmed = ""
 
     async def settle(
-        self, *, debounce: bool = False, timers: bool = True, last: bool = False, also: Questions | None = None
+        self,
+        *,
+        debounce: bool = False,
+        timers: bool = True,
+        any_timer: bool = False,
+        last: bool = False,
+        also: Questions | None = None,
     ) -> Answers:
         """`last`: no more input is expected. What `also` asks of the page is answered if that is free."""
         wants_changes = last and self.reports and not self._wait_for
         questions = {**(also or {}), **({"changes": [True]} if wants_changes else {})}
         keys, self.keys, self._read = self.keys, None, None
-        answers = await self._settler.settle(questions, keys, debounce=debounce, timers=timers)
+        answers = await self._settler.settle(questions, keys, debounce=debounce, timers=timers, any_timer=any_timer)
         self._read = decode(answers["changes"], Changes) if "changes" in answers else None
         self._unsettled = not timers
         return answers

@@ -90,7 +90,7 @@ async def drag(
         return in_session(await hops(tab, document), Point(point[0] + dx, point[1] + dy))
 
     before = await source.element.run("box")
-    beside = goal.element if goal and position != "on" else None
+    beside = goal.element if goal and position != "on" and not (dx or dy) else None
     if beside:
         await beside.run("startDrop", source.element.id * (start.document is beside.document))
     gesture = _Gesture(session, in_session(start.path, start.point))
@@ -111,7 +111,7 @@ async def drag(
         for step in range(1, _STEPS + 1):
             await gesture.move(Box(*origin, end.x - origin.x, end.y - origin.y).at(step / _STEPS, step / _STEPS))
         await gesture.dwell(end, zone)
-        if beside and not (dx or dy):
+        if beside:
             await gesture.seek_slot(beside, position == "after")
         dropped = not gesture.data or await zone.run("dropAccepted")
     finally:
@@ -120,7 +120,7 @@ async def drag(
         sent.append(mouse(session, "mouseReleased", gesture.point, "left", clickCount=1))
         session.post("Input.setInterceptDrags", {"enabled": False})
     await asyncio.gather(*sent)
-    landed = await _has_landed(action, beside, position == "after") if beside and not (dx or dy) else None
+    landed = await _has_landed(action, beside, position == "after") if beside else None
     if not dropped and not landed:  # A list may keep the order that it showed during a cancelled drag.
         action.failed = True
         action.lines[-1] = f"Nothing takes {action.name(source)} there, so the drag was cancelled."

@@ -37,6 +37,7 @@ class State(Record):
     length: int
     secret: bool
     checked: bool
+    mixed: bool
     expanded: bool
     readonly: bool
     disabled: bool
@@ -108,9 +109,17 @@ def _may_focus_early(action: Action, element: Element) -> bool:
 
 
 async def read_back(action: Action, field: Field) -> State | None:
-    """None if the field has left the page."""
-    action.told.add(field.element)
-    return await action.ask(field.element.call(State, "field"))
+    """Of the field, or of the one that the page has rebuilt it as. None if it has left the page."""
+
+    async def read(element: Element) -> State:
+        action.told.add(element)
+        return await element.call(State, "field")
+
+    async def read_heir() -> State | None:
+        heir = await action.resolver.heir(field.found)
+        return heir and await read(heir.element)
+
+    return await action.ask(read(field.element)) or await action.ask(read_heir())
 
 
 async def settle_and_read(action: Action, field: Field, *, submit: bool = False) -> State | None:
@@ -124,7 +133,7 @@ async def settle_and_read(action: Action, field: Field, *, submit: bool = False)
 def shown(state: State) -> str:
     """A field's value for a reply."""
     if state.kind in ("toggle", "radio"):
-        value = "checked" if state.checked else "unchecked"
+        value = "mixed" if state.mixed else "checked" if state.checked else "unchecked"
     else:
         value = quote_value(state.value) + f" ({state.length:,} characters)" * (len(state.value) > 200)
     return value + (f" [invalid: {one_line(state.complaint)[:150]}]" if state.complaint and not state.secret else "")

@@ -13,7 +13,8 @@ from .keyboard import send_keys
 from .keys import chord
 from .listbox import Listbox
 from .pointer import Click, press
-from .toggles import slide, toggle, wanted_state
+from .sliders import slide
+from .toggles import is_set, toggle, wanted_state
 from .typing import enter_text, outcome
 
 Check = Callable[[], Awaitable[str]]
@@ -87,12 +88,12 @@ async def _text_outcome(action: Action, field: Field, value: str, is_last: bool)
 
 async def _state_outcome(action: Action, field: Field, checked: bool) -> str:
     after = await read_back(action, field)
-    if after and after.checked != checked:  # A switch may flip only after a moment.
+    if after and not is_set(after, checked):  # A switch may flip only after a moment.
         await action.settle(debounce=True)
         after = await read_back(action, field)
     if not after:
         return "the field has since left the page"
-    if after.checked != checked:
+    if not is_set(after, checked):
         raise ActionError(f"{field.name} is still {shown(after)} after a click.")
     return shown(after)
 

@@ -144,7 +144,12 @@ async def reach(action: Action, found: Found, verb: str, offset: Offset | None =
 async def _spot(action: Action, found: Found, verb: str, located: Located) -> Spot:
     if isinstance(located, Spot):
         return located
-    raise NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, *located)}")
+    aim, document = located
+    error = NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, aim, document)}")
+    if aim.problem == "covered":  # Perhaps by a tooltip or a menu that our own resting mouse holds open.
+        width, height = await document.call(tuple[int, int], "size")
+        mouse(document.session, "mouseMoved", Point(width - 1, height - 1))
+    raise error
 
 
 async def descend(view: View, spot: Spot) -> tuple[Spot, Element]:
@@ -272,5 +277,7 @@ async def hover(action: Action, target: str) -> None:
         action.did(f"Hovering over {action.name(found)}.")
         await mouse(spot.document.session, "mouseMoved", spot.in_session)
         await action.settle(debounce=True, last=True)  # Menus and tooltips open after a delay.
+        if tooltip := await action.ask(found.element.call(str, "tooltip")):
+            action.lines.append(f"Its tooltip is {quote(tooltip, 300)}.")
 
     await action.persist(attempt)

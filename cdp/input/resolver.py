@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from ..errors import ActionError, NotYet
 from ..page.document import Document, Element
 from ..snapshot.describe import Description, describe, describe_again
-from ..snapshot.refs import Ref, Sort
+from ..snapshot.refs import Sort, question
 from ..snapshot.view import Region, View
 from ..text import count, quote
 from .search import Candidate, query, search
@@ -101,6 +101,11 @@ class Resolver:
         if not description:
             raise NotYet("The element left the page. Take a new browser_snapshot.")
         return Found(element, description)
+
+    async def heir(self, found: Found) -> Found | None:
+        """The one element that has taken the place of one that left."""
+        alike = await self._alike(found.element.document, found.description, found.sort)
+        return _heir_among(alike, found.description)
 
     async def focused(self) -> Found | None:
         """Followed from the top: a frame that has lost the focus still names an active element."""
@@ -212,15 +217,14 @@ class Resolver:
         element = ref.element
         if element.document.frame.gone:
             raise ActionError(f"{name} is from a page that is no longer open. Take a new browser_snapshot.")
-        now = await describe_again(element.document, self._view.refs.question(element, ref.sort, ref), ref.description)
+        now = await describe_again(element.document, question(element, ref.sort, ref.description), ref.description)
         if now and ref.stands_for(now):
             return Found(element, now, ref.sort, ref.last_id)
         if not ref.description:
             raise ActionError(f"The content that {name} stood for has changed. Take a new browser_snapshot.")
-        alike = await self._alike(ref, ref.description)
-        heirs = [found for found in alike if _succeeds(found, ref.description)]
-        if len(heirs) == 1:
-            return replace(heirs[0], replaces=name)
+        alike = await self._alike(element.document, ref.description, ref.sort)
+        if heir := _heir_among(alike, ref.description):
+            return replace(heir, replaces=name)
         was = ref.description.title() + "".join(f" of {quote(text, 60)}" for text in ref.description.facts.anchor)
         fate = "that element is now:" if now else "it has left the page."
         present = [element] if now else [found.element for found in alike]
@@ -229,18 +233,22 @@ class Resolver:
             "\n".join([" ".join([f"{name} was {was}, but {fate}", *advice]), *await self.listing(present)])
         )
 
-    async def _alike(self, ref: Ref, old: Description) -> list[Found]:
-        """The visible elements with the role and name that a ref had."""
-        document = ref.element.document
-        text = " ".join(old.facts.anchor[:1]) if ref.sort is Sort.ITEM else old.dom_name[:60]
+    async def _alike(self, document: Document, old: Description, sort: Sort) -> list[Found]:
+        """The visible elements with the role and name that one had."""
+        text = " ".join(old.facts.anchor[:1]) if sort is Sort.ITEM else old.dom_name[:60]
         candidates = await query([Element(document, 0)], "role", text, old.facts.tag)
         elements = [each.element for each in candidates if each.match.visible][:500]
-        described = await describe(document, [self._view.refs.question(each, ref.sort, ref) for each in elements])
+        described = await describe(document, [question(each, sort, old) for each in elements])
         return [
-            Found(element, now, ref.sort)
+            Found(element, now, sort)
             for element, now in zip(elements, described, strict=True)
             if now and now.is_same(old) and now.facts.hint == old.facts.hint
         ]
+
+
+def _heir_among(alike: list[Found], old: Description) -> Found | None:
+    heirs = [found for found in alike if _succeeds(found, old)]
+    return heirs[0] if len(heirs) == 1 else None
 
 
 def _succeeds(found: Found, old: Description) -> bool:

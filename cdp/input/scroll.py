@@ -4,8 +4,8 @@ from typing import Literal
 
 from ..errors import UsageError
 from ..page.document import Element, Record
-from ..snapshot.diff import DIFF_TOKENS, keep_only
-from ..snapshot.items import Item, Kind, unfolded
+from ..snapshot.diff import DIFF_TOKENS, keep_only, report_changes
+from ..snapshot.items import ACTIONABLE, Item, Kind, unfolded
 from ..snapshot.reader import Reading
 from ..snapshot.refs import Sort
 from ..snapshot.view import View
@@ -14,11 +14,22 @@ from .action import Action
 To = Literal["top", "bottom", "view"]
 
 
+class _Position(Record):
+    x: int
+    y: int
+    room_x: int
+    room_y: int
+
+    def __str__(self) -> str:
+        across = [f"x={self.x} of {self.room_x}"] * bool(self.x or (self.room_x and not self.room_y))
+        return ", ".join([f"y={self.y} of {self.room_y}"] * bool(self.room_y or not across) + across)
+
+
 class _Scrolled(Record):
-    before: tuple[int, int]
-    after: tuple[int, int]
-    room: int
-    inner: int
+    inner: int  # The scroller, unless it is the page.
+    before: _Position
+    wheeled: bool = False
+    out_of_view: bool = False
 
 
 async def scroll(action: Action, target: str | None, to: To | None, dx: float | None, dy: float | None) -> None:
@@ -33,29 +44,53 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
         if to is None and dx is None and dy is None and not await element.run("scrolls"):
             to = "view"
     await action.enter(element.document, element.id)
-    seen = {_key(item) for item in unfolded(await view.items(None, Reading())) if item.in_view}
+    shows = action.reports and action.tab.main is view.shown
+    late = await report_changes(view, set(), quiet=True) if shows else []
+    before = await view.items(None, Reading()) if shows else []
     action.did()
-    moved = await element.call(_Scrolled, "scroll", {"to": to, "dx": dx, "dy": dy})
-    # Scroll events and observers, which load more, fire with the next frame.
+    scrolled = await element.call(_Scrolled, "scroll", {"to": to, "dx": dx, "dy": dy})
+    # Scroll events and observers, which load more, fire with the next frame. Their timers show no cause.
     await action.ask(element.document.run("drawn"))
-    await action.settle(debounce=True)
-    what = "the frame" if element.document.frame.parent_id else "the page"
-    if moved.inner:
-        what = "".join(await view.names([Element(element.document, moved.inner)], Sort.GROUP)) or "the scroller"
-    x, y = moved.after
-    place = f"y={y} of {moved.room}" + f", x={x}" * bool(x)
-    verb = "Scrolled" if moved.after != moved.before or to == "view" else "Could not scroll further:"
-    action.lines.append(f"{verb} {what}{' to' if verb == 'Scrolled' else ' is at'} {place}.")
-    if action.reports:
-        action.lines += await action.ask(_came_into_view(view, seen)) or []
+    await action.settle(debounce=True, any_timer=True)
+    if scrolled.out_of_view:
+        action.failed = True
+        action.lines.append(f"{action.name(found)} cannot be scrolled into view. Open what holds it first.")
+    else:
+        action.lines.append(await _outcome(action, Element(element.document, scrolled.inner), scrolled, to))
+    action.lines += late
+    if shows and action.tab.main is view.shown:
+        action.lines += await action.ask(_came_into_view(view, before)) or []
         action.reports = action.tab.main is not view.shown
 
 
-def _key(item: Item) -> tuple[Element, str]:
-    return item.element, item.text
+async def _outcome(action: Action, scroller: Element, scrolled: _Scrolled, to: To | None) -> str:
+    """From where the scroller has come to rest: the page may have moved it back, or added to it."""
+    what = "the frame" if scroller.document.frame.parent_id else "the page"
+    if not (now := await action.ask(scroller.call(_Position, "scrollPosition"))):
+        return "Scrolled, and what scrolled has since left the page."
+    if scroller.id:
+        what = "".join(await action.view.names([scroller], Sort.GROUP)) or "the scroller"
+    if to == "view" or (now.x, now.y) != (scrolled.before.x, scrolled.before.y):
+        return f"Scrolled {what} to {now}."
+    if scrolled.wheeled:
+        return "There is no scrollbar, so the mouse wheel was turned instead."
+    return f"Could not scroll further: {what} is at {now}."
 
 
-async def _came_into_view(view: View, seen: set[tuple[Element, str]]) -> list[str]:
+def _looks(item: Item) -> tuple[object, ...]:
+    return item.text, item.node.details.states, item.node.details.value
+
+
+async def _came_into_view(view: View, before: list[Item]) -> list[str]:
+    """And the controls that the scroll has changed, such as a button that waits for the end of a text."""
+    earlier = {(item.element, item.role): item for item in unfolded(before)}
+
+    def is_new(item: Item) -> bool:
+        old = earlier.get((item.element, item.role))
+        if old and _looks(old) != _looks(item):
+            return item.in_view or item.kind in ACTIONABLE
+        return item.in_view and not (old and old.in_view)
+
     items = await view.items(None, Reading(baseline=True))
-    new = {item for item in unfolded(items) if item.in_view and item.kind is not Kind.LIST and _key(item) not in seen}
+    new = {item for item in unfolded(items) if item.kind is not Kind.LIST and is_new(item)}
     return await view.fit(keep_only(items, new), 2 * DIFF_TOKENS) or ["Nothing new came into view."]

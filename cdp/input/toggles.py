@@ -1,15 +1,12 @@
-"""Checkboxes, switches and sliders."""
+"""Checkboxes, radio buttons and switches."""
 
 from ..errors import ActionError
 from ..text import quote
 from .action import Action
 from .fields import Field, State
-from .keyboard import send_keys
-from .keys import chord
 from .pointer import Click, press
 
 _YES, _NO = ("true", "on", "yes", "checked", "1"), ("false", "off", "no", "unchecked", "0", "")
-_SLIDER_STEPS = 1000
 
 
 def wanted_state(field: Field, value: str) -> bool:
@@ -21,26 +18,17 @@ def wanted_state(field: Field, value: str) -> bool:
     return word in _YES
 
 
+def is_set(state: State, wanted: bool) -> bool:
+    return state.checked == wanted and not state.mixed
+
+
 async def toggle(action: Action, field: Field, wanted: bool) -> None:
-    if field.state.checked != wanted:
+    async def click() -> None:
         await action.persist(lambda: press(action, field.found, Click()))
 
-
-async def slide(action: Action, field: Field, value: str) -> None:
-    """Step an ARIA slider with the arrow keys, as its pattern requires it to allow."""
-    element = field.element
-    try:
-        goal = float(value)
-    except ValueError:
-        raise ActionError(f"{field.name} takes a number, not {quote(value, 40)}.") from None
-    await element.run("focus", False)
-    action.did()
-    now = float((await element.call(State, "field")).now or 0)
-    seen: set[float] = set()
-    while now != goal and now not in seen and len(seen) < _SLIDER_STEPS:
-        seen.add(now)
-        await send_keys(element.document.session, chord("ArrowRight" if now < goal else "ArrowLeft"))
-        await element.document.run("tick")
-        now = float((await element.call(State, "field")).now or 0)
-    if now != goal:
-        raise ActionError(f"{field.name} stopped at {now:g}, and cannot be set to {goal:g}.")
+    if not is_set(field.state, wanted):
+        await click()
+    if field.state.mixed:  # Pages differ on where a click takes it from there.
+        await action.settle()
+        if (now := await action.ask(field.element.call(State, "field"))) and not is_set(now, wanted):
+            await click()

@@ -3,6 +3,7 @@
 import re
 
 from ..errors import ActionError
+from ..page.document import Element
 from .action import Action
 from .fields import Field, State, find_field, settle_and_read, shown
 from .keyboard import insert, send_keys
@@ -96,12 +97,14 @@ async def outcome(
             rest = f"left {shown(after)} in" if after.length else "emptied"
             return f"the page took the text and {rest} the field"
         focused = None if after.length or not has_focus else await action.ask(action.resolver.focused())
-        if focused and focused.element != field.element:
+        if focused and focused.element != Element(field.element.document, after.id):
             raise ActionError(
                 f"{field.name} is empty: the focus moved to {action.name(focused)}. Check what that holds."
             )
     may_retype = not by_keys and not before.chooses and not append and _fits_keys(before, text)
-    if may_retype and is_short(after) and not await was_taken(text[-1]):  # A mask that only understands keys.
+    if (
+        may_retype and after and after.id == before.id and is_short(after) and not await was_taken(text[-1])
+    ):  # A mask that only understands keys.
         await _replace(action, field, text, append=False, by_keys=(by_keys := True))
         after = await settle_and_read(action, field)
     if not after:

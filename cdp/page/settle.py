@@ -102,8 +102,11 @@ class Settler:
         for document in self.documents:
             document.tell("end", _CHANNEL)
 
-    async def settle(self, questions: Questions, keys: Keys | None, *, debounce: bool, timers: bool) -> Answers:
+    async def settle(
+        self, questions: Questions, keys: Keys | None, *, debounce: bool, timers: bool, any_timer: bool
+    ) -> Answers:
         """Short timers are awaited with `debounce`, and otherwise only while there is nothing to show.
+        They must have come from the input or from the answer to a request, unless `any_timer`.
 
         In a tab without frames, the `questions` go along with each probe that may well be the last. If it was,
         their answers are returned, which saves the caller a round trip for each.
@@ -158,7 +161,7 @@ class Settler:
                 else:
                     # One that is about to fire often ends a transition, and removes what faded out.
                     is_near = timer.delay <= horizon or timer.left <= 2 * _FRAME_MS
-                    due = timers and is_near and (timer.caused or bool(answered))
+                    due = timers and is_near and (timer.caused or any_timer or bool(answered))
                 if due:
                     waits.append(0 if timer.is_answer else timer.left)
             if not waits and count == activity.count:

@@ -52,11 +52,11 @@ async def note_surroundings(view: View, document: Document, target_id: int) -> N
 
 
 async def report_changes(
-    view: View, told: set[Element], *, submitted: bool = False, read: Changes | None = None
+    view: View, told: set[Element], *, submitted: bool = False, quiet: bool = False, read: Changes | None = None
 ) -> list[str]:
     """Lines for what changed. `told` are fields whose values the reply has given already.
 
-    `read` are the top document's changes, if the caller has them.
+    `read` are the top document's changes, if the caller has them. With `quiet`, no change gives no line.
     """
     tab, baselines = view.tab, view.reader.baselines
     if tab.main is not view.shown:
@@ -72,7 +72,7 @@ async def report_changes(
     if removed := [item for diff in diffs for item in diff.removed]:
         lines.append(_removals(removed))
     lines[:0] = view.new_heading(diffs[0].title)
-    if lines or told:
+    if lines or told or quiet:
         return lines or ["Nothing else changed."] * submitted
     restyled = any(diff.restyled for diff in diffs)
     return ["No text or control changed; styles or attributes did." if restyled else "Nothing changed."]

@@ -37,6 +37,11 @@ class Ref:
         return now.is_same(self.description) and (self.sort is Sort.GROUP or now.facts.anchored)
 
 
+def question(element: Element, sort: Sort, earlier: Description | None) -> Question:
+    facts = earlier.facts if earlier else None
+    return Question(element.id, sort is not Sort.ELEMENT, sort is not Sort.ITEM, sort is not Sort.GROUP, facts)
+
+
 class Refs:
     def __init__(self) -> None:
         self._count = 0
@@ -48,10 +53,9 @@ class Refs:
         """A name as long as the next ones, for counting tokens."""
         return f"e{self._count + 500}"
 
-    def question(self, element: Element, sort: Sort, ref: Ref | None = None) -> Question:
-        ref = ref or self._current.get((element, sort, 0))
-        earlier = ref.description.facts if ref and ref.description else None
-        return Question(element.id, sort is not Sort.ELEMENT, sort is not Sort.ITEM, sort is not Sort.GROUP, earlier)
+    def question(self, element: Element, sort: Sort) -> Question:
+        ref = self._current.get((element, sort, 0))
+        return question(element, sort, ref.description if ref else None)
 
     def issue(
         self, tab_id: str, element: Element, sort: Sort, description: Description | None, last_id: int = 0

@@ -22,7 +22,6 @@ const PRESS_EVENTS = [
   "contextmenu",
 ];
 const HEADINGS = "h1, h2, h3, h4, [role=heading]";
-const GRIDS = "[role=grid], [role=treegrid], [role=table]";
 let guarded = null;
 
 /** A combobox's input may lie under what shows the choice, or let the mouse through. Its box takes the press. */
@@ -136,24 +135,6 @@ function scrollToOffset(element, offset) {
   scrollBy({ left: box.left + x - innerWidth / 2, top: box.top + y - innerHeight / 2, behavior: "instant" });
 }
 
-const canScroll = (element) => element !== rootElement() && scrolls(element, getComputedStyle(element));
-
-/** Where a scroll with no target starts: in an open modal, else the page (null), else its largest scroller. */
-function mainScroller(page) {
-  const { element: dialog, blocking } = topDialog();
-  if (!blocking && (page.scrollHeight > innerHeight + 4 || page.scrollWidth > innerWidth + 4)) return null;
-  return largestScroller(blocking ? dialog : document, onScreen) ?? (blocking ? dialog : null);
-}
-
-function largestScroller(scope, test = isVisible) {
-  const area = (each) => each.clientWidth * each.clientHeight;
-  const inside = queryAll(scope, "*").filter((each) => canScroll(each) && test(each));
-  return inside.sort((a, b) => area(b) - area(a))[0];
-}
-
-/** The part of a grid that scrolls its rows, if the grid does not do so itself. */
-const rowScroller = (element) => is(element, GRIDS) && !canScroll(element) && largestScroller(element);
-
 /** Watch the next press. If it lands elsewhere, because the page moved, the page never gets it. */
 function guardPress(element) {
   guarded?.listeners.abort();
@@ -259,9 +240,6 @@ Object.assign(api, {
     return [x - (scrollX - left), y - (scrollY - top), scrollX !== left || scrollY !== top];
   },
 
-  scrolls: (id) =>
-    !id || scrolls(elementOf(id), getComputedStyle(elementOf(id))) || Boolean(rowScroller(elementOf(id))),
-
   domClick(id) {
     const element = elementOf(id);
     if (!element || isDisabled(element)) return false;
@@ -269,27 +247,5 @@ Object.assign(api, {
     if (dom(element).click) dom(element).click();
     else element.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
     return true;
-  },
-
-  /** Scroll the nearest thing around the element that can. Gives its position before and after, and its room. */
-  scroll(id, { to, dx, dy }) {
-    const element = elementOf(id);
-    const page = document.scrollingElement ?? rootElement();
-    const start = id ? (to !== "view" && rowScroller(element)) || element : mainScroller(page);
-    const scroller =
-      lineage(start)
-        .slice(to === "view" ? 1 : 0)
-        .find(canScroll) ?? page;
-    const position = () => [scroller.scrollLeft, scroller.scrollTop].map(Math.round);
-    const before = position();
-    if (to === "view") element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-    else if (to) scroller.scrollTo({ top: to === "top" ? 0 : scroller.scrollHeight, behavior: "instant" });
-    else scroller.scrollBy({ left: dx ?? 0, top: dy ?? (dx ? 0 : 0.9 * scroller.clientHeight), behavior: "instant" });
-    return {
-      before,
-      after: position(),
-      room: scroller.scrollHeight - scroller.clientHeight,
-      inner: scroller === page ? 0 : idOf(scroller),
-    };
   },
 });

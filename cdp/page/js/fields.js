@@ -111,6 +111,7 @@ Object.assign(api, {
       length: (dom(element).value ?? valueOf(element) ?? "").length,
       secret: isSecret(element),
       checked: states.includes("checked"),
+      mixed: states.includes("mixed"),
       expanded: states.includes("expanded"),
       readonly: states.includes("readonly") || is(element, "[role=combobox][inputmode=none]"),
       disabled: isDisabled(element),

@@ -232,3 +232,13 @@ function describe(asked) {
 }
 
 api.describe = describe;
+
+/** What the browser or CSS alone shows of an element under the mouse, and no walk does. */
+api.tooltip = (id) => {
+  const element = elementOf(id);
+  const drawn = (element ? ["::before", "::after"] : [])
+    .map((part) => getComputedStyle(element, part))
+    .filter((style) => style.position === "absolute" && style.display !== "none" && style.visibility === "visible")
+    .map((style) => /^"(.*[\p{L}\d].*)"$/su.exec(style.content)?.[1].replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1"));
+  return tidy(drawn.find(Boolean) ?? closest(element, "[title]")?.getAttribute("title") ?? "");
+};

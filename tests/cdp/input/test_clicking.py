@@ -259,3 +259,19 @@ async def test_swatches_captions_and_rows_by_their_text(agent, show):
         await agent.click(target=target)
         assert await agent.js("hit") == hit
     assert "Nothing matches" in await agent.fails("click", target="Bo >> Delete", timeout_ms=20)
+
+
+async def test_hovering_gives_the_tooltip_that_the_browser_or_css_draws(agent, show):
+    await show("""<style>b:hover::after { content: attr(data-tip); position: absolute }</style>
+        <p title="Needs a plan"><button disabled>Export</button><p><b data-tip='Say "hi"'>Info</b> <i>Plain</i>""")
+    assert 'Its tooltip is "Needs a plan".' in await agent.hover(target="Export")
+    assert 'Its tooltip is "Say \\"hi\\"".' in await agent.hover(target="Info")
+    assert "tooltip" not in await agent.hover(target="Plain")
+
+
+async def test_a_tooltip_that_the_resting_mouse_holds_open_does_not_block_the_next_click(agent, show):
+    await show("""<p><button onmouseenter="tip.hidden = false" onmouseleave="setTimeout(() => (tip.hidden = true), 100)">Copy</button>
+        <div id=tip role=tooltip hidden style="position: absolute; width: 300px; height: 80px">Copies the link</div>
+        <p><button onclick="this.textContent = 'Sent'">Send</button>""")
+    assert "Copies the link" in await agent.click(target="Copy")
+    assert 'button "Sent"' in await agent.click(target="Send")

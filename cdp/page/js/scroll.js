@@ -1,0 +1,83 @@
+// What browser_scroll moves, and how.
+
+const GRIDS = "[role=grid], [role=treegrid], [role=table]";
+const FAR = 1e7; // Further than anything scrolls.
+
+const canScroll = (element) => element !== rootElement() && scrolls(element, getComputedStyle(element));
+
+/** Where a scroll with no target starts: in an open modal, else the page (null), else its largest scroller. */
+function mainScroller() {
+  const page = pageScroller();
+  const { element: dialog, blocking } = topDialog();
+  if (!blocking && (page.scrollHeight > innerHeight + 4 || page.scrollWidth > innerWidth + 4)) return null;
+  return largestScroller(blocking ? dialog : document, onScreen) ?? (blocking ? dialog : null);
+}
+
+function largestScroller(scope, test = isVisible) {
+  const area = (each) => each.clientWidth * each.clientHeight;
+  const inside = queryAll(scope, "*").filter((each) => canScroll(each) && test(each));
+  return inside.sort((a, b) => area(b) - area(a))[0];
+}
+
+/** The part of a grid that scrolls its rows, if the grid does not do so itself. */
+const rowScroller = (element) => is(element, GRIDS) && !canScroll(element) && largestScroller(element);
+
+const pageScroller = () => document.scrollingElement ?? rootElement();
+
+/** How far the content reaches beyond the box, along x (0) or y (1). */
+const roomOf = (element, axis) =>
+  axis ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
+
+/** Offer a scroll to the page's scripts, as editors and slide shows need it. True if one took it over. */
+function turnWheel(target, scroller, [deltaX, deltaY]) {
+  const { left, top, right, bottom } = intersect(target?.getBoundingClientRect() ?? viewportBox(), viewportBox());
+  const [clientX, clientY] = [(left + right) / 2, (top + bottom) / 2];
+  const hit = elementAt(clientX, clientY);
+  const axis = deltaY ? 1 : 0;
+  const clips = (each) => getComputedStyle(each).overflow === "hidden" && roomOf(each, axis) > 4;
+  const hasNoBar = roomOf(scroller, axis) <= 4;
+  const isClipped = () => lineage(hit).some((each) => !within(scroller, each) && clips(each));
+  if (!hit || !(hasNoBar || (target && isClipped()))) return false;
+  const options = { deltaX, deltaY, clientX, clientY, view: window, bubbles: true, cancelable: true, composed: true };
+  return !hit.dispatchEvent(new WheelEvent("wheel", options)) || hasNoBar;
+}
+
+Object.assign(api, {
+  scrolls: (id) => !id || canScroll(elementOf(id)) || Boolean(rowScroller(elementOf(id))),
+
+  /** Where a scroller (0: the page) is, and its room. A reversed one, as in a chat, counts from its top too. */
+  scrollPosition(id) {
+    const scroller = id ? elementOf(id) : pageScroller();
+    if (!scroller) return null;
+    const [roomX, roomY] = [roomOf(scroller, 0), roomOf(scroller, 1)];
+    const { display, flexDirection } = getComputedStyle(scroller);
+    const isReversed = id && display.endsWith("flex") && flexDirection === "column-reverse";
+    const y = Math.round(scroller.scrollTop) + (isReversed ? roomY : 0);
+    return { x: Math.round(scroller.scrollLeft), y, roomX, roomY };
+  },
+
+  /** Scroll the nearest thing around the element that can go that way. */
+  scroll(id, { to, dx, dy }) {
+    const element = elementOf(id);
+    if (!element) return null;
+    const page = pageScroller();
+    const start = id ? (to !== "view" && rowScroller(element)) || element : mainScroller();
+    const isStrip = dx === null && dy === null && start && canScroll(start) && roomOf(start, 1) <= 4;
+    const axis = to !== "view" && (isStrip || (dx && !dy)) ? 0 : 1;
+    const around = lineage(start).slice(to === "view" ? 1 : 0);
+    const scroller = around.find((each) => canScroll(each) && roomOf(each, axis) > 4) ?? page;
+    const inner = scroller === page ? 0 : idOf(scroller);
+    const before = api.scrollPosition(inner);
+    if (to === "view") {
+      element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+      return { inner, before, outOfView: !isInViewport(element) && element.getClientRects().length > 0 };
+    }
+    const screen = 0.9 * (axis ? scroller.clientHeight : scroller.clientWidth);
+    const forward = { top: -FAR, bottom: FAR }[to] ?? screen;
+    const across = getComputedStyle(scroller).direction === "rtl" ? -forward : forward;
+    const [left, top] = to || (dx === null && dy === null) ? (axis ? [0, forward] : [across, 0]) : [dx ?? 0, dy ?? 0];
+    const wheeled = turnWheel(id ? element : null, scroller, [left, top]);
+    if (!wheeled) scroller.scrollBy({ left, top, behavior: "instant" });
+    return { inner, before, wheeled };
+  },
+});
