@@ -28,6 +28,7 @@ _SWITCHES = (
     "--disable-renderer-backgrounding",
     "--disable-hang-monitor",
     "--disable-ipc-flooding-protection",
+    "--disable-smooth-scrolling",  # A glide starts frames after its cause, and clicks have to wait for its end.
     "--restore-last-session",  # Keeps session cookies. Profile.prepare keeps it from reopening pages.
 )
 # Each of these costs time on every action, navigation or start, and an agent gains nothing from it.

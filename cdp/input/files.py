@@ -23,6 +23,8 @@ async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
         return
     else:
         chooser = await _open_chooser(action, field.found)
+    if any(await field.element.document.adopt([chooser["backendNodeId"]], "takeFolders")):
+        raise ActionError(f"{field.name} takes a folder, and only files can be given. Look for an input for files.")
     if len(files) > 1 and not chooser["multiple"]:
         raise ActionError(f"{field.name} takes one file at a time.")
     action.did(f"Gave {names} to {field.name}.")
@@ -32,7 +34,13 @@ async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
 async def _open_chooser(action: Action, found: Found) -> Json:
     await action.persist(lambda: press(action, found, Click()))
     await action.settle()
-    if "backendNodeId" not in (opened := action.take_chooser() or {}):
+    opened = action.take_chooser()
+    if opened and "backendNodeId" not in opened:
+        raise ActionError(
+            f"{action.name(found)} opens a picker of the File System Access API, which no tool can answer. "
+            "Look for a drop zone or a file input."
+        )
+    if not opened:
         raise ActionError(
             f"{action.name(found)} takes no dropped files, and a click on it opened no file input. "
             "browser_snapshot with mode=inputs lists the file inputs, hidden ones too."

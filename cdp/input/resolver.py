@@ -254,6 +254,8 @@ def _heir_among(alike: list[Found], old: Description) -> Found | None:
 def _succeeds(found: Found, old: Description) -> bool:
     """Whether an element is a replacement, and not a twin that was there all along or a day of another month."""
     new = found.description.facts
+    if new.type == "radio" and new.place != old.facts.place:  # The same answer, to the next question.
+        return False
     if old.facts.anchor:
         return new.anchored and new.place.partition("|")[0] == old.facts.place.partition("|")[0]
     is_new = found.element.id > old.facts.newest

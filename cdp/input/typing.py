@@ -39,7 +39,7 @@ async def enter_text(action: Action, field: Field, text: str, *, append: bool = 
     text = text.replace("\r\n", "\n")
     if state.kind not in ("text", "editor", "picked", "segments"):
         raise ActionError(f"{field.name} takes no text. Use {_INSTEAD.get(state.kind, 'browser_click')}.")
-    if state.readonly:
+    if state.readonly and not await field.element.run("unlock"):
         raise ActionError(f"{field.name} is readonly. If it opens a picker, click it and choose there.")
     if state.kind == "picked":
         return await pick(action, field, text.strip())
@@ -107,6 +107,9 @@ async def outcome(
     ):  # A mask that only understands keys.
         await _replace(action, field, text, append=False, by_keys=(by_keys := True))
         after = await settle_and_read(action, field)
+    if after and after.id == before.id and not append and _kept_old_text(before, text, after):
+        await _replace(action, field, text, append=False, by_keys=by_keys)
+        after = await settle_and_read(action, field)
     if not after:
         return "the field has since left the page"
     wanted = before.value * append + text
@@ -126,13 +129,21 @@ async def outcome(
     return f"{shown(after)} (the page changed what was typed)"
 
 
+def _kept_old_text(before: State, text: str, after: State) -> bool:
+    """The page dropped the selection, some time after the field got the focus."""
+    if after.secret:
+        return bool(before.length and text) and after.length == before.length + len(text)
+    old, new = _essence(before.value), _essence(text)
+    return before.kind == "text" and bool(old and new) and sorted(_essence(after.value)) == sorted(old + new)
+
+
 def _essence(text: str) -> str:
     return "".join(filter(str.isalnum, text)).lower()
 
 
 def _is_number(text: str) -> bool:
     try:
-        return abs(float(text)) < float("inf")
+        return "_" not in text and abs(float(text)) < float("inf")
     except ValueError:
         return False
 
@@ -143,7 +154,9 @@ async def _replace(action: Action, field: Field, text: str, *, append: bool, by_
     is_selected = action.selected == element
     action.did()
     if not is_selected and not await element.run("focus", not append):
-        raise ActionError(f"{field.name} cannot take the focus. Open what holds it first.")
+        holder = await action.resolver.focused()
+        where = f", which is on {action.name(holder)}. Type there, or open" if holder else ". Open"
+        raise ActionError(f"{field.name} cannot take the focus{where} what holds it first.")
     if append:
         await send_keys(session, stroke(key_named("End"), 2, ["moveToEndOfDocument"]))
     elif is_editor:  # An editor keeps its own selection, and may draw only part of its text.

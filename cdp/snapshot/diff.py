@@ -29,6 +29,7 @@ class Changes(Record):
     hosts: list[int]
     grew: bool
     restyled: bool
+    scrolled: bool
     title: str
 
 
@@ -37,6 +38,7 @@ class Diff:
     shown: list[Item] = field(default_factory=list)
     removed: list[Item] = field(default_factory=list)
     restyled: bool = False
+    scrolled: bool = False
     title: str = ""
 
 
@@ -74,6 +76,8 @@ async def report_changes(
     lines[:0] = view.new_heading(diffs[0].title)
     if lines or told or quiet:
         return lines or ["Nothing else changed."] * submitted
+    if any(diff.scrolled for diff in diffs):
+        return ["Something scrolled; no text or control changed."]
     restyled = any(diff.restyled for diff in diffs)
     return ["No text or control changed; styles or attributes did." if restyled else "Nothing changed."]
 
@@ -99,9 +103,7 @@ async def _diff(view: View, document: Document, told: set[Element], read: Change
                 patch.nodes = (await reader.read(document, Reading(tier="ax"), patch.id)).nodes
     diff = compare(document, reader.baselines[document], changes.patches, changes.removed, told)
     document.tell("changesShown")
-    diff.restyled = changes.restyled
-    diff.title = changes.title
-    return diff
+    return replace(diff, restyled=changes.restyled, scrolled=changes.scrolled, title=changes.title)
 
 
 def compare(

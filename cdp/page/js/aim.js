@@ -176,9 +176,10 @@ Object.assign(api, {
       scrolled = true;
       found = findPoint(element, offset);
     }
+    if (action && scrolled) action.aimedAt = element;
     if (guard && "x" in found) guardPress(element);
     const overFrame = "x" in found && document.elementsFromPoint(found.x, found.y).some(isFrame);
-    const focused = Boolean(focus) && "x" in found && focusForTyping(element, focus);
+    const focused = Boolean(focus) && "x" in found && (await focusForTyping(element, focus));
     return { ...found, scrolled, overFrame, focused };
   },
 

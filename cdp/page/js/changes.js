@@ -25,7 +25,13 @@ function watch(root) {
   watched.add(root);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   if (root !== document) shadowRoots.add(new WeakRef(root));
-  else addEventListener("scroll", () => (lastScroll = performance.now()), { capture: true, passive: true });
+  else addEventListener("scroll", noteScroll, { capture: true, passive: true });
+}
+
+function noteScroll({ target }) {
+  lastScroll = performance.now();
+  const isOurs = action?.aimedAt && (target === document || within(action.aimedAt, target));
+  if (action?.hadInput && !isOurs) action.scrolled = true;
 }
 
 function watchedRoots() {
@@ -111,7 +117,7 @@ function noteInput(event) {
   const current = action;
   if (!current) return;
   current.edited ||= event?.type === "input";
-  current.inInput = true;
+  current.inInput = current.hadInput = true;
   tick().then(() => (current.inInput = false));
 }
 
@@ -312,7 +318,8 @@ Object.assign(api, {
     const grew = [...touched.values()].some((change) => change.rebuilt || change.added.some(isElement));
     for (const change of touched.values()) change.read = true;
     offered = { root: rootElement(), hosts: walk?.hosts ?? [] };
-    return { patches, removed, hosts: offered.hosts, grew, restyled, title: document.title };
+    const scrolled = Boolean(action?.scrolled);
+    return { patches, removed, hosts: offered.hosts, grew, restyled, scrolled, title: document.title };
   },
 
   /** The latest `changes` has been shown. Until then, the next one repeats it. */

@@ -124,13 +124,28 @@ Object.assign(api, {
     };
   },
 
+  takeFolders: (...inputs) => inputs.map((input) => Number(input?.webkitdirectory === true)),
+
   segments: (id) => segmentsOf(elementOf(id))?.map(idOf),
 
-  focus(id, selectAll) {
+  async focus(id, selectAll) {
     const element = elementOf(id);
-    dom(element)?.focus({ preventScroll: true });
-    if (selectAll) dom(element)?.select?.();
-    return Boolean(element) && within(focused(), element);
+    if (!element) return false;
+    if (focused() !== element) {
+      dom(element).focus({ preventScroll: true });
+      await tick(); // The page may rewrite the value in answer, move the caret or pass the focus on.
+    }
+    if (!within(focused(), element)) return false;
+    if (selectAll) dom(element).select?.();
+    return true;
+  },
+
+  /** Login forms keep autofill away with fields that are readonly until they get the focus. True if it was one. */
+  async unlock(id) {
+    const element = elementOf(id);
+    const isLogin = dom(element.form ?? document).querySelector("input[type=password]");
+    const mayUnlock = element.readOnly && (isLogin || /readonly/i.test(element.getAttribute("onfocus")));
+    return Boolean(mayUnlock) && (await api.focus(id)) && !element.readOnly;
   },
 
   /** Set a date, time, range or color input, unless it would not keep the value. */

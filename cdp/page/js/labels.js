@@ -181,6 +181,8 @@ const twinHas = (twin, element, text) =>
 
 const headingsOf = briefly((root) => [...root.querySelectorAll("h1, h2, h3, legend")]);
 const plainTexts = briefly((element) => textsOf(element, 2, (each) => is(each, CONTROLS)));
+const isAnswer = (element) => is(element, CONTROLS) || (tagOf(element) === "label" && element.control);
+const questionTexts = briefly((element) => textsOf(element, 2, isAnswer));
 
 function headingBefore(element) {
   const headings = headingsOf(element.getRootNode());
@@ -196,10 +198,11 @@ function headingBefore(element) {
 /** The heading and plain text around an element. A replacement must have the same. */
 function placeOf(element) {
   const heading = headingBefore(element);
+  const textsIn = is(element, "[type=radio]") ? questionTexts : plainTexts;
   const around = lineage(element, 6)
     .slice(1)
-    .find((each) => each !== document.body && each !== rootElement() && plainTexts(each).length);
-  return [heading ? textOf(heading) : "", ...(around ? plainTexts(around) : [])].join("|").slice(0, 200);
+    .find((each) => each !== document.body && each !== rootElement() && textsIn(each).length);
+  return [heading ? textOf(heading) : "", ...(around ? textsIn(around) : [])].join("|").slice(0, 200);
 }
 
 /** The facts that a ref remembers, and whether its old anchor holds. Null for a node that is gone. */

@@ -38,7 +38,18 @@ function turnWheel(target, scroller, [deltaX, deltaY]) {
   const hasNoBar = roomOf(scroller, axis) <= 4;
   const isClipped = () => lineage(hit).some((each) => !within(scroller, each) && clips(each));
   if (!hit || !(hasNoBar || (target && isClipped()))) return false;
-  const options = { deltaX, deltaY, clientX, clientY, view: window, bubbles: true, cancelable: true, composed: true };
+  const legacy = { wheelDeltaX: -3 * deltaX, wheelDeltaY: -3 * deltaY }; // As from a touchpad.
+  const options = {
+    deltaX,
+    deltaY,
+    ...legacy,
+    clientX,
+    clientY,
+    view: window,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  };
   return !hit.dispatchEvent(new WheelEvent("wheel", options)) || hasNoBar;
 }
 

@@ -106,7 +106,10 @@ async def test_uploads_that_cannot_work(agent, show):
     path = agent.home / "output" / "a.txt"
     path.parent.mkdir(exist_ok=True)
     path.write_text("a")
-    await show("<p>Text</p><input type=file aria-label=One>")
+    await show("""<p>Text</p><input type=file aria-label=One><input type=file aria-label=Tree webkitdirectory>
+        <button onclick="showOpenFilePicker().catch(() => {})">Pick</button>""")
+    assert "takes a folder" in await agent.fails("upload_file", target="Tree", paths=["a.txt"])
+    assert "File System Access" in await agent.fails("upload_file", target="Pick", paths=["a.txt"])
     assert "opened no file input" in await agent.fails("upload_file", target="Text", paths=["a.txt"])
     assert "one file at a time" in await agent.fails("upload_file", target="One", paths=["a.txt", "a.txt"])
     assert "no file" in await agent.fails("upload_file", target="One", paths=["absent.txt"])

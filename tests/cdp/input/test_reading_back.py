@@ -1,6 +1,7 @@
 """What a reply says a field holds is what it holds."""
 
 import pytest
+from harness.agent import ref
 
 
 def fill(value):
@@ -60,3 +61,36 @@ async def test_what_a_slider_cannot_take(agent, show):
     assert "takes a number" in await agent.fails("fill_form", **fill("nan"))
     assert await agent.js("field.ariaValueNow") == "50"
     assert "cannot be set to 75" in await agent.fails("fill_form", **fill(75))
+
+
+@pytest.mark.parametrize(
+    "handler",
+    [
+        'onfocus="queueMicrotask(() => (this.value = 1000))"',
+        'onfocus="setTimeout(() => this.setSelectionRange(5, 5))"',
+        'onbeforeinput="this.setSelectionRange(5, 5); this.onbeforeinput = null"',
+        "readonly onfocus=\"this.removeAttribute('readonly')\"",
+    ],
+)
+@pytest.mark.parametrize("kind", ["text", "password"])
+async def test_the_old_text_is_replaced_whatever_the_focus_sets_off(agent, show, handler, kind):
+    await show(f'<input id=field aria-label=Field type={kind} value="1,000" {handler}>')
+    assert "changed what was typed" not in await agent.type(target="Field", text="25")
+    assert await agent.js("field.value") == "25"
+
+
+async def test_text_does_not_follow_the_focus_into_another_field(agent, show):
+    await show(
+        '<input aria-label=Field onfocus="queueMicrotask(() => other.focus())"><input id=other aria-label=Other>'
+    )
+    assert 'which is on textbox "Other"' in await agent.fails("type", target="Field", text="private")
+    assert await agent.js("other.value") == ""
+
+
+async def test_the_same_answer_to_the_next_question_is_another_field(agent, show):
+    await show("""<h1>Survey</h1><div id=quiz oninput=ask()></div><script>let n = 0;
+        const ask = () => (quiz.innerHTML = `<p>Question ${++n}</p>
+          <label><input type=radio name=a>Yes</label><label><input type=radio name=a>No</label>`); ask()</script>""")
+    reply = await agent.fill_form(fields=[{"target": "Yes", "value": True}])
+    assert "Question 2" in reply
+    assert "has left the page" in await agent.fails("click", target=ref(reply, "Yes"))

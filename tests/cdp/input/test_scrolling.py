@@ -34,7 +34,7 @@ async def test_a_reversed_list_and_a_strip_go_to_their_ends(agent, show):
 @pytest.mark.parametrize("below", ["", "<p style='height: 3000px'>"])
 async def test_a_box_that_scripts_scroll_gets_the_wheel(agent, show, below):
     await show(f"""<div id=box style="height: 200px; overflow: hidden; position: relative"
-        onwheel="this.scrollTop += event.deltaY; event.preventDefault()">{LINES}</div>{below}""")
+        onwheel="this.scrollTop += (event.deltaY - event.wheelDeltaY / 3) / 2; event.preventDefault()">{LINES}</div>{below}""")
     reply = await agent.scroll(target="css=#box", dy=680)
     assert "mouse wheel" in reply and "Line 21" in reply
     assert await agent.js("[box.scrollTop, scrollY]") == [680, 0]
@@ -64,3 +64,11 @@ async def test_a_late_change_is_in_the_reply_to_a_scroll(agent, show):
 async def test_what_no_scroll_can_show_fails(agent, show):
     await show(f'{LINES}<p style="position: fixed; left: -900px; top: 0">Drawer')
     assert "cannot be scrolled into view" in await agent.fails("scroll", target="Drawer", to="view")
+
+
+async def test_an_action_whose_only_effect_is_a_scroll_says_so(agent, show):
+    await show(f"""<div id=strip style="width: 400px; overflow: auto"><p style="width: 3000px">Wide</div>
+        <button onclick="strip.scrollBy({{ left: 400, behavior: 'smooth' }})">Next</button>{LINES}<button>Idle</button>""")
+    assert "Something scrolled" in await agent.press_key(key="PageDown")
+    assert "Nothing changed" in await agent.click(target="Idle")
+    assert "Something scrolled" in await agent.click(target="Next")
