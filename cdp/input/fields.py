@@ -117,7 +117,7 @@ async def read_back(action: Action, field: Field) -> State | None:
 
     async def read_heir() -> State | None:
         heir = await action.resolver.heir(field.found)
-        return heir and await read(heir.element)
+        return await read(heir.element) if heir else None
 
     return await action.ask(read(field.element)) or await action.ask(read_heir())
 

@@ -131,10 +131,9 @@ Object.assign(api, {
   async focus(id, selectAll) {
     const element = elementOf(id);
     if (!element) return false;
-    if (focused() !== element) {
-      dom(element).focus({ preventScroll: true });
-      await tick(); // The page may rewrite the value in answer, move the caret or pass the focus on.
-    }
+    const hadFocus = focused() === element && document.hasFocus();
+    dom(element).focus({ preventScroll: true });
+    if (!hadFocus) await tick(); // The page may rewrite the value in answer, move the caret or pass the focus on.
     if (!within(focused(), element)) return false;
     if (selectAll) dom(element).select?.();
     return true;
