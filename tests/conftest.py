@@ -41,9 +41,9 @@ def show(agent, site):
 
 
 @pytest.fixture(scope="session")
-def bundle(site):
-    subprocess.run([shutil.which("node"), "build.mjs"], cwd=VENDOR, check=True)
-    site.folders["bundles"] = VENDOR / "bundles"
+def bundle(site, tmp_path_factory):
+    folder = site.folders["bundles"] = tmp_path_factory.mktemp("bundles")
+    subprocess.run([shutil.which("node"), "build.mjs", folder], cwd=VENDOR, check=True)
     return site.url("/bundles/fixtures.js")
 
 
