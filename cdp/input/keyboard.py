@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from typing import Literal
 
 from ..errors import ActionError
 from ..protocol.codec import Json
@@ -9,22 +10,31 @@ from ..protocol.connection import CDPSession
 from .action import Action
 from .keys import CHARACTERS, chord, key_named, stroke
 
+# The key of a text's last character types that character, is down while the whole text arrives, or only comes up.
+LastKey = Literal["pressed", "held", "released"]
+_COMPOSING = {"type": "rawKeyDown", "key": "Process", "windowsVirtualKeyCode": 229}  # As from an input method.
+
 
 async def send_keys(session: CDPSession, events: Iterable[Json]) -> None:
     """Queued at once, so that not even a cancelled call leaves a key down."""
     await asyncio.gather(*(session.post("Input.dispatchKeyEvent", event) for event in events))
 
 
-def insert(session: CDPSession, text: str, *, last_by_key: bool = True) -> asyncio.Future[list[Json]]:
+def insert(session: CDPSession, text: str, last: LastKey = "pressed") -> asyncio.Future[list[Json]]:
     """Enter text in one go, and still wake whatever listens to keys."""
-    down, up = stroke(CHARACTERS.get(text[-1]) or key_named(text[-1])._replace(key="Unidentified"))
-    if last_by_key and text[-1] in CHARACTERS:
-        head, keys = text[:-1], [down, up]
-    else:  # As an input method would: key 229 goes down, and the text arrives whole.
-        head, keys = text, [up]
-        session.post("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Process", "windowsVirtualKeyCode": 229})
-    inserted = [session.post("Input.insertText", {"text": head})] if head else []
-    return asyncio.gather(*inserted, *(session.post("Input.dispatchKeyEvent", event) for event in keys))
+    key = CHARACTERS.get(text[-1])
+    down, up = stroke(key or key_named(text[-1])._replace(key="Unidentified"))
+
+    def post(event: Json) -> asyncio.Future[Json]:
+        return session.post("Input.dispatchKeyEvent", event)
+
+    def put(part: str) -> asyncio.Future[Json]:
+        return session.post("Input.insertText", {"text": part})
+
+    if key and last == "pressed":
+        return asyncio.gather(*map(put, filter(None, [text[:-1]])), post(down), post(up))
+    silent = down | {"type": "rawKeyDown", "text": ""} if key and last == "held" else _COMPOSING
+    return asyncio.gather(post(silent), put(text), post(up))
 
 
 async def press_key(action: Action, combination: str, target: str | None) -> None:

@@ -101,15 +101,12 @@ async def outcome(
             raise ActionError(
                 f"{field.name} is empty: the focus moved to {action.name(focused)}. Check what that holds."
             )
-    may_retype = not by_keys and not before.chooses and not append and _fits_keys(before, text)
-    if (
-        may_retype and after and after.id == before.id and is_short(after) and not await was_taken(text[-1])
-    ):  # A mask that only understands keys.
-        await _replace(action, field, text, append=False, by_keys=(by_keys := True))
-        after = await settle_and_read(action, field)
-    if after and after.id == before.id and not append and _kept_old_text(before, text, after):
-        await _replace(action, field, text, append=False, by_keys=by_keys)
-        after = await settle_and_read(action, field)
+    if after and after.id == before.id and not append:  # It may need a second try.
+        may_use_keys = not by_keys and not before.chooses and _fits_keys(before, text)
+        is_masked = may_use_keys and (is_short(after) or _has_key_first(after, text))  # By what only knows keys.
+        if (is_masked and not await was_taken(text[-1])) or _kept_old_text(before, text, after):
+            await _replace(action, field, text, append=False, by_keys=(by_keys := by_keys or is_masked))
+            after = await settle_and_read(action, field)
     if not after:
         return "the field has since left the page"
     wanted = before.value * append + text
@@ -127,6 +124,13 @@ async def outcome(
             f"{field.name} kept only {shown(after)}, which was not submitted. If it will do, press Enter."
         )
     return f"{shown(after)} (the page changed what was typed)"
+
+
+def _has_key_first(state: State, text: str) -> bool:
+    """The page entered the last key itself, and then the text arrived. Of a secret we know only the length."""
+    if not text[-1:].isalnum():
+        return False
+    return state.length == len(text) + 1 if state.secret else _essence(state.value) == _essence(text[-1] + text)
 
 
 def _kept_old_text(before: State, text: str, after: State) -> bool:
@@ -172,7 +176,9 @@ async def _replace(action: Action, field: Field, text: str, *, append: bool, by_
             await insert(session, character)
             await action.ask(element.document.run("tick"))
     elif not is_editor and not append:
-        action.keys = insert(session, text)
+        # One edit spares the page a search for the text without its end. A separator's key may take what it follows.
+        is_one_edit = len(text) > 1 and text[-1].isalnum() and not field.state.keyed
+        action.keys = insert(session, text, "held" if is_one_edit else "pressed")
     elif not (is_editor and "\n" in text and await element.run("paste", text)):
         # Enter would send a chat message or indent code, and a last key would close a bracket.
-        await insert(session, text, last_by_key=not is_editor)
+        await insert(session, text, "released" if is_editor else "pressed")

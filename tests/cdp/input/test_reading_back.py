@@ -94,3 +94,18 @@ async def test_the_same_answer_to_the_next_question_is_another_field(agent, show
     reply = await agent.fill_form(fields=[{"target": "Yes", "value": True}])
     assert "Question 2" in reply
     assert "has left the page" in await agent.fails("click", target=ref(reply, "Yes"))
+
+
+async def test_words_are_one_edit_between_the_events_of_their_last_key(agent, show):
+    await show("""<input id=field aria-label=Field value=old><script>log = [];
+        onkeydown = oninput = onkeyup = (event) => log.push([event.type, event.key ?? "", field.value].join())</script>""")
+    await agent.type(target="Field", text="Oslo")
+    assert await agent.js("log") == ["keydown,o,old", "input,,Oslo", "keyup,o,Oslo"]
+
+
+@pytest.mark.parametrize("kind", ["text", "password"])
+async def test_a_mask_that_enters_each_key_itself_from_above_the_field(agent, show, kind):
+    await show(f"""<input id=field aria-label=Field type={kind}><script>onkeydown = (event) => {{
+        event.preventDefault(); field.setRangeText(event.key, field.selectionStart, field.selectionEnd, "end") }}</script>""")
+    await agent.type(target="Field", text="1234")
+    assert await agent.js("field.value") == "1234"
