@@ -149,6 +149,8 @@ async def _spot(action: Action, found: Found, verb: str, located: Located) -> Sp
     if aim.problem == "covered":  # Perhaps by a tooltip or a menu that our own resting mouse holds open.
         width, height = await document.call(tuple[int, int], "size")
         mouse(document.session, "mouseMoved", Point(width - 1, height - 1))
+    if aim.problem == "disabled":
+        await found.element.run("endEdit")
     raise error
 
 
@@ -230,10 +232,12 @@ async def press(action: Action, found: Found, how: Click, line: str = "", locate
     action.did(line)
     await how.send(spot)
     verdict = await action.ask(found.element.document.call(str, "verdict"))
-    if verdict in ("missed", "unseen") and not found.is_frame:
+    if verdict in ("missed", "slipped", "unseen") and not found.is_frame:
         del action.lines[len(action.lines) - bool(line) :]
         if verdict == "missed":
             raise NotYet(f"Not clicked: something else came over {action.name(found)} as the mouse arrived.")
+        if verdict == "slipped":
+            raise NotYet(f"Not clicked: {action.name(found)} moved away while the mouse was down.")
         raise ActionError(f"The page did not pass the click on to {action.name(found)}. Look, then try method=dom.")
 
 

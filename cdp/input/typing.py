@@ -152,15 +152,24 @@ def _is_number(text: str) -> bool:
         return False
 
 
+async def _focus(action: Action, field: Field, *, select: bool) -> Element:
+    """The page may rebuild the field as the focus moves. Gives the element that has it."""
+    if await field.element.run("focus", select):
+        return field.element
+    if (heir := await action.resolver.heir(field.found)) and await heir.element.run("focus", select):
+        return heir.element
+    holder = await action.resolver.focused()
+    where = f", which is on {action.name(holder)}. Type there, or open" if holder else ". Open"
+    raise ActionError(f"{field.name} cannot take the focus{where} what holds it first.")
+
+
 async def _replace(action: Action, field: Field, text: str, *, append: bool, by_keys: bool) -> None:
     element, is_editor = field.element, field.state.kind == "editor"
     session = element.document.session
     is_selected = action.selected == element
     action.did()
-    if not is_selected and not await element.run("focus", not append):
-        holder = await action.resolver.focused()
-        where = f", which is on {action.name(holder)}. Type there, or open" if holder else ". Open"
-        raise ActionError(f"{field.name} cannot take the focus{where} what holds it first.")
+    if not is_selected:
+        element = await _focus(action, field, select=not append)
     if append:
         await send_keys(session, stroke(key_named("End"), 2, ["moveToEndOfDocument"]))
     elif is_editor:  # An editor keeps its own selection, and may draw only part of its text.

@@ -135,6 +135,22 @@ function scrollToOffset(element, offset) {
   scrollBy({ left: box.left + x - innerWidth / 2, top: box.top + y - innerHeight / 2, behavior: "instant" });
 }
 
+/** A press that ends an edit may bring up a complaint, which pushes the element from under the mouse or rebuilds it. */
+function watchRelease(element, state) {
+  const field = focused();
+  if (!is(field, FIELDS) || field === element) return;
+  const corner = () => String([element.getBoundingClientRect().left, element.getBoundingClientRect().top]);
+  const [before, text] = [corner(), textOf(element)];
+  const check = (event) => {
+    const hit = event.composedPath()[0];
+    if (focused() === field || reaches(hit, element)) return;
+    const isTwin = (each) => text && tagOf(each) === tagOf(element) && textOf(each) === text;
+    const slipped = dom(element).isConnected ? isVisible(element) && corner() !== before : lineage(hit, 4).some(isTwin);
+    if (slipped) state.verdict = "slipped";
+  };
+  addEventListener("pointerup", check, { capture: true, once: true, signal: state.listeners.signal });
+}
+
 /** Watch the next press. If it lands elsewhere, because the page moved, the page never gets it. */
 function guardPress(element) {
   guarded?.listeners.abort();
@@ -145,8 +161,9 @@ function guardPress(element) {
       const hit = elementAt(event.clientX, event.clientY);
       const isHit = reaches(event.composedPath()[0], element) || (hit && reaches(hit, element));
       state.verdict = isHit ? "hit" : "missed";
+      if (isHit) watchRelease(element, state);
     }
-    if (state.verdict === "hit") return state.listeners.abort();
+    if (state.verdict !== "missed") return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };

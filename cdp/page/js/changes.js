@@ -18,6 +18,7 @@ let lastRoot = null; // `document.open` replaces it, and no element is touched b
 let offered = null; // The root and the hosts of the latest `changes`.
 let changeCount = 0;
 let lastScroll = -Infinity;
+let lastEdited = null; // By an action.
 let action = null;
 
 function watch(root) {
@@ -116,7 +117,7 @@ function neighbourhood(node) {
 function noteInput(event) {
   const current = action;
   if (!current) return;
-  current.edited ||= event?.type === "input";
+  if (event?.type === "input") [current.edited, lastEdited] = [true, focused()];
   current.inInput = current.hadInput = true;
   tick().then(() => (current.inInput = false));
 }
