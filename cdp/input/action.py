@@ -129,6 +129,11 @@ class Action:
         self._unsettled = not timers
         return answers
 
+    def end_edit(self, disabled: Element) -> None:
+        """Leave the field that was last typed into, which may be all that a disabled element waits for."""
+        for document in self.tab.documents():
+            document.tell("endEdit", disabled.id if document is disabled.document else 0)
+
     def take_chooser(self) -> Json | None:
         """The Page.fileChooserOpened event that the action caused, if it did."""
         return self._settler.choosers.pop() if self._settler.choosers else None

@@ -91,7 +91,7 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
             found = replace(await action.resolver.found(own), replaces=found.replaces)
         field = Field(found, state, action.name(found))
         if state.disabled:
-            await own.run("endEdit")
+            action.end_edit(own)
             raise NotYet(f"{field.name} is disabled. Do what the page asks for first.")
         # A floating label may lie over a field, and editors keep theirs tiny. An overlay may not.
         matters = state.kind in _SET_WITHOUT_MOUSE and not state.readonly

@@ -35,7 +35,10 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
             field = await find_field(action, target, focus="\n" not in value)
             lines[at] = f"- {field.name}: filled"
             filled.append((at, field, await _fill(action, field, value, at == len(entries) - 1)))
-            await action.settle(timers=False)  # The next field may depend on this one.
+            await action.settle(timers=field.state.kind == "select")  # The next field may depend on this one.
+            if at < len(entries) - 1 and field.state.kind in ("text", "editor"):
+                await action.ask(field.element.run("leave"))  # Only then does it tell the page of a change.
+                await action.settle(timers=False)
         except (ActionError, UsageError) as error:
             fail(at, error)
         except TabwireError:  # A dialog or the page's end. It is the last field's effect, or it cuts the form short.
@@ -44,7 +47,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
     if submit and filled:  # Leaving the last field may change its value, and submitting would leave it.
         action.submits = True
         await action.ask(filled[-1][1].element.run("leave"))
-    await action.settle(debounce=not submit, timers=not submit)
+    await action.settle(debounce=True)  # A page may take the values into its own model only after a pause.
     # Read back last: a later field may have reset an earlier one.
     latest = {field.element: (at, field, check) for at, field, check in filled}
     for at, field, check in latest.values():

@@ -150,7 +150,7 @@ async def _spot(action: Action, found: Found, verb: str, located: Located) -> Sp
         width, height = await document.call(tuple[int, int], "size")
         mouse(document.session, "mouseMoved", Point(width - 1, height - 1))
     if aim.problem == "disabled":
-        await found.element.run("endEdit")
+        action.end_edit(found.element)
     raise error
 
 

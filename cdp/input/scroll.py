@@ -43,6 +43,10 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
         element = Element(inner, 0) if inner else found.element
         if to is None and dx is None and dy is None and not await element.run("scrolls"):
             to = "view"
+    while not element.id and (frame := await element.document.call(int, "frameToScroll")):
+        if not (inner := await action.tab.content(Element(element.document, frame))):
+            break
+        element = Element(inner, 0)
     await action.enter(element.document, element.id)
     shows = action.reports and action.tab.main is view.shown
     late = await report_changes(view, set(), quiet=True) if shows else []

@@ -185,7 +185,7 @@ Object.assign(api, {
     return [...Map.groupBy(isDefault ? all.slice(0, 1) : all, meaning).values()].map(([first]) => idOf(first));
   },
 
-  /** For a disabled element: it may be waiting for the field that we typed into to be left. */
+  /** Leave the field that we typed into, unless that would close the list that `id` is in. */
   endEdit(id) {
     if (lastEdited && lastEdited === focused() && !isSuggestion(elementOf(id))) api.leave(idOf(lastEdited));
     lastEdited = null;

@@ -13,11 +13,10 @@ function mainScroller() {
   return largestScroller(blocking ? dialog : document, onScreen) ?? (blocking ? dialog : null);
 }
 
-function largestScroller(scope, test = isVisible) {
-  const area = (each) => each.clientWidth * each.clientHeight;
-  const inside = queryAll(scope, "*").filter((each) => canScroll(each) && test(each));
-  return inside.sort((a, b) => area(b) - area(a))[0];
-}
+const clientArea = (element) => element.clientWidth * element.clientHeight;
+const largest = (elements) => elements.sort((a, b) => clientArea(b) - clientArea(a))[0];
+const largestScroller = (scope, test = isVisible) =>
+  largest(queryAll(scope, "*").filter((each) => canScroll(each) && test(each)));
 
 /** The part of a grid that scrolls its rows, if the grid does not do so itself. */
 const rowScroller = (element) => is(element, GRIDS) && !canScroll(element) && largestScroller(element);
@@ -55,6 +54,13 @@ function turnWheel(target, scroller, [deltaX, deltaY]) {
 
 Object.assign(api, {
   scrolls: (id) => !id || canScroll(elementOf(id)) || Boolean(rowScroller(elementOf(id))),
+
+  /** The largest frame in view, on a page that has nothing of its own to scroll; else 0. */
+  frameToScroll() {
+    if (mainScroller() || roomOf(pageScroller(), 1) > 4) return 0;
+    const frames = queryAll(document, "iframe, frame").filter((each) => isInViewport(each) && isVisible(each));
+    return frames.length ? idOf(largest(frames)) : 0;
+  },
 
   /** Where a scroller (0: the page) is, and its room. A reversed one, as in a chat, counts from its top too. */
   scrollPosition(id) {

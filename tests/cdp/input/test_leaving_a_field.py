@@ -42,3 +42,26 @@ async def test_a_field_that_is_rebuilt_as_the_focus_moves(agent, show, more):
     await agent.type(target="Land", text="Norway")
     assert (await agent.type(target="City", text="Oslo")).endswith(': "Oslo"')
     assert await agent.js("city.value") == "Oslo"
+
+
+async def test_a_form_whose_fields_depend_on_those_before(agent, site, show):
+    await show(f"""<input aria-label=Zip onchange="fetch('{site.page("", delay=0.1)}').then(() => city.append(new Option('Oslo')))">
+        <select id=city aria-label=City onchange="setTimeout(() => street.append(new Option('Storgata')), 100)"><option>-</select>
+        <select id=street aria-label=Street><option>-</select>""")
+    values = {"Zip": "0150", "City": "Oslo", "Street": "Storgata"}
+    await agent.fill_form(fields=[{"target": target, "value": value} for target, value in values.items()])
+    assert await agent.js("[city.value, street.value]") == ["Oslo", "Storgata"]
+
+
+async def test_a_form_is_submitted_once_the_page_has_taken_the_values_in(agent, show):
+    await show("""<form onsubmit="this.append('Sent ' + window.model); return false">
+        <input aria-label=Name oninput="setTimeout(() => (model = this.value), 200)"><button>Go</button></form>""")
+    assert "Sent Ada" in await agent.fill_form(fields=[{"target": "Name", "value": "Ada"}], submit=True)
+
+
+async def test_a_field_in_another_frame(agent, site, show):
+    frame = site.page("<input aria-label=Card onchange=\"parent.postMessage(1, '*')\">", "b")
+    await show(f"""<iframe src={frame}></iframe><button id=pay disabled onclick="this.textContent = 'Paid'">Pay</button>
+        <script>onmessage = () => (pay.disabled = false)</script>""")
+    await agent.type(target="Card", text="4242")
+    assert 'button "Paid"' in await agent.click(target="Pay")

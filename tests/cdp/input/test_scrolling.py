@@ -72,3 +72,9 @@ async def test_an_action_whose_only_effect_is_a_scroll_says_so(agent, show):
     assert "Something scrolled" in await agent.press_key(key="PageDown")
     assert "Nothing changed" in await agent.click(target="Idle")
     assert "Something scrolled" in await agent.click(target="Next")
+
+
+async def test_a_page_that_is_only_a_frame(agent, site, show):
+    await show(f"<iframe src={site.page(LINES, 'b')} height=400></iframe>")
+    reply = await agent.scroll()
+    assert "Scrolled the frame to y=360" in reply and "Line 15" in reply
