@@ -118,7 +118,7 @@ def compare(
         if old_nodes != new_nodes:
             before += old_nodes
             after += new_nodes
-    old_items = built.items if built and built.nodes == before else build(Tree(document, before), fold=False)
+    old_items = built.items if built and built.nodes == before else build(Tree(document, before))
     new_items = build(Tree(document, after))
     baseline.built = Built(after, new_items)
     old, new = _leaves(old_items), _leaves(new_items)

@@ -205,3 +205,12 @@ async def test_a_small_table_appears_with_its_columns(agent, show):
     await show("""<button onclick="prices.hidden = false">Show</button>
         <table id=prices hidden><tr><th>Item<th>Price<tr><td>Tea<td>3<tr><td>Jam<td>4</table>""")
     assert ": Item | Price" in await agent.click(target="Show")
+
+
+async def test_folded_cards_that_did_not_change_are_not_in_the_reply(agent, show):
+    cards = "".join(f"<li><a href=#>Model {n}</a><label><input type=checkbox> Compare</label>" for n in range(6))
+    await show(
+        f"<button>Idle</button><button onclick=\"out.append('Saved')\">Save</button><p id=out></p><ul>{cards}</ul>"
+    )
+    await agent.click(target="Idle")
+    assert (await agent.click(target="Save")).splitlines()[1:] == ["- text: Saved"]
