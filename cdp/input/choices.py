@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..errors import ActionError
+from ..page.document import Element
 from ..text import quote
 from .action import Action
 from .fields import Field, find_field, read_back, shown
@@ -41,7 +42,8 @@ async def choice_outcome(action: Action, field: Field, labels: list[str]) -> str
         if after.value != ", ".join(labels):
             raise ActionError(f"{field.name} did not keep the choice: it holds {shown(after)}.")
         return shown(after)
-    action.told.discard(field.element)  # What a widget made of the click shows in the diff.
+    # What a widget made of the click shows in the diff.
+    action.told -= {field.element, Element(field.element.document, after.id if after else 0)}
     chosen = ", ".join(map(quote, labels))
     if after and not after.chooses:  # In a combobox's list, "selected" often means highlighted.
         options = await action.ask(listbox.offered()) or []

@@ -8,6 +8,7 @@ from ..page.document import Element
 from ..text import quote
 from .action import Action
 from .choices import choice_outcome, choose
+from .entry import enter_text
 from .fields import Field, find_field, read_back, shown
 from .keyboard import send_keys
 from .keys import chord
@@ -15,7 +16,7 @@ from .listbox import Listbox
 from .pointer import Click, press
 from .sliders import slide
 from .toggles import is_set, toggle, wanted_state
-from .typing import enter_text, outcome
+from .typing import outcome
 
 Check = Callable[[], Awaitable[str]]
 

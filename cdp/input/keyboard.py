@@ -34,7 +34,7 @@ def insert(session: CDPSession, text: str, last: LastKey = "pressed") -> asyncio
     if key and last == "pressed":
         return asyncio.gather(*map(put, filter(None, [text[:-1]])), post(down), post(up))
     silent = down | {"type": "rawKeyDown", "text": ""} if key and last == "held" else _COMPOSING
-    return asyncio.gather(post(silent), put(text), post(up))
+    return asyncio.gather(*[post(silent), put(text), post(up)])
 
 
 async def press_key(action: Action, combination: str, target: str | None) -> None:

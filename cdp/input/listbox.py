@@ -6,12 +6,12 @@ from ..errors import ActionError, NotYet
 from ..page.document import Element
 from ..text import quote
 from .action import Action
+from .entry import enter_text
 from .fields import Field, State
 from .keyboard import send_keys
 from .keys import chord
 from .options import Option, index_of, is_same, matching, no_option
 from .pointer import Click, Spot, locate, press
-from .typing import enter_text
 
 _STEPS_BEFORE_SEARCHING = 30
 

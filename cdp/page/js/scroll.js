@@ -87,7 +87,8 @@ Object.assign(api, {
     const before = api.scrollPosition(inner);
     if (to === "view") {
       element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-      return { inner, before, outOfView: !isInViewport(element) && element.getClientRects().length > 0 };
+      const withEdges = { left: -1, top: -1, right: innerWidth + 1, bottom: innerHeight + 1 }; // For what has no size.
+      return { inner, before, outOfView: !overlaps(element.getBoundingClientRect(), withEdges) };
     }
     const screen = 0.9 * (axis ? scroller.clientHeight : scroller.clientWidth);
     const forward = { top: -FAR, bottom: FAR }[to] ?? screen;

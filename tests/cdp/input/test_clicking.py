@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness.agent import ref
+from harness.agent import connect, ref
 from tabwire.cdp.snapshot.tokens import estimate
 
 LOG = "<script>hits = []; onclick = (e) => hits.push([e.target.textContent, e.isTrusted])</script>"
@@ -29,6 +29,14 @@ async def test_exactly_one_trusted_click(agent, show, place):
     await show(PLACES[place] + LOG)
     await agent.click(target="Go")
     assert await agent.js("hits.map(([text, trusted]) => [text.slice(0, 2), trusted])") == [["Go", True]]
+
+
+async def test_a_browser_that_scrolls_smoothly_as_an_attached_one_does(tmp_path, site):
+    async with connect(tmp_path, "--isolated", "--browser-arg=--enable-smooth-scrolling") as agent:
+        await agent.navigate(url=site.page(PLACES["nested smooth scrollers"] + LOG))
+        assert await agent.js("scrollBy(0, 1000), scrollY") < 1000
+        await agent.click(target="Go")
+        assert await agent.js("hits") == [["Go", True]]
 
 
 @pytest.mark.parametrize("framed", [False, True])

@@ -62,7 +62,8 @@ async def test_a_late_change_is_in_the_reply_to_a_scroll(agent, show):
 
 
 async def test_what_no_scroll_can_show_fails(agent, show):
-    await show(f'{LINES}<p style="position: fixed; left: -900px; top: 0">Drawer')
+    await show(f'{LINES}<p style="position: fixed; left: -900px; top: 0">Drawer</p><div id=end></div>')
+    await agent.scroll(target="css=#end", to="view")
     assert "cannot be scrolled into view" in await agent.fails("scroll", target="Drawer", to="view")
 
 
