@@ -12,6 +12,7 @@ _AWAITED_TYPES = {"XHR", "Fetch", "Script", "Stylesheet"}
 _POLLS_AFTER = 2
 _MAX_TRACKED = 1000
 _BODY_SECONDS = 0.4
+_SMALL_LENGTH, _SMALL_SECONDS = re.compile(r"\d{1,4}"), 0.05
 
 
 @dataclass(slots=True)
@@ -20,6 +21,7 @@ class Request:
     url: str
     frame_id: str
     body_due: Deadline | None = None  # Once the headers are in. A body that takes longer is a stream.
+    is_small: bool = False  # Then it came with the headers. Chrome reports no end if the page never reads it.
 
     @property
     def is_stream(self) -> bool:
@@ -68,7 +70,8 @@ class Activity:
         self.download_asked = self.download_began = False
 
     def requests_since(self, count: int) -> list[Request]:
-        return [request for request in self._requests.values() if request.number > count]
+        later = (request for request in self._requests.values() if request.number > count)
+        return [request for request in later if not (request.is_small and request.is_stream)]
 
     def is_waiting(self, count: int) -> bool:
         """Whether a request or a frame that started after `count` is still to arrive."""
@@ -98,6 +101,12 @@ class Activity:
         else:
             self._forget_requests(frame_id)
 
+    def frame_listed(self, info: Json) -> None:
+        """A sandboxed frame does not wait for us in its new process, and may have committed before we listened."""
+        navigation = self.navigations.get(info["id"])
+        if navigation and navigation.loader_id == info["loaderId"] and info["id"] != self._main_id:
+            self.committed(info["id"])
+
     def stopped(self, frame_id: str) -> None:
         """The frame has loaded, or its navigation came to nothing."""
         self.navigations.pop(frame_id, None)
@@ -111,7 +120,9 @@ class Activity:
         url, kind = event["request"]["url"], event.get("type")
         if kind == "Document" and event.get("frameId") == self._main_id:
             self.response = Response(event["loaderId"])
-        if kind not in _AWAITED_TYPES or event["requestId"] in self._requests:
+        # A worker's script has no loader, and ends in the worker's own session.
+        is_the_pages = event.get("loaderId") and not url.startswith(("chrome-extension:", "chrome:"))
+        if kind not in _AWAITED_TYPES or not is_the_pages or event["requestId"] in self._requests:
             return
         # An address that the page keeps asking for on its own is a poll, whenever it is sent.
         address = re.sub(r"=[\d.]+", "=", url[:300])
@@ -135,7 +146,9 @@ class Activity:
         elif response["mimeType"] == "text/event-stream":
             self._requests.pop(event["requestId"], None)
         elif (request := self._requests.get(event["requestId"])) and event["type"] in ("XHR", "Fetch"):
-            request.body_due = Deadline(_BODY_SECONDS)
+            length = {name.lower(): value for name, value in response["headers"].items()}.get("content-length", "")
+            request.is_small = bool(_SMALL_LENGTH.fullmatch(length))
+            request.body_due = Deadline(_SMALL_SECONDS if request.is_small else _BODY_SECONDS)
 
     def request_ended(self, event: Json) -> None:
         self._requests.pop(event["requestId"], None)

@@ -210,6 +210,7 @@ class Tab:
     def _list_frames(self, session: CDPSession) -> None:
         def listed(answer: Json) -> None:
             self.frames.listed(session.id, answer["frameTree"])
+            self.activity.frame_listed(answer["frameTree"]["frame"])
             self.signal.wake()
 
         session.post("Page.getFrameTree", then=listed)
@@ -238,6 +239,8 @@ class Tab:
         frame = self.frames.reported(session.id, event["frameId"])
         if frame and frame.loader_id == event["loaderId"]:
             frame.stages.add(event["name"])
+            if event["name"] == "load" and frame.parent_id and frame.id not in self.activity.navigations:
+                self.activity.stopped(frame.id)  # Only this event is repeated for a late listener.
 
     def _context_created(self, session: CDPSession, event: Json) -> None:
         details = event["context"].get("auxData", {})

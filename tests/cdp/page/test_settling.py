@@ -214,3 +214,29 @@ async def test_folded_cards_that_did_not_change_are_not_in_the_reply(agent, show
     )
     await agent.click(target="Idle")
     assert (await agent.click(target="Save")).splitlines()[1:] == ["- text: Saved"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "new Worker(window.URL.createObjectURL(new Blob([])))",
+        "new Worker('SCRIPT')",
+        "new SharedWorker('SCRIPT')",
+        "fetch('SCRIPT')",
+    ],
+)
+async def test_a_request_whose_end_chrome_does_not_report_is_not_pending(agent, site, show, start):
+    script = site.page("0", content_type="text/javascript", headers={"Cache-Control": "no-store"})
+    await show(
+        f"""<button onclick="window.kept = {start.replace("SCRIPT", script)}; this.textContent = 'Started'">Go</button>"""
+    )
+    reply = await agent.click(target="Go")
+    assert "Started" in reply and "pending" not in reply
+
+
+async def test_a_sandboxed_frame_that_loads_before_we_listen(agent, show):
+    await show("""<button onclick="document.body.append(Object.assign(document.createElement('iframe'),
+        { sandbox: '', srcdoc: `<p>Mail ${frames.length}`, height: 40 }))">Go</button>""")
+    for number in range(6):
+        reply = await agent.click(target="Go")
+        assert f"Mail {number}" in reply and "loading" not in reply
