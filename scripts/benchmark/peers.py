@@ -15,7 +15,7 @@ from . import pages
 from .servers import OURS, Failed, Request, Server, count_tokens, list_tokens
 
 _ROUNDS = 3
-_CLOSE_ROUNDS = 12  # For rows where all are so quick that one slow second would decide.
+_CLOSE_ROUNDS = 12  # For rows whose times are so small that one slow second would decide.
 _PHASES = 10  # Screenshots in a round, each at another moment of a frame.
 _REST = 0.3  # For the browser that had its turn to finish drawing.
 
@@ -71,7 +71,7 @@ class Run:
         await row("Fill words into two fields in turn", small + pages.field("City"), words, rounds=_CLOSE_ROUNDS)
         await row("Click and see, beside 300 rows", small + pages.table(300), _click("Add"))
         await row("Click and see, 3 frames deep", pages.three_frames_deep(self.site), _click("Add"))
-        await row("Click that fetches, beyond its 150 ms", small, _click("Load"), minus=150)
+        await row("Click that fetches, beyond its 150 ms", small, _click("Load"), minus=150, rounds=_CLOSE_ROUNDS)
 
     async def seeing(self) -> None:
         times, tokens = [], []
