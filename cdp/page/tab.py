@@ -184,7 +184,7 @@ class Tab:
             "Page.lifecycleEvent": partial(self._stage_reached, session),
             "Page.frameRequestedNavigation": self._navigation_requested,
             "Page.frameStartedNavigating": activity.navigation_started,
-            "Page.frameStoppedLoading": lambda e: activity.stopped(e["frameId"]),
+            "Page.frameStoppedLoading": partial(self._frame_stopped, session),
             "Page.windowOpen": lambda e: self.coming_popups.append(e["url"]),
             "Network.requestWillBeSent": activity.request_sent,
             "Network.responseReceived": activity.response_received,
@@ -227,6 +227,13 @@ class Tab:
             # The page comes back loaded, and its frames are not announced again.
             self.frames.main.stages |= {"DOMContentLoaded", "load", "networkIdle"}
             self._list_frames(session)
+
+    def _frame_stopped(self, session: CDPSession, event: Json) -> None:
+        """In a new process, a frame may stop before we know its document. Its repeated `load` then ends the wait."""
+        frame = self.frames.reported(session.id, event["frameId"])
+        parent = frame and self.frames.parent(frame)
+        if not (frame and parent and parent.session_id != session.id and not frame.loader_id):
+            self.activity.stopped(event["frameId"])
 
     def _url_changed(self, session: CDPSession, event: Json) -> None:
         if frame := self.frames.reported(session.id, event["frameId"]):
