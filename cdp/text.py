@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+lazy import re2
+
 from .errors import UsageError
 
 # Control characters could drive a terminal, and direction overrides could disguise a line.
@@ -45,8 +47,6 @@ class Pattern:
     """A user's regular expression. RE2 matches in linear time, so none can hang the server."""
 
     def __init__(self, source: str, ignore_case: bool = False) -> None:
-        import re2
-
         options = re2.Options()
         options.case_sensitive = not ignore_case
         options.log_errors = False

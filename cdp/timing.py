@@ -3,9 +3,6 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 class Deadline:
@@ -43,7 +40,7 @@ class Signal:
         return True
 
 
-def unwatched(work: Awaitable[T]) -> asyncio.Future[T]:
+def unwatched[T](work: Awaitable[T]) -> asyncio.Future[T]:
     """Start work whose failure nobody has to collect."""
     future = asyncio.ensure_future(work)
     future.add_done_callback(lambda _: future.cancelled() or future.exception())

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
 
@@ -17,13 +17,12 @@ from .call import PageCall
 from .reply import Reply
 
 Handler = Callable[..., Awaitable[Reply | str]]
-H = TypeVar("H", bound=Handler)
 Group = Literal["core", "default", "all"]
 Effect = Literal["reads", "changes", "destroys"]
 
 ACTION_SECONDS, WAIT_SECONDS, LOAD_SECONDS = 5, 10, 30
 MAX_TEXT = 1_000_000
-TOOLS: dict[str, "Tool"] = {}
+TOOLS: dict[str, Tool] = {}
 _SETS = {"core": ("core",), "default": ("core", "default"), "all": ("core", "default", "all")}
 _SCHEMA_KEYS = ("type", "enum", "description", "required")
 
@@ -94,7 +93,9 @@ class Tool:
         return f"`{name}`: {problem['msg'].removeprefix('Value error, ')}"
 
 
-def tool(group: Group, effect: Effect, seconds: float = ACTION_SECONDS, *, opens_tab: bool = False) -> Callable[[H], H]:
+def tool[H: Handler](
+    group: Group, effect: Effect, seconds: float = ACTION_SECONDS, *, opens_tab: bool = False
+) -> Callable[[H], H]:
     """Register a handler. Its first parameter is a Call, or a PageCall if it works in a tab."""
 
     def register(handler: H) -> H:

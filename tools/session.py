@@ -32,7 +32,7 @@ class OpenTab:
 
     id: str
     view: View
-    session: "BrowserSession"
+    session: BrowserSession
     name: str = ""
     description: str = ""
     may_raise: bool = False  # Whether it was selected. No other tab of a user's own browser takes the focus.
@@ -43,7 +43,7 @@ class OpenTab:
     def tab(self) -> Tab:
         return self.view.tab
 
-    async def wake(self) -> "OpenTab":
+    async def wake(self) -> OpenTab:
         """Call before sending to the tab: those of an attached browser are dormant until used."""
         if is_dormant(self.tab) and not self.tab.closed:
             await self.session.wake(self.tab)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 from websockets.exceptions import InvalidStatus
+lazy import aiohttp
 
 from ..errors import Disconnected, LaunchError
 from ..protocol.connection import Connection, Tap
@@ -70,8 +71,6 @@ async def _look_up(url: SplitResult, headers: dict[str, str]) -> tuple[SplitResu
     The host stays the one given: behind a proxy, Chrome names an address that only the proxy can reach.
     The path belongs to one browser, so a load balancer's cookie goes back with the handshake.
     """
-    import aiohttp
-
     prefix = url.path.rstrip("/").removesuffix("/json/version")
     address = url._replace(path=f"{prefix}/json/version").geturl()
     timeout = aiohttp.ClientTimeout(_LOOKUP_SECONDS)

@@ -56,7 +56,7 @@ def read_debug_port(profile: Path) -> tuple[int, str] | None:
     try:
         port, path = (profile / PORT_FILE).read_text(encoding="ascii").split()
         return (int(port), path) if 0 < int(port) < 65536 and path.startswith("/") else None
-    except (OSError, ValueError):  # Not there yet, or half written.
+    except OSError, ValueError:  # Not there yet, or half written.
         return None
 
 

@@ -79,7 +79,7 @@ class Profile:
         """Chrome's lock is a link to `host-pid`. Windows has none."""
         try:
             os.kill(int(str((self.path / "SingletonLock").readlink()).rpartition("-")[2]), 0)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return False
         return True
 

@@ -24,12 +24,12 @@ class World(NamedTuple):
     context_id: int | None = None
 
     @classmethod
-    async def of(cls, document: Document) -> "World":
+    async def of(cls, document: Document) -> World:
         await document.ready()
         return cls(document.session, document.context_id)
 
     @classmethod
-    async def at(cls, scratch: CDPSession, origin: str) -> "World":
+    async def at(cls, scratch: CDPSession, origin: str) -> World:
         await scratch.send("Page.navigate", {"url": f"{origin}/"})
         return cls(scratch)
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from types import TracebackType
-from typing import Self, TypeVar
+from typing import Self
 
 from ..errors import ActionError, DialogOpen, Disconnected, DocumentGone, NotYet
 from ..page.document import Document, Element
@@ -18,8 +18,6 @@ from ..text import clip, one_line
 from ..timing import Deadline
 from .resolver import Found, Prefer, Resolver
 from .waiting import Condition, wait_until
-
-T = TypeVar("T")
 
 
 class Action:
@@ -81,7 +79,7 @@ class Action:
             raise ActionError(self.text)
         return True
 
-    async def persist(self, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def persist[T](self, attempt: Callable[[], Awaitable[T]]) -> T:
         return await persist(self.tab, attempt, self.deadline, patient=self._patient)
 
     async def find(self, target: str, prefer: Prefer = "control", *, hidden: bool = False) -> Found:
@@ -138,7 +136,7 @@ class Action:
         """The Page.fileChooserOpened event that the action caused, if it did."""
         return self._settler.choosers.pop() if self._settler.choosers else None
 
-    async def ask(self, question: Awaitable[T]) -> T | None:
+    async def ask[T](self, question: Awaitable[T]) -> T | None:
         """Ask the page something after acting. None if it is leaving, which holds back every answer."""
         navigations = self.tab.activity.navigations
         frames = {self.tab.id, *(document.frame.id for document in self._settler.documents)}

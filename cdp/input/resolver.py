@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Literal, TypeVar
+from typing import Literal
 
 from ..errors import ActionError, NotYet
 from ..page.document import Document, Element
@@ -15,7 +15,6 @@ from ..text import count, quote
 from .search import Candidate, query, search
 from .syntax import Step, parse, plain
 
-T = TypeVar("T")
 Prefer = Literal["control", "field"]
 _LISTED = 8
 
@@ -56,7 +55,7 @@ class Resolver:
             )
         return await self.found(best[0].element)
 
-    async def examine(
+    async def examine[T](
         self, target: str, look: Callable[[Element, Description | None], Awaitable[T]], prefer: Prefer, hidden: bool
     ) -> tuple[Found, T]:
         """A target, and what `look` says of it. A ref nearly always holds, so the look goes out with its check.

@@ -60,7 +60,9 @@ async def query(scopes: Sequence[Element], kind: str, value: str = "", selector:
         return []
 
     return [
-        each for found in await asyncio.gather(*map(ask_frame, by_document, by_document.values())) for each in found
+        each
+        for found in await asyncio.gather(*map(ask_frame, by_document, by_document.values(), strict=True))
+        for each in found
     ]
 
 

@@ -27,7 +27,7 @@ class Condition:
     state: State = "visible"
 
     @classmethod
-    def parse(cls, words: str) -> "Condition":
+    def parse(cls, words: str) -> Condition:
         """A target, `url=…` or `title=…`"""
         prefix, _, rest = words.partition("=")
         if prefix in ("url", "title"):

@@ -85,7 +85,7 @@ class Chain:
     """What shares a request id. The headers as they were on the wire come apart, and pair by position."""
 
     id: str
-    hops: list["Exchange"] = field(default_factory=list)
+    hops: list[Exchange] = field(default_factory=list)
     sent: list[WireHead] = field(default_factory=list)
     received: list[WireHead] = field(default_factory=list)
     size: int = 0
@@ -106,7 +106,7 @@ class Exchange:
     ended: float | None = None
     transferred: int = 0
     error: str = ""
-    redirect: "Exchange | None" = None
+    redirect: Exchange | None = None
     post_data: bytes | None = None
     body: bytes | None = None
     no_body: str = ""  # Why there is none.

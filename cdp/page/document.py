@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -15,8 +15,6 @@ from ..protocol.connection import CDPSession
 from ..timing import unwatched
 from .console import describe_exception
 from .frames import Frame
-
-T = TypeVar("T")
 
 _GONE = ("context", "No frame", "not find object", "navigated or closed", "Session with given id", "collected")
 _CALL = """async function (calls) {
@@ -50,7 +48,7 @@ class Document:
         self._backend_ids: dict[int, int] = {}
         self._batch: tuple[list[_Call], asyncio.Future[list[msgspec.Raw]]] | None = None
 
-    async def call(self, kind: type[T], name: str, *args: object) -> T:
+    async def call[T](self, kind: type[T], name: str, *args: object) -> T:
         """Call an entry point of the page-side scripts."""
         if self._batch:
             calls, answers = self._batch
@@ -137,7 +135,7 @@ class Document:
             self._api = unwatched(self._install())
         return self._api
 
-    async def ask(self, command: Awaitable[T]) -> T:
+    async def ask[T](self, command: Awaitable[T]) -> T:
         """Await a command, turning Chrome's several words for a lost document into one error."""
         try:
             return await command
@@ -182,7 +180,7 @@ class Element:
     document: Document
     id: int
 
-    async def call(self, kind: type[T], name: str, *args: object) -> T:
+    async def call[T](self, kind: type[T], name: str, *args: object) -> T:
         return await self.document.call(kind, name, self.id, *args)
 
     async def run(self, name: str, *args: object) -> Any:

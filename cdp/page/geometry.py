@@ -24,7 +24,7 @@ class Box(NamedTuple):
     def __str__(self) -> str:
         return f"x={self.x:.0f} y={self.y:.0f} {self.width:.0f}x{self.height:.0f}"
 
-    def overlaps(self, other: "Box") -> bool:
+    def overlaps(self, other: Box) -> bool:
         return -self.width < self.x - other.x < other.width and -self.height < self.y - other.y < other.height
 
     def at(self, x: float, y: float) -> Point:

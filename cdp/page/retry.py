@@ -3,20 +3,17 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TypeVar
 
 from ..errors import DocumentGone, NotYet, TabwireError
 from ..timing import Deadline
 from .document import Document
 from .tab import Tab
 
-T = TypeVar("T")
-
 QUIET = 1.5  # A page that has been still for this long is taken to be done.
 _RECHECK_MS = 200  # CSS and property changes send no event.
 
 
-async def persist(tab: Tab, attempt: Callable[[], Awaitable[T]], deadline: Deadline, *, patient: bool) -> T:
+async def persist[T](tab: Tab, attempt: Callable[[], Awaitable[T]], deadline: Deadline, *, patient: bool) -> T:
     """Repeat `attempt` after each change until it stops raising NotYet.
 
     Gives up at the deadline, or earlier on a quiet page unless `patient`.
@@ -27,7 +24,7 @@ async def persist(tab: Tab, attempt: Callable[[], Awaitable[T]], deadline: Deadl
     while True:
         try:
             return await attempt()
-        except (NotYet, DocumentGone):
+        except NotYet, DocumentGone:
             if deadline.passed or (quiet.passed and not patient):
                 raise
         if await _stirs(tab, counts, deadline) or tab.activity.count > since or tab.activity.is_waiting(0):

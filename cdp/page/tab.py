@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from ..errors import DialogOpen, Disconnected, DocumentGone, ProtocolError, UsageError
 from ..protocol.codec import Json
@@ -17,8 +16,6 @@ from .activity import Activity
 from .console import Console
 from .document import Document, Element
 from .frames import Frame, FrameTree
-
-T = TypeVar("T")
 
 CRASHED = "The page crashed. browser_navigate opens it again."
 
@@ -37,7 +34,7 @@ class Dialog:
 
 
 class Tab:
-    def __init__(self, info: Json, session: CDPSession, opener: "Tab | None") -> None:
+    def __init__(self, info: Json, session: CDPSession, opener: Tab | None) -> None:
         self.id: str = info["targetId"]
         self.info = info
         self.session = session
@@ -117,7 +114,7 @@ class Tab:
             raise blocker
         return met
 
-    async def race(self, work: Awaitable[T], stop: Callable[[], object], seconds: float) -> T | None:
+    async def race[T](self, work: Awaitable[T], stop: Callable[[], object], seconds: float) -> T | None:
         """The result of `work`, or None if `stop` holds or the time runs out first."""
         task = asyncio.ensure_future(work)
         task.add_done_callback(self.signal.wake)
@@ -169,7 +166,7 @@ class Tab:
             self._documents.clear()
         self.signal.wake()
 
-    def open_ancestor(self) -> "Tab | None":
+    def open_ancestor(self) -> Tab | None:
         """This tab if it is open, else the nearest open one among its openers."""
         return self if not self.closed else self.opener and self.opener.open_ancestor()
 

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -14,7 +14,6 @@ from ..errors import DeadlineError, Disconnected, ProtocolError, TabwireError
 from .codec import Json, decode
 from .transport import Transport
 
-T = TypeVar("T")
 Listener = Callable[[Json], object]
 Tap = Callable[[str, bytes], None]  # "send" or "receive", and the message
 
@@ -50,7 +49,7 @@ class CDPSession:
     calls, however their answers are awaited.
     """
 
-    def __init__(self, connection: "Connection", session_id: str, parent: "CDPSession | None") -> None:
+    def __init__(self, connection: Connection, session_id: str, parent: CDPSession | None) -> None:
         self.connection = connection
         self.id = session_id
         self.parent = parent
@@ -71,7 +70,7 @@ class CDPSession:
     ) -> asyncio.Future[Json]:
         return self.fetch(dict, method, params, timeout=timeout)
 
-    def fetch(
+    def fetch[T](
         self, kind: type[T], method: str, params: Json | None = None, *, timeout: float = COMMAND_SECONDS
     ) -> asyncio.Future[T]:
         """Send, and decode only the fields that `kind` declares."""
@@ -105,7 +104,7 @@ class CDPSession:
             for call_id in list(self._calls):
                 self._fail(call_id, blocker)
 
-    def _queue(
+    def _queue[T](
         self, kind: type[T], method: str, params: Json | None, timeout: float, then: Listener | None
     ) -> asyncio.Future[T]:
         if self.closed and (blocker := self.blocker):
@@ -153,7 +152,7 @@ class CDPSession:
                     log.exception("A listener of %s failed", event)
 
 
-def _reject(future: asyncio.Future[T], error: TabwireError) -> None:
+def _reject[T](future: asyncio.Future[T], error: TabwireError) -> None:
     future.set_exception(error)
     future.exception()  # Nobody has to await a command; asyncio would log the ones nobody does.
 

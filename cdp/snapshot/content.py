@@ -5,6 +5,9 @@ import re
 from contextlib import suppress
 from typing import Literal
 
+lazy import html_to_markdown
+lazy import trafilatura
+
 from ..errors import DocumentGone
 from ..page.document import Element
 from ..text import printable
@@ -23,13 +26,9 @@ async def read_content(view: View, region: Region | None, form: Format) -> str:
 def convert(html: str, form: Format) -> str:
     """`readable` is the main article, or everything if there is none."""
     if form == "readable":
-        import trafilatura
-
         page = html if "<html" in html[:2000].lower() else f"<html>{html}</html>"
         if article := trafilatura.extract(page, output_format="markdown", include_comments=False):
             return article
-    import html_to_markdown
-
     options = html_to_markdown.ConversionOptions(
         output_format="plain" if form == "text" else "markdown",
         extract_metadata=False,

@@ -71,7 +71,7 @@ class Description:
         states = [state for state in self.accessible.states if state != plain]
         return (*states, *["current"] * ("current" in self.facts.states))
 
-    def is_same(self, earlier: "Description") -> bool:
+    def is_same(self, earlier: Description) -> bool:
         """Whether role and name are unchanged. Behind a modal Chrome gives neither, and the DOM decides."""
         if self.accessible and earlier.accessible:
             return (self.ax_role, self.name) == (earlier.ax_role, earlier.name)

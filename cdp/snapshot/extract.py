@@ -32,7 +32,7 @@ class Table:
     rows: list[list[str]]
     note: str = ""  # On the rows that the page has not drawn.
 
-    def where(self, conditions: Sequence[str]) -> "Table":
+    def where(self, conditions: Sequence[str]) -> Table:
         rows = self.rows
         for condition in conditions:
             name, equals, source = condition.partition("=")

@@ -32,12 +32,12 @@ class Item:
     node: Node
     role: str = ""
     text: str = ""  # From the DOM. Once `description` is set, its name takes over.
-    children: list["Item"] = field(default_factory=list)  # The lines below this one.
+    children: list[Item] = field(default_factory=list)  # The lines below this one.
     last_id: int = 0  # The last node of a text or gap.
     marks: tuple[str, ...] = ()
     slot: str = ""  # The nearest class name, which tells the parts of a card apart.
-    parts: Sequence["Item"] = ()  # The leaves of a row, card or table header, folded or not.
-    cells: Sequence[list["Item"]] = ()  # The same, cell by cell.
+    parts: Sequence[Item] = ()  # The leaves of a row, card or table header, folded or not.
+    cells: Sequence[list[Item]] = ()  # The same, cell by cell.
     size: int = 0  # The rows or cards of a list, read or not.
     columns: str = ""  # A table's header.
     shared: tuple[str, ...] = ()  # What every item of a list has.

@@ -44,7 +44,7 @@ class Node(msgspec.Struct, array_like=True, gc=False):
     flags: int
     text: str  # A text node's content, an element's label.
     css_class: str = ""
-    children: list["Node"] = []
+    children: list[Node] = []
     details: Details = Details()
 
     @property
@@ -67,7 +67,7 @@ class Tree:
 
     document: Document
     nodes: list[Node]
-    frames: dict[int, "Tree"] = field(default_factory=dict)
+    frames: dict[int, Tree] = field(default_factory=dict)
     title: str = ""
     note: str = ""  # Why it has no nodes yet, or the tier if it is not the usual one.
     scroll: tuple[int, int, int] = (0, 0, 0)  # Offset, viewport height, page height.

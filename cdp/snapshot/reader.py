@@ -139,5 +139,5 @@ class Reader:
         try:
             async with asyncio.timeout(FRAME_SECONDS * (3 if how.whole else 1)):
                 return await self.read(document, how)
-        except (TimeoutError, ProtocolError):
+        except TimeoutError, ProtocolError:
             return Tree(document, [], note="not responding")

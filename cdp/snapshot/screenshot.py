@@ -6,15 +6,14 @@ import io
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+lazy from PIL import Image, ImageDraw, ImageFont
 
 from ..errors import UsageError
 from ..page.document import Record
 from ..page.geometry import Box, Point
 from ..page.tab import Tab
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 Format = Literal["png", "jpeg"]
 
@@ -95,8 +94,6 @@ def whole_pixels(box: Box, page: Box) -> Box:
 
 
 def _compose(tiles: list[str], size: tuple[int, int], overlay: Overlay, shift: Point, form: Format) -> str:
-    from PIL import Image
-
     image = Image.new("RGB", size)
     for top, data in zip(range(0, size[1], _TILE), tiles, strict=True):
         with Image.open(io.BytesIO(base64.b64decode(data))) as tile:
@@ -107,9 +104,7 @@ def _compose(tiles: list[str], size: tuple[int, int], overlay: Overlay, shift: P
     return base64.b64encode(out.getvalue()).decode()
 
 
-def _draw(image: "Image", overlay: Overlay, shift: Point) -> None:
-    from PIL import ImageDraw, ImageFont
-
+def _draw(image: Image.Image, overlay: Overlay, shift: Point) -> None:
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(11)
 
     def corners(box: Box) -> tuple[float, float, float, float]:

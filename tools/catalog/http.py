@@ -5,9 +5,10 @@ import base64
 import json
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
+lazy from aiohttp import ClientResponse
 
 from ...cdp.errors import DeadlineError
 from ...cdp.network.headers import parse_header
@@ -18,9 +19,7 @@ from ...cdp.timing import Deadline
 from ..call import Call
 from ..registry import AS_TEXT, LOAD_SECONDS, tool
 from .network import Headers
-
-if TYPE_CHECKING:
-    from aiohttp import ClientResponse
+lazy from ...cdp.network.client import Request, send
 
 _MAX_INLINE_BYTES = 10_000_000
 _MAX_BASE64_BYTES = 3000
@@ -42,8 +41,6 @@ async def http_request(
     tab: str | None = None,
 ) -> str:
     """Fetch a URL without a page. use_cookies uses the session's login."""
-    from ...cdp.network.client import Request, send
-
     policy, settings = call.engine.policy, call.engine.settings
     address = policy.url(url)
     if save_as is not None:
@@ -71,7 +68,7 @@ async def http_request(
     return await call.engine.cursors.first(masked.split("\n"), _PAGE_TOKENS, "browser_read")
 
 
-async def _save(call: Call, response: "ClientResponse", save_as: str, extract: Extract) -> str:
+async def _save(call: Call, response: ClientResponse, save_as: str, extract: Extract) -> str:
     deadline = Deadline(_MAX_DOWNLOAD_SECONDS)
     with call.engine.policy.files.writing(save_as) as new:
         if extract != "raw" and "html" in response.content_type:
@@ -84,7 +81,7 @@ async def _save(call: Call, response: "ClientResponse", save_as: str, extract: E
     return f"Saved {new.path.stat().st_size:,} bytes to {new.path}"
 
 
-async def _read(call: Call, response: "ClientResponse", extract: Extract) -> str:
+async def _read(call: Call, response: ClientResponse, extract: Extract) -> str:
     data = bytearray()
     try:
         async with asyncio.timeout(call.deadline.left):
@@ -103,7 +100,7 @@ async def _read(call: Call, response: "ClientResponse", extract: Extract) -> str
     return text
 
 
-def _decoded(data: bytes, response: "ClientResponse") -> str | None:
+def _decoded(data: bytes, response: ClientResponse) -> str | None:
     """None for binary data."""
     declared = re.search(rb"<meta[^>]{0,100}charset=[\"']?([\w-]+)", data[:2000], re.IGNORECASE)
     charset = response.charset or (declared[1].decode() if declared else "utf-8-sig")

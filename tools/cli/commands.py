@@ -14,6 +14,14 @@ from . import config
 from .flags import flags_from, settings_from
 from .grammar import Grammar
 from .main import forward
+lazy from ..replay import replay
+lazy from ..serve.http_server import ServerOptions, serve_http
+lazy from ..serve.mcp_server import serve_stdio
+lazy from ..serve.shared import serve_shared
+lazy from .debugger.command import debug
+lazy from .doctor import doctor
+lazy from .install import install_browser
+lazy from .routes import cli_routes
 
 _BACKGROUND_IDLE_SECONDS = 1800
 
@@ -38,19 +46,12 @@ def _server(parsed: Namespace) -> Link:
 def _mcp(parsed: Namespace) -> None:
     settings = settings_from(parsed)
     if parsed.shared:
-        from ..serve.shared import serve_shared
-
         asyncio.run(serve_shared(settings.tools, flags_from(parsed)))
     else:
-        from ..serve.mcp_server import serve_stdio
-
         asyncio.run(serve_stdio(settings))
 
 
 def _serve(parsed: Namespace) -> None:
-    from ..serve.http_server import ServerOptions, serve_http
-    from .routes import cli_routes
-
     if parsed.background:
         vars(parsed).update(json.load(sys.stdin), host="127.0.0.1")
     idle = _BACKGROUND_IDLE_SECONDS * parsed.background if parsed.idle_timeout is None else parsed.idle_timeout
@@ -69,26 +70,18 @@ def _stop(_: Namespace) -> None:
 
 
 def _cdp(parsed: Namespace) -> None:
-    from .debugger.command import debug
-
     debug(parsed)
 
 
 def _replay(parsed: Namespace) -> int:
-    from ..replay import replay
-
     return asyncio.run(replay(settings_from(parsed), parsed.file))
 
 
 def _doctor(parsed: Namespace) -> int:
-    from .doctor import doctor
-
     return asyncio.run(doctor(flags_from(parsed), as_json="json" in parsed))
 
 
 def _install_browser(parsed: Namespace) -> None:
-    from .install import install_browser
-
     asyncio.run(install_browser(parsed.channel, parsed.index))
 
 

@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+lazy import tomlkit
+
 from ...cdp.protocol.codec import Json
 from ..folders import home
 from ..serve.background import MODULE_COMMAND
@@ -43,8 +45,6 @@ def print_entry(name: str, flags: Json, *, shared: bool) -> None:
     document = {client.key: {"tabwire": entry}}
     print(f"Merge this into {client.place}, then restart the client:", file=sys.stderr)
     if name == "codex":
-        import tomlkit
-
         print(tomlkit.dumps(document), end="")
     else:
         print(json.dumps(document, indent=2))

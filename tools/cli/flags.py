@@ -1,7 +1,6 @@
 """The settings as command-line flags."""
 
 import argparse
-import re
 from collections.abc import Container
 from typing import Any, NoReturn, get_origin
 
@@ -15,8 +14,6 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_abbrev=False, **options)
-        # As from Python 3.14 on. Before it, a value such as -33.86,151.2 is taken for a flag.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message.rstrip('.')}. See `{self.prog} --help`.")

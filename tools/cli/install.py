@@ -66,7 +66,7 @@ async def _look_up(http: aiohttp.ClientSession, index: str, channel: str) -> tup
             urls = {each["platform"]: each["url"] for each in release["downloads"]["chrome"]}
             if not re.fullmatch(r"[0-9]+(\.[0-9]+)+", release["version"]):  # It becomes a folder's name.
                 raise ValueError
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise LaunchError(f"{index} does not list a {channel} Chrome for Testing. Check --index.") from None
     if build_name() not in urls:
         raise LaunchError(f"Chrome for Testing has no build for {build_name()}. Use your package manager's Chromium.")

@@ -13,6 +13,7 @@ import sys
 from ...cdp.errors import TabwireError, UsageError
 from ...cdp.text import printable
 from ..serve.locate import Link, find_server, surroundings
+lazy from .commands import run
 
 OWN_COMMANDS = ("mcp", "serve", "stop", "view", "cdp", "replay", "doctor", "install-browser", "config", "completion")
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -43,11 +44,10 @@ def _run(words: list[str]) -> int:
     if is_tool and (link := find_server()):
         return forward(link, words, stdin)
     gc.disable()  # Importing makes no garbage worth looking for.
-    from .commands import run
-
+    command = run  # Its first use imports it.
     gc.freeze()
     gc.enable()
-    return run(words, stdin)
+    return command(words, stdin)
 
 
 def before_dashes(words: list[str]) -> list[str]:

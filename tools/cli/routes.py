@@ -65,7 +65,7 @@ async def _run(hub: Hub, grammar: Grammar, line: _CommandLine) -> tuple[str, int
     try:
         parsed = grammar.parse(line.words)
         command = grammar.tools[parsed.command]
-    except (SystemExit, KeyError):  # Help, or a command that the client runs itself.
+    except SystemExit, KeyError:  # Help, or a command that the client runs itself.
         raise UsageError("That is not a tool's command. See `tabwire --help`.") from None
     command.tool.validate(arguments := command.arguments(parsed, line.stdin))
     line.flags = flags_from(parsed)

@@ -3,7 +3,7 @@
 import inspect
 import secrets
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, Concatenate, ParamSpec, Self
+from typing import Any, Concatenate, Self
 
 from pydantic_core import to_jsonable_python
 
@@ -34,8 +34,6 @@ from .wishes import Wishes
 
 __all__ = ["Client", "FormField", "Image", "Reply", "Step", "Tabwire", "TabwireError", "ToolError", "Tools"]
 
-P = ParamSpec("P")
-
 
 class ToolError(TabwireError):
     """A tool failed. The message is its reply."""
@@ -45,14 +43,14 @@ class ToolError(TabwireError):
         self.reply = reply
 
 
-def _method(
+def _method[**P](
     handler: Callable[Concatenate[Any, P], Awaitable[Reply | str]],
-) -> Callable[Concatenate["Tools", P], Coroutine[Any, Any, Reply]]:
+) -> Callable[Concatenate[Tools, P], Coroutine[Any, Any, Reply]]:
     """A method with the handler's parameters, for type checkers and for `help` alike."""
     signature = inspect.signature(handler)
     first, *rest = signature.parameters.values()
 
-    async def method(self: "Tools", /, *args: P.args, **kwargs: P.kwargs) -> Reply:
+    async def method(self: Tools, /, *args: P.args, **kwargs: P.kwargs) -> Reply:
         positional = dict(signature.bind_partial(self, *args).arguments)
         del positional[first.name]
         return await self.call(handler.__name__, **positional, **kwargs)
@@ -84,7 +82,7 @@ class Tools:
         """Read `browser://logs` or `screenshot://NAME`."""
         return await self._opened().read(uri)
 
-    def in_tab(self, tab: str) -> "Tools":
+    def in_tab(self, tab: str) -> Tools:
         """The same tools, working in this tab whichever is current."""
         bound = Tools(tab)
         bound._backend = self._opened()

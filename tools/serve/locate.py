@@ -44,7 +44,7 @@ class Link:
             self._connection.request("POST", path, json.dumps(body), {"Authorization": f"Bearer {self.record.key}"})
             response = self._connection.getresponse()
             answer: dict[str, Any] = json.load(response)
-        except (OSError, HTTPException, ValueError):
+        except OSError, HTTPException, ValueError:
             raise Disconnected(LOST) from None
         finally:
             self.close()
@@ -77,7 +77,7 @@ def find_server() -> Link | None:
     """A killed server leaves its record behind and anyone may have its port now, so nothing is sent unproved."""
     try:
         record = Record(**json.loads(record_file().read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return None
     challenge = os.urandom(16).hex()
     connection = HTTPConnection(record.host, record.port, timeout=_ANSWER_SECONDS)
@@ -87,7 +87,7 @@ def find_server() -> Link | None:
             return Link(record, connection)
     except TimeoutError:
         raise stuck() from None
-    except (OSError, HTTPException, ValueError, TypeError, KeyError):
+    except OSError, HTTPException, ValueError, TypeError, KeyError:
         pass
     connection.close()
     return None

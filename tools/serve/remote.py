@@ -85,7 +85,7 @@ class Remote:
             return await self._http.request(
                 method, self._url + path, data=data, headers=self._headers, allow_redirects=False
             )
-        except (aiohttp.ClientConnectorError, aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError, TimeoutError):
+        except aiohttp.ClientConnectorError, aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError, TimeoutError:
             raise self._lost(f"No server answers at {self._url}. Check the URL, or start `tabwire serve`.") from None
         except aiohttp.ClientError:
             raise self._lost(LOST) from None
@@ -93,7 +93,7 @@ class Remote:
     async def _body(self, response: aiohttp.ClientResponse) -> Json:
         try:
             body: Json = await response.json()
-        except (aiohttp.ContentTypeError, ValueError):
+        except aiohttp.ContentTypeError, ValueError:
             raise Disconnected(f"{self._url} answered HTTP {response.status}, not as tabwire. Check the URL.") from None
         except aiohttp.ClientError:
             raise self._lost(LOST) from None

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Mapping
-from typing import TypeVar
 
 import msgspec
 from pydantic import BaseModel, ValidationError
@@ -19,9 +18,6 @@ from . import openapi
 from .backend import Local, reply_to_json
 from .hub import CLIENT_HEADER, TOOLS_HEADER, Hub
 from .wishes import Wishes
-
-T = TypeVar("T")
-M = TypeVar("M", bound=BaseModel)
 
 MAX_BODY = 16 << 20
 
@@ -106,14 +102,14 @@ async def json_body(request: Request) -> Json:
         raise UsageError(f'The body must be a JSON object, such as {{"url": "example.com"}}: {error}.') from None
 
 
-async def model_body(request: Request, model: type[M]) -> M:
+async def model_body[M: BaseModel](request: Request, model: type[M]) -> M:
     try:
         return model.model_validate(await json_body(request))
     except ValidationError:
         raise UsageError("This is not a request of this version of tabwire. Run `tabwire stop` and retry.") from None
 
 
-async def while_connected(request: Request, work: Awaitable[T]) -> T:
+async def while_connected[T](request: Request, work: Awaitable[T]) -> T:
     """A client that hangs up cancels its call. The body must have been read."""
     task, hung_up = asyncio.ensure_future(work), asyncio.ensure_future(request.receive())
     try:

@@ -23,10 +23,11 @@ async def write_from(outbox: asyncio.Queue[Json], socket: WebSocket) -> None:
 
 async def first_of(*work: Awaitable[object]) -> None:
     """Run all until one ends."""
-    tasks = [asyncio.ensure_future(each) for each in work]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        done.pop().result()
-    finally:
-        for task in tasks:
-            task.cancel()
+
+    async def run(one: Awaitable[object]) -> None:
+        await one
+        group.cancel()
+
+    async with asyncio.TaskGroup() as group:
+        for each in work:
+            group.create_task(run(each))

@@ -19,7 +19,7 @@ class Wishes(BaseModel):
     cwd: Path = Path()
 
     @classmethod
-    def here(cls, flags: Json) -> "Wishes":
+    def here(cls, flags: Json) -> Wishes:
         return cls(flags=flags, **surroundings())
 
     def check(self, running: Settings) -> None:

@@ -22,6 +22,7 @@ from .events import Event, Watcher
 from .output import Output
 from .protocol import Protocol, dom_params, parse_params
 from .targets import Place, Targets
+lazy from .repl import Repl
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,6 @@ async def _act(parsed: Namespace, debuggee: Debuggee, targets: Targets) -> None:
         case "watch":
             await _watch(parsed, targets, place, output)
         case "repl":
-            from .repl import Repl
-
             await Repl(targets, place, output, await Protocol.fetch(*debuggee.protocol_source)).run()
 
 

@@ -8,6 +8,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from rich.text import Text
+lazy import aiohttp
 
 from ....cdp.errors import UsageError
 from ....cdp.protocol.codec import Json
@@ -29,7 +30,7 @@ def parse_params(words: Sequence[str], types: Mapping[str, str] = {}) -> Json:
         name, text = pair.groups()
         try:
             params[name] = text if types.get(name) == "string" else json.loads(text)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             params[name] = text
     return params
 
@@ -51,8 +52,6 @@ class Protocol:
         """Empty if the browser publishes none, as an everyday Chrome that asks for consent does not."""
         if not endpoint or endpoint == "auto":
             return cls()
-        import aiohttp
-
         url = urlsplit(f"http://127.0.0.1:{endpoint}" if endpoint.isdecimal() else endpoint)
         prefix = re.sub(r"/(devtools/.*|json/version/?)?$", "", url.path)
         address = url._replace(scheme=url.scheme.replace("ws", "http"), path=f"{prefix}/json/protocol").geturl()
@@ -60,7 +59,7 @@ class Protocol:
         try:
             async with aiohttp.request("GET", address, headers=headers, timeout=timeout, allow_redirects=False) as got:
                 return cls((await got.json(content_type=None))["domains"])
-        except (aiohttp.ClientError, TimeoutError, ValueError, KeyError, TypeError):
+        except aiohttp.ClientError, TimeoutError, ValueError, KeyError, TypeError:
             return cls()
 
     def parameters(self, method: str) -> dict[str, Json]:
