@@ -33,7 +33,12 @@ TOOLS_HEAD = """
 `--tools core` gives the tools marked core, the default adds those marked default, and `--tools all` the
 rest. The command line, REST and Python always have them all. A null argument counts as omitted. Tools
 that work in a page also take `tab`, an id such as `t3` or a tab's name."""
-EFFECTS = {"reads": "read-only", "changes": "changes state", "destroys": "may be destructive"}
+EFFECTS = {
+    "writes": "leaves the page alone, and may save a file or clear a log",
+    "reads": "read-only",
+    "changes": "changes state",
+    "destroys": "may be destructive",
+}
 
 
 def type_of(schema: dict) -> str:

@@ -5,6 +5,10 @@ import subprocess
 import pytest
 from harness.agent import connect, hold
 from harness.site import VENDOR, Site
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")

@@ -12,15 +12,19 @@ from ..cdp.snapshot.view import View
 from ..cdp.timing import Deadline
 from .engine import Caller, Engine
 from .session import OpenTab
+from .turns import Turn
 
 
 @dataclass
 class Call:
-    caller: Caller
+    turn: Turn
     deadline: Deadline
-    used: list[OpenTab]  # The tabs worked in, whose notices go with the reply.
     patient: bool = False  # The caller chose the deadline, so a quiet page is no reason to give up.
     reports: bool = True  # False inside browser_run_steps, which reports changes once, at its end.
+
+    @property
+    def caller(self) -> Caller:
+        return self.turn.caller
 
     @property
     def engine(self) -> Engine:
@@ -51,9 +55,9 @@ class PageCall(Call):
         action.fill_in = self.engine.policy.secrets.fill_in
         return action
 
-    async def save_download(self, count: int, save_as: str) -> str:
-        """Copy the first download since there were `count`."""
-        source = await self.open_tab.session.downloads.next_file(self.tab, count, self.deadline)
+    async def save_download(self, save_as: str) -> str:
+        """Copy the download that the latest action has started."""
+        source = await self.open_tab.session.downloads.own_file(self.tab, self.deadline)
         with source.open("rb") as file, self.engine.policy.files.writing(save_as) as new:
             await asyncio.to_thread(shutil.copyfileobj, file, new.file)
         return f"Saved the download to {new.path}"

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Awaitable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable
+from contextlib import suppress
 from contextvars import ContextVar
 
 from ..cdp.errors import DeadlineError, Refused, TabwireError
@@ -22,6 +22,7 @@ from .recording import is_step
 from .registry import ACTION_SECONDS, LOAD_SECONDS, WAIT_SECONDS, Tool, find_tool
 from .reply import Reply
 from .session import OpenTab
+from .turns import Turn
 
 # A call that has acted by its deadline may still settle and report, as long as the page answers.
 _GRACE_SECONDS = 10
@@ -31,49 +32,70 @@ log = logging.getLogger(__name__)
 
 async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
     """Run a tool. A failure comes back as a reply too."""
-    used: list[OpenTab] = []
-    before, start = caller.current, time.monotonic()
+    start = time.monotonic()
     masks, hide = caller.engine.policy.masks, caller.engine.policy.masks.text
-    try:
-        tool = find_tool(name, caller.tool_set)
-        if tool.name == "browser_evaluate" or (arguments.get("reveal") is True and caller.may_reveal):
-            hide = masks.secrets  # A script reads what the page can, and network records mask themselves.
-        reply = await run(caller, tool, arguments, used)
-        if tool.needs_tab and tool.effect != "reads" and before and caller.current is not before:
-            reply.text = "\n".join(
-                filter(None, [reply.text, *take_notices(caller, used), await _show_current(caller, used)])
+    with Turn(caller) as turn:
+        try:
+            tool = find_tool(name, caller.tool_set)
+            if tool.name == "browser_evaluate" or (arguments.get("reveal") is True and caller.may_reveal):
+                hide = masks.secrets  # A script reads what the page can, and network records mask themselves.
+            await _line_up(turn, tool, tool.validate(arguments))
+            before = caller.current
+            reply = await run(turn, tool, arguments)
+            if tool.needs_tab and not tool.only_looks and before and _is_popup_or_opener(caller.current, before):
+                reply.text = "\n".join(filter(None, [reply.text, *take_notices(turn), await _show_current(turn)]))
+        except TabwireError as error:
+            reply = Reply(str(error), is_error=True)
+        except Exception as error:
+            log.exception("%s failed", name)
+            reply = Reply(
+                f"tabwire failed unexpectedly ({clip(repr(error), 300)}). Try again, and report it.", is_error=True
             )
-    except TabwireError as error:
-        reply = Reply(str(error), is_error=True)
-    except Exception as error:
-        log.exception("%s failed", name)
-        reply = Reply(
-            f"tabwire failed unexpectedly ({clip(repr(error), 300)}). Try again, and report it.", is_error=True
-        )
-    notices = [masks.text(notice) for notice in take_notices(caller, used) if notice not in reply.text]
+        notices = [masks.text(notice) for notice in take_notices(turn) if notice not in reply.text]
     reply.text = "\n".join(filter(None, [await _capped(caller, hide(printable(reply.text))), *notices]))
     for listener in caller.engine.on_call:
         listener(caller, name, masks.arguments(arguments), reply, time.monotonic() - start)
     return reply
 
 
-async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, reports: bool = True) -> Reply:
-    """Run a tool, raising its failure. The tab that it works in is added to `used`."""
-    arguments = tool.validate(given)
+async def _line_up(turn: Turn, tool: Tool, arguments: Json) -> None:
+    """A call for another tab than the current one waits for nothing but that tab."""
+    caller = turn.caller
+    if _tab_given(caller, arguments) in (None, caller.current):
+        await turn.queue()
+        if _tab_given(caller, arguments) not in (None, caller.current) and tool.name != "browser_tabs":
+            turn.leave_queue()  # An earlier call has opened it.
+        elif tool.needs_tab:
+            await turn.catch_up()
+    elif tool.name == "browser_tabs":  # There `tab` may be the one to make current.
+        await turn.queue()
+
+
+def _is_popup_or_opener(now: OpenTab | None, before: OpenTab) -> bool:
+    """Else a later call has selected it."""
+    return bool(now and now is not before and (now.tab.opener or before.tab.closed))
+
+
+async def run(turn: Turn, tool: Tool, given: Json, *, reports: bool = True) -> Reply:
+    """Run a tool, raising its failure."""
+    caller, arguments = turn.caller, tool.validate(given)
     if arguments.get("reveal") and not caller.may_reveal:
         raise Refused("reveal is off. Start tabwire with --allow-reveal to let this client see credentials.")
     recording, current = caller.recording, caller.current
     open_tab = await _tab_for(caller, tool, arguments) if tool.needs_tab else None
-    if not recording or _inside_step.get() or not is_step(tool.name, tool.effect == "reads", arguments):
-        return await _run(caller, tool, arguments, open_tab, used, reports)
+    if open_tab:
+        await turn.enter(open_tab)
+        turn.leave_queue()
+    if not recording or _inside_step.get() or not is_step(tool.name, tool.only_looks, arguments):
+        return await _run(turn, tool, arguments, open_tab, reports)
     durable = given
     if open_tab:
         with suppress(TimeoutError):  # The tool will say what is wrong with the page.
-            async with _turn(open_tab), asyncio.timeout(ACTION_SECONDS):
+            async with asyncio.timeout(ACTION_SECONDS):
                 durable = await recording.prepare(open_tab.view, given)
     token = _inside_step.set(True)
     try:
-        reply = await _run(caller, tool, arguments, open_tab, used, reports)
+        reply = await _run(turn, tool, arguments, open_tab, reports)
     finally:
         _inside_step.reset(token)
     recording.add(tool.name, durable, open_tab.id if open_tab and current and open_tab is not current else None)
@@ -82,53 +104,34 @@ async def run(caller: Caller, tool: Tool, given: Json, used: list[OpenTab], *, r
     return reply
 
 
-async def _run(
-    caller: Caller, tool: Tool, arguments: Json, open_tab: OpenTab | None, used: list[OpenTab], reports: bool
-) -> Reply:
+async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None, reports: bool) -> Reply:
     timeout_ms = arguments.get("timeout_ms")
     waits = (WAIT_SECONDS * bool(arguments.get("wait_for")), LOAD_SECONDS * bool(arguments.get("save_as")))
     seconds = timeout_ms / 1000 if timeout_ms else max(tool.seconds, *waits)
     seconds += arguments.get("seconds") or 0
     if not open_tab:
-        result = await tool.handler(Call(caller, Deadline(seconds), used, bool(timeout_ms), reports), **arguments)
+        result = await tool.handler(Call(turn, Deadline(seconds), bool(timeout_ms), reports), **arguments)
     else:
-        if open_tab not in used:
-            used.append(open_tab)
-        async with _turn(open_tab):
-            call = PageCall(caller, Deadline(seconds), used, bool(timeout_ms), reports, open_tab=open_tab)
-            result = await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
+        call = PageCall(turn, Deadline(seconds), bool(timeout_ms), reports, open_tab=open_tab)
+        result = await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
         await open_tab.session.downloads.settle(open_tab.tab, call.deadline.left * call.patient)
     return Reply(result) if isinstance(result, str) else result
 
 
-@asynccontextmanager
-async def _turn(open_tab: OpenTab) -> AsyncIterator[None]:
-    """One call at a time works in a tab."""
-    await open_tab.wake()
-    async with open_tab.lock:
-        check_not_taken(open_tab)
-        open_tab.session.renew_emulation(open_tab.tab)
-        yield
-
-
-def check_not_taken(*tabs: OpenTab) -> None:
-    """Call before using or closing tabs. A call that waited for a person would outlast its deadline."""
-    if taken := next((each for each in tabs if each.taken and not each.tab.closed), None):
-        raise Refused(
-            f"A person has taken over {taken.id} in the live view. Try again once they have handed it back, "
-            "or work in another tab."
-        )
+def _tab_given(caller: Caller, arguments: Json) -> OpenTab | None:
+    """The open tab that is named, else the one that the first ref among the targets is from."""
+    engine = caller.engine
+    if (name := arguments.get("tab")) is not None:
+        return next((each for each in engine.tabs if name in (each.id, each.name)), None)
+    targets = [arguments.get("target") or "", *(field.target for field in arguments.get("fields", ()))]
+    ref = next(filter(None, (engine.refs.get(leading_ref(each)) for each in targets)), None)
+    return next((each for each in engine.tabs if ref and each.tab.id == ref.tab_id), None)
 
 
 async def _tab_for(caller: Caller, tool: Tool, arguments: Json) -> OpenTab:
-    """The named tab, else the one that the first ref among the targets is from, else the current one."""
-    engine = caller.engine
     if (name := arguments.pop("tab")) is not None:
-        return engine.tab_named(name)
-    targets = [arguments.get("target") or "", *(field.target for field in arguments.get("fields", ()))]
-    if ref := next(filter(None, (engine.refs.get(leading_ref(each)) for each in targets)), None):
-        return next((each for each in engine.tabs if each.tab.id == ref.tab_id), None) or await caller.current_tab()
-    return await caller.current_tab(replace_closed=tool.opens_tab)
+        return caller.engine.tab_named(name)
+    return _tab_given(caller, arguments) or await caller.current_tab(replace_closed=tool.opens_tab)
 
 
 async def by_deadline(work: Awaitable[Reply | str], open_tab: OpenTab, deadline: Deadline) -> Reply | str:
@@ -161,21 +164,20 @@ def _diagnose(open_tab: OpenTab) -> str:
     )
 
 
-async def _show_current(caller: Caller, used: list[OpenTab]) -> str:
+async def _show_current(turn: Turn) -> str:
     """The call made another tab current: show it, or what has changed in it."""
-    if not (current := caller.current) or current in used:
+    if not (current := turn.caller.current) or current in turn.used:
         return ""
-    used.append(current)
     with suppress(TabwireError):
-        return await show_changes(current)
-    return await _show_current(caller, used)  # It may have closed already.
+        return await show_changes(turn, current)
+    return await _show_current(turn)  # It may have closed already.
 
 
-async def show_changes(open_tab: OpenTab, *, reports: bool = True) -> str:
+async def show_changes(turn: Turn, open_tab: OpenTab, *, reports: bool = True) -> str:
     """What has changed in a tab, or all of it if it is new to the caller. Without `reports`, it only waits."""
-    view = open_tab.view
 
     async def show() -> str:
+        view = open_tab.view
         if view.shown or (view.reader.baselines and not reports):
             async with Action(view, deadline, report=reports) as action:
                 await action.enter(open_tab.tab.main)
@@ -184,11 +186,12 @@ async def show_changes(open_tab: OpenTab, *, reports: bool = True) -> str:
         await wait_for_popup(open_tab.tab)
         return await view.outline() if reports else ""
 
-    async with _turn(open_tab):
-        return str(await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
+    await turn.enter(open_tab)
+    return str(await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
 
 
-def take_notices(caller: Caller, used: list[OpenTab]) -> list[str]:
+def take_notices(turn: Turn) -> list[str]:
+    caller, used = turn.caller, turn.used
     notices: list[str] = []
     for pending in [*(each.notices for each in [each.session for each in used] or [caller.session]), caller.notices]:
         notices += pending

@@ -1,6 +1,7 @@
 """A server's state, and each client's own place in it."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Callable
 from weakref import WeakSet
@@ -19,6 +20,7 @@ from .sessions import Sessions
 from .settings import Settings
 
 _SCREENSHOTS_KEPT = 20
+log = logging.getLogger(__name__)
 
 
 class Engine:
@@ -65,7 +67,8 @@ class Engine:
         return "(Older messages are left out.)\n" * (kept < len(backwards)) + backwards[:kept][::-1]
 
     async def close(self) -> None:
-        await self.sessions.close_all()
+        for notice in await self.sessions.close_all():
+            log.warning(self.policy.masks.text(notice))
         self.policy.close()
 
     def _opened(self, popup: OpenTab) -> None:
@@ -103,6 +106,7 @@ class Caller:
         self.recording: Recording | None = None
         self._session = engine.session
         self.notices: deque[str] = deque(maxlen=20)
+        self.queue = asyncio.Lock()  # Its calls on the current tab, in the order sent. See Turn.
         self._opening = asyncio.Lock()
         engine.callers.add(self)
 

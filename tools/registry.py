@@ -18,7 +18,8 @@ from .reply import Reply
 
 Handler = Callable[..., Awaitable[Reply | str]]
 Group = Literal["core", "default", "all"]
-Effect = Literal["reads", "changes", "destroys"]
+# A tool that `writes` leaves the page alone, and may save a file or clear what we have recorded.
+Effect = Literal["reads", "writes", "changes", "destroys"]
 
 ACTION_SECONDS, WAIT_SECONDS, LOAD_SECONDS = 5, 10, 30
 MAX_TEXT = 1_000_000
@@ -55,6 +56,10 @@ class Tool:
     @property
     def description(self) -> str:
         return " ".join((self.handler.__doc__ or "").split())
+
+    @property
+    def only_looks(self) -> bool:
+        return self.effect in ("reads", "writes")
 
     @cached_property
     def needs_tab(self) -> bool:

@@ -1,14 +1,13 @@
 """`tabwire replay`: runs a recording with no model."""
 
+import math
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from ..cdp.browser.downloads import Download
 from ..cdp.errors import NotYet, TabwireError, UsageError
 from ..cdp.protocol.codec import Json
 from ..cdp.text import printable
@@ -16,9 +15,9 @@ from .dispatch import dispatch, run, show_changes, take_notices
 from .engine import Caller, Engine
 from .recording import read_steps
 from .registry import LOAD_SECONDS, Tool
-from .session import OpenTab
 from .settings import Settings
 from .steps import plan
+from .turns import Turn
 
 
 async def replay(settings: Settings, path: Path) -> int:
@@ -35,17 +34,17 @@ async def replay(settings: Settings, path: Path) -> int:
     def shown(text: str) -> str:
         return printable(engine.policy.masks.text(text))
 
-    def report(text: str, used: list[OpenTab]) -> str:
-        return shown("\n".join([text, *(notice for notice in take_notices(caller, used) if notice not in text)]))
+    def report(text: str, turn: Turn) -> str:
+        return shown("\n".join([text, *(notice for notice in take_notices(turn) if notice not in text)]))
 
     try:
         for number, (tool, arguments) in enumerate(steps, 1):
-            used: list[OpenTab] = []
             try:
-                text = await _perform(caller, tool, arguments, used)
+                with Turn(caller) as turn:
+                    text = await _perform(turn, tool, arguments)
             except TabwireError as error:
                 step = shown(f"{tool.name} {arguments.get('target') or arguments.get('url') or ''}".rstrip())
-                print(f"Step {number} of {len(steps)} failed: {step}\n{report(str(error), used)}", file=sys.stderr)
+                print(f"Step {number} of {len(steps)} failed: {step}\n{report(str(error), turn)}", file=sys.stderr)
                 if caller.current and not caller.current.tab.closed:
                     picture = await dispatch(caller, "screenshot", {"save_as": f"replay-step-{number}.png"})
                     print(
@@ -53,7 +52,7 @@ async def replay(settings: Settings, path: Path) -> int:
                         file=sys.stderr,
                     )
                 return 1
-            print(f"[{number}/{len(steps)}] {report(text, used)}", flush=True)
+            print(f"[{number}/{len(steps)}] {report(text, turn)}", flush=True)
         if not await _finish_downloads(engine, shown):
             return 1
         print(f"Done in {time.monotonic() - began:.2f} s.")
@@ -64,12 +63,10 @@ async def replay(settings: Settings, path: Path) -> int:
 
 async def _finish_downloads(engine: Engine, shown: Callable[[str], str]) -> bool:
     """Closing the browser would delete those that still run. False if one fails or stalls."""
-    pending = [(session, each) for session in engine.sessions for each in session.downloads.all if each.running]
-    for session, download in pending:
-        received = -1
-        while download.running and download.received > received:
-            received = download.received
-            await session.downloads.signal.until(partial(_has_ended, download), LOAD_SECONDS)
+    pending = [each for session in engine.sessions for each in session.downloads.all if each.running]
+    for session in engine.sessions:
+        await session.downloads.finish(LOAD_SECONDS, math.inf)
+    for download in pending:
         if download.state != "completed":
             print(shown(f"A download did not finish: {download}"), file=sys.stderr)
             return False
@@ -77,22 +74,19 @@ async def _finish_downloads(engine: Engine, shown: Callable[[str], str]) -> bool
     return True
 
 
-def _has_ended(download: Download) -> bool:
-    return not download.running
-
-
-async def _perform(caller: Caller, tool: Tool, arguments: Json, used: list[OpenTab]) -> str:
+async def _perform(turn: Turn, tool: Tool, arguments: Json) -> str:
     # A person or a model took time between the steps, so here a quiet page is no reason to give up.
     if "timeout_ms" in tool.arguments.model_fields:
         arguments = {"timeout_ms": int(1000 * max(tool.seconds, 10 * ("wait_for" in arguments)))} | arguments
+    caller = turn.caller
     before = caller.current
     try:
-        reply = await run(caller, tool, arguments, used, reports=False)
+        reply = await run(turn, tool, arguments, reports=False)
     except NotYet:
         if caller.current is before:
             raise
-        reply = await run(caller, tool, arguments, used, reports=False)  # It was meant for a popup that came late.
+        reply = await run(turn, tool, arguments, reports=False)  # It was meant for a popup that came late.
     if before and caller.current and caller.current is not before:
         with suppress(TabwireError):
-            await show_changes(caller.current, reports=False)
+            await show_changes(turn, caller.current, reports=False)
     return reply.text

@@ -180,9 +180,13 @@ class BrowserSession:
                 "After browser_tabs with action=select, a screenshot brings it to the front."
             ) from None
 
-    async def close(self) -> None:
-        """A user's own browser keeps its tabs. One that only serves us is left as it was found."""
+    async def close(self) -> list[str]:
+        """A user's own browser keeps its tabs. One that only serves us is left as it was found.
+
+        Gives a notice for each download that this cancels.
+        """
         self.closed = True
+        cancelled = [] if self.borrowed else self.downloads.unfinished()
         async with self._lock:
             if self.context and self.running and not self.guest:
                 stays = self.attached or self.host.users != {self}
@@ -195,6 +199,7 @@ class BrowserSession:
             await self.host.leave(self)
             self.downloads.stop()
             self.context = None
+        return cancelled
 
     def tab_opened(self, tab: Tab) -> None:
         opened = self.tabs[tab] = OpenTab(f"t{next(self._shared.tab_numbers)}", View(tab, self._shared.refs), self)
@@ -226,6 +231,7 @@ class BrowserSession:
 
     async def _join(self, browser: Browser) -> Context:
         host, again = self.host, bool(self.context)
+        self.notices += [] if self.borrowed else self.downloads.unfinished()
         self.downloads.stop()
         if browser.lazy and not self.guest:
             await browser.find_tabs()

@@ -71,16 +71,17 @@ class Sessions:
         self._all[name] = session
         return session
 
-    async def close(self, session: BrowserSession) -> None:
+    async def close(self, session: BrowserSession) -> list[str]:
         """The default session is always there, and starts again when it is next used."""
         if self._all.get(session.name) is session:
             del self._all[session.name]
             if session.name == DEFAULT:
                 self.create(DEFAULT)
-        await session.close()
+        return await session.close()
 
-    async def close_all(self) -> None:
-        await asyncio.gather(*(session.close() for session in self))
+    async def close_all(self) -> list[str]:
+        """Gives a notice for each download that this cancels."""
+        return [notice for each in await asyncio.gather(*(session.close() for session in self)) for notice in each]
 
     def _host(self, name: str, settings: Settings, guest: bool) -> Host:
         others = [each for each in self if each.name != name]

@@ -24,11 +24,13 @@ _REMOTE = "It is on the browser's machine; http_request with use_cookies and sav
 
 @dataclass(eq=False)
 class Download:
-    number: int
     name: str
     url: str
     tab: Tab  # The one to tell.
-    state: str = "in progress"  # Or completed, or failed.
+    during: int  # The tab's latest action when it began.
+    cause: int  # The action whose work the page had seen last by then.
+    action: int | None = None  # The one that started it, once that is known.
+    state: str = "in progress"  # Or completed, failed or cancelled.
     received: int = 0
     total: int = 0
     path: Path | None = None
@@ -51,10 +53,10 @@ class Downloads:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.count = 0
         self.signal = Signal()
         self._all: dict[str, Download] = {}
         self._frames: dict[str, Tab] = {}
+        self._navigations: dict[str, tuple[str, str, int]] = {}  # By request: its frame, latest URL and action.
         self._expected: dict[Tab, Deadline] = {}
         self._context: Context | None = None
         self._stops: list[Callable[[], object]] = []
@@ -73,12 +75,29 @@ class Downloads:
         params = {"behavior": "allowAndName", "downloadPath": str(self.folder)} if redirect else {"behavior": "default"}
         await context.send("Browser.setDownloadBehavior", params | {"eventsEnabled": True})
 
+    def unfinished(self) -> list[str]:
+        """What the browser's end would cancel, as notices."""
+        tabs = self._context.tabs if self._context else []
+        for tab in tabs:
+            self._attribute(tab)
+        names = [f"{quote(each.name)}, at {each.received:,} bytes," for each in self.all if each.running]
+        names += [f"from {clip(one_line(url), 120)}" for tab in tabs for _, url in tab.activity.download_links]
+        return [f"The download {name} was cancelled, and no file was kept." for name in names]
+
+    async def finish(self, stall: float, limit: float) -> list[Download]:
+        """Wait for those that run, until all are silent for `stall` seconds. Gives those that have ended."""
+        running, deadline, received = [each for each in self.all if each.running], Deadline(limit), -1
+        while not deadline.passed and received < (received := sum(each.received for each in running)):
+            if await self.signal.until(lambda: not any(each.running for each in running), min(stall, deadline.left)):
+                break
+        return [each for each in running if not each.running]
+
     def stop(self) -> None:
         while self._stops:
             self._stops.pop()()
         for guid, download in self._all.items():
             if download.running:
-                download.state, download.note = "failed", "The browser closed."
+                download.state, download.note = "cancelled", "The browser closed."
                 with suppress(OSError):
                     (self.folder / f"{guid}.crdownload").unlink()
         self.signal.wake()
@@ -100,17 +119,32 @@ class Downloads:
             if event.get("canceled") and event["requestId"] == response.loader_id and response.status == 200:
                 expect(tab.id)
 
+        def sent(event: Json) -> None:
+            if event.get("type") == "Document":
+                earlier = self._navigations.get(event["requestId"])
+                action = earlier[2] if earlier else _to_tell(tab).activity.cause()
+                self._navigations[event["requestId"]] = event.get("frameId", ""), event["request"]["url"], action
+                if len(self._navigations) > _KEPT:
+                    del self._navigations[next(iter(self._navigations))]
+
         if tab.opener and session is tab.session:
             self._remember(tab.id, tab.opener)
         session.on("Page.frameRequestedNavigation", requested)
+        session.on("Network.requestWillBeSent", sent)
         session.on("Network.loadingFailed", ended)
 
     async def settle(self, tab: Tab, patience: float = 0) -> None:
         """Give a download that an action has just started a moment, so that its reply can have the path."""
         activity = tab.activity
-        if activity.download_asked:
-            activity.download_asked = False
-            if not await self.signal.until(lambda: activity.download_began, max(patience, _BEGIN_SECONDS)):
+
+        def have_begun() -> bool:
+            self._attribute(tab)
+            unclaimed = sum(each.tab is tab and each.action is None for each in self.all)
+            return sum(action == activity.action for action, _ in activity.download_links) <= unclaimed
+
+        if activity.download_links and activity.awaited_downloads < activity.action:
+            activity.awaited_downloads = activity.action
+            if not await self.signal.until(have_begun, max(patience, _BEGIN_SECONDS)):
                 tab.notices.append(
                     "The page asked for a download that has not begun. browser_downloads can wait for it."
                 )
@@ -124,14 +158,29 @@ class Downloads:
                 if each.running:
                     tab.notices.append(f"Download {each}. browser_downloads can wait for it.")
 
-    async def next_file(self, tab: Tab, count: int, deadline: Deadline) -> Path:
-        """The file of the tab's first download since there were `count`, once it is complete."""
+    async def own_file(self, tab: Tab, deadline: Deadline) -> Path:
+        """The file of the first download that the tab's latest action has started, once it is complete."""
+        activity = tab.activity
 
-        def first() -> Download | None:
-            return next((each for each in self._all.values() if each.number > count and each.tab is tab), None)
+        def since() -> list[Download]:
+            self._attribute(tab)
+            return [each for each in self.all if each.tab is tab and each.during == activity.action]
 
-        await self.signal.until(lambda: (found := first()) and not found.running, deadline.left)
-        if not (download := first()):
+        def own() -> Download | None:
+            return next((each for each in since() if each.action == activity.action), None)
+
+        def is_decided() -> bool:
+            if found := own():
+                return not found.running
+            return 1 < len(activity.download_links) <= sum(each.action is None for each in since())
+
+        await self.signal.until(is_decided, deadline.left)
+        if not (download := own()) and (others := since()):
+            lines = [f"- {each}" for each in others]
+            raise ActionError(
+                "\n".join(["Nothing was saved: an earlier action may have started each of these.", *lines])
+            )
+        if not download:
             raise ActionError(
                 f"No download began within {deadline.seconds:g} s, so nothing was saved. If the browser shows the "
                 "file instead, as it does a PDF, fetch its URL with http_request, use_cookies and save_as."
@@ -141,6 +190,23 @@ class Downloads:
             raise ActionError(f"Nothing was saved. Download {download}{'.' * download.running}{advice}")
         return download.path
 
+    def _attribute(self, tab: Tab) -> None:
+        """Pair downloads with the links that were followed. Chrome tells only the address after any redirects."""
+        links = tab.activity.download_links
+        for download in self.all:
+            same = [link for link in links if link[1].partition("#")[0] == download.url[:2000].partition("#")[0]]
+            if download.tab is tab and download.action is None and same:
+                download.action = same[-1][0]
+                links.remove(same[-1])
+        for download in self.all:
+            if download.tab is tab and download.action is None and not tab.activity.acting:
+                earlier = [link for link in links if link[0] <= download.during and download.url.startswith("http")]
+                if not earlier:
+                    download.action = download.cause
+                elif len({action for action, _ in earlier}) == 1:
+                    download.action = earlier[0][0]
+                    links.remove(earlier[0])
+
     def _remember(self, frame_id: str, tab: Tab) -> None:
         earlier = [(frame, known) for frame, known in self._frames.items() if not known.closed]
         self._frames = dict([*earlier, (frame_id, tab)][-20:])
@@ -149,13 +215,18 @@ class Downloads:
         """Every context's downloads are announced, and in an attached browser the user's own."""
         frame_id, tabs = event["frameId"], self._context.tabs if self._context else []
         tab = next((each for each in tabs if each.frames.get(frame_id) and not is_dormant(each)), None)
-        if tab:
-            tab.activity.download_began = True
         if not (tab := _to_tell(tab) if tab else self._frames.get(frame_id)):
             return
-        self.count += 1
         name = safe_name(event["suggestedFilename"])
-        self._all[event["guid"]] = Download(self.count, "_" * (name.lower() in MARKERS) + name, event["url"], tab)
+        name = "_" * (name.lower() in MARKERS) + name
+        download = self._all[event["guid"]] = Download(
+            name, event["url"], tab, tab.activity.action, tab.activity.cause()
+        )
+        for request, (frame, url, action) in reversed(self._navigations.items()):
+            if (frame, url) == (frame_id, event["url"].partition("#")[0]):
+                download.action = action
+                del self._navigations[request]
+                break
         if len(self._all) > _KEPT and (old := next((key for key, each in self._all.items() if not each.running), None)):
             del self._all[old]
         self._expected.pop(tab, None)

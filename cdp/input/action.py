@@ -14,7 +14,7 @@ from ..page.settle import Answers, Keys, Questions, Settler
 from ..protocol.codec import Json, decode
 from ..snapshot.diff import Changes, note_surroundings, report_changes
 from ..snapshot.view import View
-from ..text import clip, one_line
+from ..text import clip, one_line, quote
 from ..timing import Deadline
 from .resolver import Found, Prefer, Resolver
 from .waiting import Condition, wait_until
@@ -96,11 +96,14 @@ class Action:
 
     def name(self, found: Found) -> str:
         name = self.view.name(found.element, found.description, found.sort)
+        if found.row:
+            name += f" of {quote(found.row, 60)}"
         return f"{name} (it has replaced {found.replaces})" if found.replaces else name
 
     def did(self, line: str = "") -> None:
         """Call just before sending input: a dialog or a closing tab may keep the answer from us."""
         self._acted = self._unsettled = True
+        self.tab.activity.input_sent()
         self._read = self.selected = None
         if line:
             self.lines.append(line)
@@ -115,6 +118,7 @@ class Action:
         debounce: bool = False,
         timers: bool = True,
         any_timer: bool = False,
+        submitting: bool = False,
         last: bool = False,
         also: Questions | None = None,
     ) -> Answers:
@@ -122,7 +126,9 @@ class Action:
         wants_changes = last and self.reports and not self._wait_for
         questions = {**(also or {}), **({"changes": [True]} if wants_changes else {})}
         keys, self.keys, self._read = self.keys, None, None
-        answers = await self._settler.settle(questions, keys, debounce=debounce, timers=timers, any_timer=any_timer)
+        answers = await self._settler.settle(
+            questions, keys, debounce=debounce, timers=timers, any_timer=any_timer, submitting=submitting
+        )
         self._read = decode(answers["changes"], Changes) if "changes" in answers else None
         self._unsettled = not timers
         return answers

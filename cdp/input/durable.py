@@ -10,6 +10,7 @@ from ..snapshot.refs import Sort
 from ..snapshot.view import View
 from .resolver import Found, Resolver
 from .syntax import leading_ref
+from .words import NAME_LIMIT
 
 
 async def without_ref(view: View, target: str) -> str:
@@ -50,9 +51,9 @@ def _quoted(text: str) -> str:
 
 def _own_steps(about: Description) -> Iterator[str]:
     if about.name and about.ax_role:
-        yield f"role={about.ax_role}[name={_quoted(about.name[:200])}]"
+        yield f"role={about.ax_role}[name={_quoted(about.name[:NAME_LIMIT])}]"
     if about.name:
-        yield _quoted(about.name[:200])
+        yield _quoted(about.name[:NAME_LIMIT])
     elif about.ax_role or about.facts.tag in ("canvas", "iframe"):
         yield f"role={about.role}"
     if not about.name and (guessed := guess(about.facts.hint)):
@@ -63,7 +64,7 @@ async def _scopes(view: View, found: Found) -> list[str]:
     """Steps to put before the element's own: its row, its section, its dialog, its frame."""
     facts = found.description.facts
     anchors = [text for text in facts.anchor[:1] if text != found.description.name]  # A label around it is no row.
-    row = [f"text={text} >> " for text in anchors if ">>" not in text]
+    row = [f"{text} >> " for text in anchors if ">>" not in text]
     # A row's name comes first: the only Delete button today may be someone else's tomorrow.
     scopes = [*(f"{_quoted(text)} >> " for text in anchors), *row, "", "dialog >> "]
     scopes += [f"{_quoted(text)} >> " for text in facts.place.split("|") if text]

@@ -35,6 +35,7 @@ class State(Record):
     type: str
     value: str
     length: int
+    decimal_mark: str  # Of the page's language.
     secret: bool
     checked: bool
     mixed: bool
@@ -88,7 +89,7 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
         else:
             raise ActionError("No field has the focus. Give a target.")
         if own != found.element:
-            found = replace(await action.resolver.found(own), replaces=found.replaces)
+            found = replace(await action.resolver.found(own), replaces=found.replaces, row=found.row)
         field = Field(found, state, action.name(found))
         if state.disabled:
             action.end_edit(own)
@@ -124,9 +125,9 @@ async def read_back(action: Action, field: Field) -> State | None:
 
 
 async def settle_and_read(action: Action, field: Field, *, submit: bool = False) -> State | None:
-    """Wait for what typing caused, then read the field back. Before a submission, timers are not awaited."""
+    """Wait for what typing caused, then read the field back. A page may take the value in only after a pause."""
     also = {"field": [field.element.id]}
-    answers = await action.settle(debounce=not submit, timers=not submit, last=not submit, also=also)
+    answers = await action.settle(debounce=True, submitting=submit, last=not submit, also=also)
     action.told.add(field.element)
     return decode(answers["field"], State) if "field" in answers else await read_back(action, field)
 

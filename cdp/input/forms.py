@@ -48,7 +48,9 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
     if submit and filled:  # Leaving the last field may change its value, and submitting would leave it.
         action.submits = True
         await action.ask(filled[-1][1].element.run("leave"))
-    await action.settle(debounce=True)  # A page may take the values into its own model only after a pause.
+    await action.settle(
+        debounce=True, submitting=submit
+    )  # A page may take the values into its own model only after a pause.
     # Read back last: a later field may have reset an earlier one.
     latest = {field.element: (at, field, check) for at, field, check in filled}
     for at, field, check in latest.values():

@@ -13,10 +13,11 @@ from ..snapshot.refs import Sort, question
 from ..snapshot.view import Region, View
 from ..text import count, quote
 from .search import Candidate, query, search
-from .syntax import Step, parse, plain
+from .syntax import FILTERS, Step, parse, plain
+from .words import APART, Grade
 
 Prefer = Literal["control", "field"]
-_LISTED = 8
+_LISTED, _NEAR = 8, 3
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Found:
     sort: Sort = Sort.ELEMENT
     last_id: int = 0  # The end of a stretch.
     replaces: str = ""  # The ref of an element that this one has taken the place of.
+    row: str = ""  # The text that the target gave as its scope.
 
     @property
     def is_frame(self) -> bool:
@@ -44,16 +46,19 @@ class Resolver:
             return await self._by_ref(steps[0].value)
         everything = await self._run(steps)
         allowed = hidden or any(step.kind == "hidden" for step in steps)
-        usable = everything if allowed else [each for each in everything if each.match.visible]
-        if not usable:
-            raise NotYet(await self._missing(target, steps, len(everything)))
+        fitting = _fitting(everything, steps[-1], prefer)
+        if not (usable := [each for each in fitting if allowed or each.match.visible]):
+            raise NotYet(await self._missing(target, steps, everything, len(fitting)))
         best = await self._best(usable, prefer)
         if len(best) > 1:
             lines = await self.listing([each.element for each in best])
             raise ActionError(
                 f"{quote(target)} matches {len(best):,} elements. Use a ref, or add ` >> nth=0`:\n" + "\n".join(lines)
             )
-        return await self.found(best[0].element)
+        if best[0].strays:
+            (line,) = await self.listing([best[0].element])
+            raise NotYet(f"Nothing matches {quote(target)}. The closest seems to belong to another item:\n{line}")
+        return replace(await self.found(best[0].element), row=best[0].row)
 
     async def examine[T](
         self, target: str, look: Callable[[Element, Description | None], Awaitable[T]], prefer: Prefer, hidden: bool
@@ -80,11 +85,18 @@ class Resolver:
 
     async def all(self, target: str) -> list[Candidate]:
         """Every match, hidden ones too, the exact ones only if there are any."""
-        return _closest(await self._run(parse(target)))
+        steps = parse(target)
+        return _closest([each for each in _fitting(await self._run(steps), steps[-1]) if not each.strays])
+
+    async def all_near(self, target: str) -> list[Candidate]:
+        """Like `all`, but if none of those is visible, whatever holds the text. For those who must miss nothing."""
+        matches = await self.all(target)
+        return matches if any(each.match.visible for each in matches) else await self._run(parse(target))
 
     async def with_text(self, text: str) -> list[Candidate]:
-        """Everything that holds a text, which is not read as a target."""
-        return await search(self._view, self._documents(), Step("text", wanted=plain(text)))
+        """Everything that holds these whole words, which are not read as a target."""
+        step = Step("text", wanted=plain(text))
+        return [each for each in await search(self._view, self._documents(), step, is_scope=True) if each.fits]
 
     async def region(self, target: str | None) -> Region | None:
         """The part of the page that a target stands for: a frame's is its document."""
@@ -134,57 +146,78 @@ class Resolver:
         navigating = self._tab.activity.navigations
         return [Element(each, 0) for each in documents if each is documents[0] or each.frame.id not in navigating]
 
-    async def _run(self, steps: list[Step]) -> list[Candidate]:
+    async def _run(self, steps: list[Step], length: int | None = None) -> list[Candidate]:
+        """What the steps lead to, or the first `length` of them, with the near matches of the last."""
         hidden = any(step.kind == "hidden" for step in steps)
         found: list[Candidate] = []
-        for at, step in enumerate(steps):
-            usable = _closest([each for each in found if hidden or each.match.visible])
+        before = steps[0]
+        for at, step in enumerate(steps[:length]):
+            usable = _closest([each for each in _fitting(found, before) if hidden or each.match.visible])
+            is_scope = any(later.kind not in FILTERS for later in steps[at + 1 :])
             match step.kind:
                 case "ref":
                     found = await query([(await self._by_ref(step.value)).element], "self")
                 case "hidden":
-                    pass
+                    found = _fitting(found, before)
                 case "enabled":
                     found = [each for each in usable if each.match.enabled]
                 case "nth":
                     found = usable[int(step.value) :][:1] if -int(step.value) <= len(usable) else []
                 case _ if at:
-                    found = await self._inside(usable, step)
-                    if not found and steps[at - 1].wanted:  # `Alice >> Delete` means in Alice's row.
-                        texts = [each.element for each in usable if each.match.texts and not each.match.is_frame]
-                        found = await self._inside(await query(texts, "row"), step)
+                    scopes = [each for each in usable if not each.strays]
+                    found = await self._inside(scopes, step, is_scope)
+                    if before.wanted:
+                        found = await self._in_rows(scopes, step, is_scope, found)
                 case _:
-                    found = await search(self._view, self._documents(), step)
+                    found = await search(self._view, self._documents(), step, is_scope=is_scope)
+            before = step
         return found
 
-    async def _inside(self, containers: list[Candidate], step: Step) -> list[Candidate]:
+    async def _in_rows(
+        self, scopes: list[Candidate], step: Step, is_scope: bool, inside: list[Candidate]
+    ) -> list[Candidate]:
+        """`Alice >> Delete` means in Alice's row, unless the text itself has matches `inside`."""
+        texts = {each.element: each.match.texts[0] for each in scopes if each.match.texts and not each.match.is_frame}
+        found = inside
+        if not any(each.fits for each in inside):
+            found = await self._inside(await query(list(texts), "row"), step, is_scope) or inside
+        for document in {each.element.document for each in found} & {each.document for each in texts}:
+            own = [each for each in found if each.element.document is document]
+            ids = [each.id for each in texts if each.document is document], [each.element.id for each in own]
+            for each, (text, strays) in zip(
+                own, await document.call(list[tuple[int, bool]], "scopesOf", *ids), strict=True
+            ):
+                each.row, each.strays = texts.get(Element(document, text), "").replace(APART, " "), strays
+        return found
+
+    async def _inside(self, containers: list[Candidate], step: Step, is_scope: bool) -> list[Candidate]:
         """Frames further down are searched only if the containers themselves have no match."""
         scopes = [each.element for each in containers if not each.match.is_frame]
         for frame in (each for each in containers if each.match.is_frame):
             if document := await self._tab.content(frame.element):
                 scopes.append(Element(document, 0))
-        found = await search(self._view, scopes, step)
-        if any(each.match.visible for each in found):
+        found = await search(self._view, scopes, step, is_scope=is_scope)
+        if any(each.fits and each.match.visible for each in found):
             return found
         deeper: list[Element] = []
         for frame in await query(scopes, "frames"):
             if document := await self._tab.content(frame.element):
                 deeper += self._documents(Element(document, 0))
-        return found + await search(self._view, deeper, step)
+        return found + await search(self._view, deeper, step, is_scope=is_scope)
 
     async def _best(self, candidates: list[Candidate], prefer: Prefer) -> list[Candidate]:
         if len({each.element.document for each in candidates}) > 1:
             await self._inherit_from_frames(candidates)
         candidates = _keep(candidates, lambda each: each.match.visible)
         if prefer == "field":
-            candidates = _closest(_keep(candidates, lambda each: each.match.is_field or bool(each.match.field)))
+            candidates = _closest(_keep(candidates, _leads_to_field))
             candidates = _keep(candidates, lambda each: each.match.is_field)
             by_field = {(each.element.document, each.match.field or each.element.id): each for each in candidates}
             candidates = list(by_field.values())
         candidates = _keep(_closest(candidates), lambda each: not each.match.behind)
         candidates = _keep(candidates, lambda each: each.match.clickable)
         candidates = _keep(candidates, lambda each: each.match.enabled)
-        return _keep(candidates, lambda each: each.grade == 3)
+        return _keep(candidates, lambda each: each.grade is Grade.EXACT)
 
     async def _inherit_from_frames(self, candidates: list[Candidate]) -> None:
         """An element is hidden, or behind a modal, when a frame around it is."""
@@ -197,19 +230,30 @@ class Resolver:
                     each.match.behind |= any(frame.match.behind for frame in frames)
                 document = owner.document
 
-    async def _missing(self, target: str, steps: list[Step], hidden: int) -> str:
+    async def _missing(self, target: str, steps: list[Step], found: list[Candidate], hidden: int) -> str:
         if hidden:
-            return f"{quote(target)} has {count(hidden, 'match')}, but hidden. Open what holds it first."
+            advice = await self._near(found)
+            return (
+                f"{quote(target)} has {count(hidden, 'match')}, but hidden. Open what holds it first. {advice}".rstrip()
+            )
         for length in range(1, len(steps)):
-            if not await self._run(steps[:length]):
-                return f"Nothing matches step {length} of {quote(target)}. Take a browser_snapshot."
-        advice = "browser_find searches the whole page."
-        if (wanted := steps[-1].wanted) and wanted.text:
+            earlier = await self._run(steps, length)
+            if not any(each.match.visible for each in _fitting(earlier, steps[length - 1])):
+                advice = await self._near(earlier) or "Take a browser_snapshot."
+                return f"Nothing matches step {length} of {quote(target)}. {advice}"
+        advice = await self._near(found)
+        if not advice and (wanted := steps[-1].wanted) and wanted.text:
             controls = await query(self._documents(), "role")
             names = {text: each.element for each in controls if each.match.visible for text in each.match.texts}
             if close := get_close_matches(wanted.text, list(names)[:2000], n=3):
                 advice = "Closest: " + ", ".join(await self._view.names([names[text] for text in close]))
-        return f"Nothing matches {quote(target)}. {advice}"
+        return f"Nothing matches {quote(target)}. {advice or 'browser_find searches the whole page.'}"
+
+    async def _near(self, found: list[Candidate]) -> str:
+        """Those on show that hold the text and were not taken, controls first."""
+        near = sorted((each for each in found if each.match.visible), key=lambda each: not each.match.clickable)
+        names = await self._view.names([each.element for each in near[:_NEAR]])
+        return f"Closest: {', '.join(names)}" if names else ""
 
     async def _by_ref(self, name: str) -> Found:
         ref = self._view.refs.look_up(name)
@@ -267,7 +311,20 @@ def _keep(candidates: list[Candidate], test: Callable[[Candidate], bool]) -> lis
     return [each for each in candidates if test(each)] or candidates
 
 
+def _leads_to_field(candidate: Candidate) -> bool:
+    return candidate.match.is_field or bool(candidate.match.field)
+
+
+def _fitting(candidates: list[Candidate], step: Step, prefer: Prefer = "control") -> list[Candidate]:
+    """Without the near matches, and without the partial ones if a whole one exists in any state."""
+    rivals = [each for each in candidates if prefer != "field" or _leads_to_field(each)]
+    has_whole = step.wanted and not step.wanted.loose and any(each.grade >= Grade.WHOLE for each in rivals)
+    return [each for each in candidates if each.grade >= (Grade.WHOLE if has_whole else Grade.PART)]
+
+
 def _closest(candidates: list[Candidate]) -> list[Candidate]:
     """Whole matches before partial ones, among those of equal visibility."""
     visible = _keep(candidates, lambda each: each.match.visible)
-    return _keep(candidates, lambda each: each.grade > 1) if any(e.grade > 1 for e in visible) else candidates
+    if any(each.grade >= Grade.WHOLE for each in visible):
+        return [each for each in candidates if each.grade >= Grade.WHOLE]
+    return candidates

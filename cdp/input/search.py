@@ -1,6 +1,7 @@
 """The elements that match one step of a target, in all the frames that it covers."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,10 +11,12 @@ import msgspec
 
 from ..errors import DocumentGone, UsageError
 from ..page.document import Document, Element
+from ..snapshot.describe import guess
 from ..snapshot.roles import selector_for
 from ..snapshot.view import View
 from ..text import one_line, quote
-from .syntax import Step, Wanted
+from .syntax import Step
+from .words import Grade, Wanted, has_words
 
 _FRAME_SECONDS = 1.0
 _MAX_DESCRIBED = 2000
@@ -29,23 +32,34 @@ class _Match(msgspec.Struct, array_like=True, gc=False):
     is_field: bool
     field: int  # The field that it stands for, if it is or leads to one.
     is_frame: bool
+    names: list[str]  # A button's whole names. Nothing else has any.
+    row: list[str]  # The texts of a button's row, if the search had a scope.
+    adjoining: tuple[str, str]  # What is drawn right before and after its text.
 
 
 @dataclass(slots=True)
 class Candidate:
     element: Element
     match: _Match
-    grade: int = 1
+    grade: Grade = Grade.PART
+    row: str = ""  # The text that was its scope.
+    strays: bool = False  # It belongs to another item than that text.
+
+    @property
+    def fits(self) -> bool:
+        return self.grade > Grade.NEAR
 
 
-async def query(scopes: Sequence[Element], kind: str, value: str = "", selector: str = "") -> list[Candidate]:
-    """Ask page/js/match.js. Element 0 is a whole document."""
+async def query(
+    scopes: Sequence[Element], kind: str, value: str = "", selector: str = "", *, names: bool = False
+) -> list[Candidate]:
+    """Ask page/js/match.js. Element 0 is a whole document. Buttons come with their `names` only on request."""
     by_document: defaultdict[Document, list[int]] = defaultdict(list)
     for scope in scopes:
         by_document[scope.document].append(scope.id)
 
     async def ask(document: Document, ids: list[int]) -> list[Candidate]:
-        step = {"kind": kind, "value": value, "selector": selector}
+        step = {"kind": kind, "value": value, "selector": selector, "names": names}
         found = await document.call(list[_Match] | str, "match", ids, step)  # type: ignore[arg-type]
         if isinstance(found, str):
             raise UsageError(f"Bad {kind} {quote(value)}: {one_line(found)[:200]} Correct it, or use a ref.")
@@ -66,7 +80,8 @@ async def query(scopes: Sequence[Element], kind: str, value: str = "", selector:
     ]
 
 
-async def search(view: View, scopes: Sequence[Element], step: Step) -> list[Candidate]:
+async def search(view: View, scopes: Sequence[Element], step: Step, *, is_scope: bool = False) -> list[Candidate]:
+    """Near matches come along. A button needs its whole name, unless it only `is_scope` for a later step."""
     match step.kind:
         case "dialog":
             return (await query(scopes, "dialog"))[:1]
@@ -74,38 +89,69 @@ async def search(view: View, scopes: Sequence[Element], step: Step) -> list[Cand
             return await query(scopes, step.kind, step.value)
         case "role":
             return await _by_role(view, scopes, step)
-    assert step.wanted
-    found = await _by_text(scopes, "label" if step.kind == "label" else "text", step.wanted)
-    if step.kind == "bare" and not _any_visible(found):
+    wanted = step.wanted
+    assert wanted
+    found = await _by_text(scopes, "label" if step.kind == "label" else "text", wanted)
+    found = found if is_scope else _with_whole_names(found, wanted)
+    if step.kind == "bare" and not _any_visible(found) and _may_be_css(step.value, found):
         with suppress(UsageError):  # Most text is not CSS.
             found = await query(scopes, "css", step.value) or found
-    if step.kind != "label" and step.wanted.text and not _any_visible(found):
-        guessed = await query(scopes, "hint", step.wanted.text.removesuffix(" (guess)"))
-        found = guessed or await _by_name(view, await query(scopes, "role"), step) or found
-        found = found or await _by_name(view, await query(scopes, "role", step.wanted.text, "option"), step)
+    if step.kind != "label" and wanted.text and not _any_visible(found):
+        others = await _by_hint(scopes, wanted)
+        if not any(each.fits for each in others):
+            others += await _by_name(view, await query(scopes, "role", names=True), step)
+        if not any(each.fits for each in (*found, *others)):
+            others += await _by_name(view, await query(scopes, "role", wanted.text, "option"), step)
+        found = list({each.element: each for each in sorted(found + others, key=lambda each: each.grade)}.values())
     return found
 
 
 def _any_visible(found: list[Candidate]) -> bool:
-    return any(each.match.visible for each in found)
+    return any(each.fits and each.match.visible for each in found)
+
+
+def _may_be_css(text: str, found: list[Candidate]) -> bool:
+    """`Select` and `Menu` are no tags, and nor is `select` beside a button "Select all"."""
+    names = (name for each in found if each.match.visible for name in each.match.names)
+    return not re.fullmatch(r"[A-Z][a-z]+( [A-Za-z]+)*", text) and not any(has_words(name, text) for name in names)
 
 
 async def _by_text(scopes: Sequence[Element], kind: str, wanted: Wanted) -> list[Candidate]:
-    found = await query(scopes, kind, wanted.text)
-    for candidate in found:
-        candidate.grade = max(map(wanted.grade, candidate.match.texts), default=0)
-    return [candidate for candidate in found if candidate.grade]
+    found = await query(scopes, kind, wanted.text, names=not wanted.loose)
+    for each in found:
+        each.grade = max((wanted.grade(text, *each.match.adjoining) for text in each.match.texts), default=Grade.NONE)
+    return [each for each in found if each.grade]
+
+
+def _with_whole_names(found: list[Candidate], wanted: Wanted) -> list[Candidate]:
+    for each in found:
+        match = each.match
+        if each.fits and match.names and not any(wanted.is_name(name, match.row) for name in match.names):
+            each.grade = Grade.NEAR
+    return found
+
+
+async def _by_hint(scopes: Sequence[Element], wanted: Wanted) -> list[Candidate]:
+    """An icon goes by the name that replies guess for it, or by all of one class, id or file."""
+    text = wanted.text.removesuffix(" (guess)").lower()
+    found = await query(scopes, "hint", text)
+    for each in found:
+        names = {name for hint in each.match.texts for name in (guess(hint), hint.lower())}
+        each.grade = Grade.EXACT if text in names else Grade.PART if wanted.loose else Grade.NEAR
+    return found
 
 
 async def _by_role(view: View, scopes: Sequence[Element], step: Step) -> list[Candidate]:
     """The DOM's text narrows the search, and Chrome's roles and names decide."""
     selector = selector_for(step.value)
     text = step.wanted.text if step.wanted else ""
-    likely = await query(scopes, "role", text, selector)
+    likely = await query(scopes, "role", text, selector, names=bool(text))
     if len(likely) > _MAX_DESCRIBED:
         raise UsageError(f"Over {_MAX_DESCRIBED} elements could be that {step.value}. Add a name, or a step before it.")
     found = await _by_name(view, likely, step)
-    return found if found or not text else await _by_name(view, await query(scopes, "role", "", selector), step)
+    if any(each.fits for each in found) or not text:
+        return found
+    return await _by_name(view, await query(scopes, "role", "", selector, names=True), step) or found
 
 
 async def _by_name(view: View, candidates: list[Candidate], step: Step) -> list[Candidate]:
@@ -113,7 +159,9 @@ async def _by_name(view: View, candidates: list[Candidate], step: Step) -> list[
     kept = []
     for candidate, about in zip(candidates, await view.describe([c.element for c in candidates]), strict=True):
         if about and (step.kind != "role" or about.role == step.value):
-            candidate.grade = step.wanted.grade(about.name) if step.wanted else 1
+            candidate.grade = step.wanted.grade(about.name) if step.wanted else Grade.PART
+            if candidate.match.names or about.role.startswith(("button", "menuitem")):
+                candidate.match.names.append(about.name)
             if candidate.grade and all((state in about.states) == on for state, on in step.states):
                 kept.append(candidate)
-    return kept
+    return _with_whole_names(kept, step.wanted) if step.wanted else kept

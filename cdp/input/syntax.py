@@ -6,46 +6,19 @@ from typing import Literal
 
 from ..errors import UsageError
 from ..text import Pattern, quote
+from .words import Wanted
 
 MAX_LENGTH = 2000
 MAX_STEPS = 20
 STATES = ("checked", "disabled", "expanded", "pressed", "selected")
 
-_FILTERS = ("nth", "enabled", "hidden")
+FILTERS = ("nth", "enabled", "hidden")
 _QUOTED = r'"(?:\\.|[^"\\])*"'
 # A quote opens only where a value can start, so that `15" monitor` is plain text.
 _SEPARATOR = re.compile(rf"(?<![^\s=(,\[]){_QUOTED}|(?<=\s)(>>)(?=\s)", re.DOTALL)
 _PREFIXED = re.compile(r"(text|role|label|css|xpath|nth)=(.*)", re.DOTALL)
 _ROLE = re.compile(r"([a-zA-Z-]+)\s*(.*)", re.DOTALL)
 _ATTRIBUTE = re.compile(rf"\[\s*(\w+)\s*(?:=\s*({_QUOTED}|'[^']*'|/.*/i?|[^\]]*?))?\s*\]\s*", re.DOTALL)
-_AS_TYPED = str.maketrans(
-    "\u2018\u2019\u201c\u201d", "''\"\"", "\xad\u200b"
-)  # Curly quotes, and hints for line breaks.
-_WORD = r"[^\W_\u0e00-\u109f\u1780-\u17ff\u2e80-\U0010ffff]"  # Of the scripts that put spaces between words.
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """A text to look for."""
-
-    text: str = ""
-    exact: bool = False
-    pattern: Pattern | None = None
-    unbroken: str = ""  # A class of characters: a part may not start or end inside a run of them.
-
-    def grade(self, candidate: str) -> int:
-        """0 for no match, 1 for a part, 2 for the whole in another case, 3 for the whole."""
-        if self.pattern:
-            return int(self.pattern.matches(candidate))
-        text, candidate = self.text.translate(_AS_TYPED), candidate.translate(_AS_TYPED)
-        if self.exact or candidate == text:
-            return 3 * (candidate == text)
-        text, candidate = text.lower(), candidate.lower()
-        if text == candidate.rstrip(" :*"):
-            return 2
-        edge = f"(?:(?<!{self.unbroken})|(?!{self.unbroken}))" if self.unbroken else ""
-        return int(bool(re.search(edge + re.escape(text) + edge, candidate)))
-
 
 Kind = Literal["ref", "dialog", "enabled", "hidden", "nth", "bare", "text", "label", "role", "css", "xpath"]
 
@@ -69,12 +42,7 @@ def parse(target: str) -> list[Step]:
     if len(parts) > MAX_STEPS:
         raise UsageError(f"A target may have {MAX_STEPS} steps at most. Use a ref.")
     steps = [_step(part) for part in parts]
-    # A missing `Item 1` is not "Item 12". A reply does not name containers, so there `Ann` is not "Anna" either.
-    last = max((at for at, step in enumerate(steps) if step.kind not in _FILTERS), default=0)
-    for at, step in enumerate(steps):
-        if step.kind == "bare" and step.wanted:
-            steps[at] = replace(step, wanted=replace(step.wanted, unbroken=_WORD if at < last else r"\d"))
-    if steps[0].kind in _FILTERS:
+    if steps[0].kind in FILTERS:
         raise UsageError(f"{parts[0]} filters the step before it, as in `button >> {parts[0]}`. Quote it to mean text.")
     if any(step.kind == "ref" for step in steps[1:]):
         raise UsageError("A ref says all there is to say, so it can only be a target's first step.")
@@ -98,7 +66,10 @@ def _step(part: str) -> Step:
     if not value:
         raise UsageError(f"Nothing follows {prefix}= in the target. Give what to look for.")
     match prefix:
-        case "text" | "label":
+        case "text":
+            wanted = _wanted(value)
+            return Step(prefix, wanted=replace(wanted, loose=not wanted.exact))
+        case "label":
             return Step(prefix, wanted=_wanted(value))
         case "css" | "xpath":
             return Step(prefix, value)
@@ -121,7 +92,7 @@ def _role(value: str) -> Step:
         name, given, rest = attribute[1], attribute[2], rest[attribute.end() :]
         if name == "name" and given:
             found = _wanted(f'"{given[1:-1]}"' if given[0] == given[-1] == "'" else given)
-            wanted = Wanted(found.text, pattern=found.pattern)  # Whole names win, but a part will do.
+            wanted = replace(found, exact=False)  # Quotes only delimit it here.
         elif name in STATES and given in (None, "true", "false"):
             states.append((name, given != "false"))
         else:
@@ -143,5 +114,5 @@ def _wanted(value: str) -> Wanted:
     if _is_quoted(value):
         return plain(re.sub(r'\\(["\\])', r"\1", value[1:-1]), exact=True)
     if regex := re.fullmatch(r"/(.+)/(i?)", value, re.DOTALL):
-        return Wanted(pattern=Pattern(regex[1], ignore_case=bool(regex[2])))
+        return Wanted(loose=True, pattern=Pattern(regex[1], ignore_case=bool(regex[2])))
     return plain(value)

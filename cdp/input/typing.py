@@ -6,10 +6,12 @@ from ..errors import ActionError
 from ..page.document import Element
 from .action import Action
 from .entry import enter_text, fits_keys, needs_keys, write
-from .fields import Field, State, find_field, settle_and_read, shown
+from .fields import Field, State, find_field, read_back, settle_and_read, shown
 from .keyboard import send_keys
 from .keys import chord
+from .meaning import essence, same_meaning
 from .pickers import date_outcome
+from .words import has_words
 
 
 async def type_text(action: Action, target: str | None, text: str, *, append: bool, slowly: bool, submit: bool) -> None:
@@ -22,8 +24,45 @@ async def type_text(action: Action, target: str | None, text: str, *, append: bo
     told = await outcome(action, field, text, after, append=append, slowly=slowly)
     action.confirm(f"Typed into {field.name}: {told}")
     if submit:
-        action.did("Pressed Enter.")
-        await send_keys(field.element.document.session, chord("Enter"))
+        await _press_enter(action, field, Element(field.element.document, (after or field.state).id), text, append)
+
+
+async def _press_enter(action: Action, field: Field, element: Element, text: str, append: bool) -> None:
+    """The key goes down behind a guard, since the field's `change` handler runs only now."""
+    document, (down, up) = element.document, chord("Enter")
+    await element.run("guardEnter")
+    action.did("Pressed Enter.")
+    try:
+        await send_keys(document.session, [down])
+        verdict = await action.ask(document.call(str, "enterVerdict"))
+        if verdict and (after := await read_back(action, field)):
+            if not _keeps_meaning(field.state, text, after, append):
+                fate = (
+                    "which was not submitted. If it will do, press Enter"
+                    if verdict == "held"
+                    else "so check what the page took"
+                )
+                raise ActionError(f"{field.name} then changed the text to {shown(after)}, {fate}.")
+            action.lines.append(f"The page rewrote it as {shown(after)}.")
+            await document.run("releaseEnter")
+    finally:
+        await action.ask(document.session.post("Input.dispatchKeyEvent", up))
+    if verdict == "held":
+        await send_keys(document.session, chord("Enter"))
+
+
+def _keeps_meaning(before: State, text: str, after: State, append: bool) -> bool:
+    """Whether what the field holds may be submitted for what was typed. Of a secret we know only the length."""
+    if after.secret:
+        return after.length >= before.length * append + len(text.strip())
+    wanted = before.value * append + text
+    if before.kind == "editor":  # It turns marks into formatting, and numbers its lists.
+        return len(essence(after.value)) >= len(essence(wanted))
+    if before.kind == "picked" and before.type != "range":  # The browser drops seconds of zero, and names no color.
+        digits = [re.sub(r"\D", "", each).rstrip("0") for each in (wanted, after.value)]
+        return before.type == "color" or digits[0] == digits[1]
+    is_completed = before.chooses and any(map(str.isalpha, wanted)) and has_words(after.value, wanted.strip())
+    return is_completed or same_meaning(wanted, after.value, after.decimal_mark)
 
 
 async def outcome(
@@ -68,7 +107,7 @@ async def outcome(
         is_masked = may_use_keys and (is_short(after) or _has_key_first(after, text))  # By what only knows keys.
         if (is_masked and not await was_taken(text[-1])) or _kept_old_text(before, text, after):
             await write(action, field, text, append=False, by_keys=(by_keys := by_keys or is_masked))
-            after = await settle_and_read(action, field)
+            after = await settle_and_read(action, field, submit=action.submits)
     if not after:
         return "the field has since left the page"
     wanted = before.value * append + text
@@ -77,14 +116,13 @@ async def outcome(
     ):
         return shown(after)
     unchanged = (after.value, after.length) == (before.value, before.length)
-    if (unchanged and _essence(after.value) != _essence(wanted)) or (text and not after.value):
+    if (unchanged and essence(after.value) != essence(wanted)) or (text and not after.value):
         advice = "Check what it accepts" + ", or type slowly" * (not by_keys)
         advice = "Choose with browser_select_option" if before.chooses else advice
         raise ActionError(f"{field.name} did not keep the text: it holds {shown(after)}. {advice}.")
-    if action.submits and (is_short(after) if after.secret else len(_essence(after.value)) < len(_essence(wanted))):
-        raise ActionError(
-            f"{field.name} kept only {shown(after)}, which was not submitted. If it will do, press Enter."
-        )
+    if action.submits and not _keeps_meaning(before, text, after, append):
+        verb = "kept only" if after.length < len(wanted) else "changed the text to"
+        raise ActionError(f"{field.name} {verb} {shown(after)}, which was not submitted. If it will do, press Enter.")
     return f"{shown(after)} (the page changed what was typed)"
 
 
@@ -92,16 +130,12 @@ def _has_key_first(state: State, text: str) -> bool:
     """The page entered the last key itself, and then the text arrived. Of a secret we know only the length."""
     if not text[-1:].isalnum():
         return False
-    return state.length == len(text) + 1 if state.secret else _essence(state.value) == _essence(text[-1] + text)
+    return state.length == len(text) + 1 if state.secret else essence(state.value) == essence(text[-1] + text)
 
 
 def _kept_old_text(before: State, text: str, after: State) -> bool:
     """The page dropped the selection, some time after the field got the focus."""
     if after.secret:
         return bool(before.length and text) and after.length == before.length + len(text)
-    old, new = _essence(before.value), _essence(text)
-    return before.kind == "text" and bool(old and new) and sorted(_essence(after.value)) == sorted(old + new)
-
-
-def _essence(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).lower()
+    old, new = essence(before.value), essence(text)
+    return before.kind == "text" and bool(old and new) and sorted(essence(after.value)) == sorted(old + new)

@@ -1,5 +1,7 @@
 """Waiting for a page to reach a state."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Literal
@@ -12,6 +14,7 @@ from ..text import Pattern, quote
 from ..timing import Deadline
 from .resolver import Resolver
 from .syntax import leading_ref, parse
+from .words import has_words
 
 State = Literal["visible", "hidden", "enabled"]
 
@@ -31,7 +34,7 @@ class Condition:
         """A target, `url=…` or `title=…`"""
         prefix, _, rest = words.partition("=")
         if prefix in ("url", "title"):
-            _fits(rest, "")  # A bad pattern must fail before the action, as must a bad target.
+            _fits(rest, "", _has_part)  # A bad pattern must fail before the action, as must a bad target.
             return cls(url=rest) if prefix == "url" else cls(title=rest)
         parse(words)
         return cls(target=words)
@@ -41,11 +44,11 @@ async def wait_until(view: View, condition: Condition, deadline: Deadline) -> No
     tab, top = view.tab, view.tab.main
 
     async def check() -> None:
-        if condition.url is not None and not _fits(condition.url, tab.url):
+        if condition.url is not None and not _fits(condition.url, tab.url, _has_part):
             raise NotYet(f"the URL is {quote(tab.url)}, not {quote(condition.url)}")
         if tab.activity.navigation:
             raise NotYet(f"the tab is still loading {quote(tab.activity.navigation.url)}")
-        if condition.title is not None and not _fits(condition.title, title := await tab.main.run("title")):
+        if condition.title is not None and not _fits(condition.title, title := await tab.main.run("title"), _has_words):
             raise NotYet(f"the title is {quote(title)}, not {quote(condition.title)}")
         if condition.target is not None:
             await _check_state(view, condition.target, condition.state, is_text=False)
@@ -78,9 +81,19 @@ async def _check_state(view: View, words: str, state: State, *, is_text: bool) -
         raise NotYet(f"{quote(words)} is still disabled")
 
 
-def _fits(wanted: str, actual: str) -> bool:
+def _has_part(url: str, part: str) -> bool:
+    """Any part, but none of a number: /item/1 is not /item/10."""
+    edge = r"(?:(?<!\d)|(?!\d))"
+    return bool(re.search(edge + re.escape(part) + edge, url))
+
+
+def _has_words(title: str, words: str) -> bool:
+    return not words or (words in title and has_words(title, words))
+
+
+def _fits(wanted: str, actual: str, has_part: Callable[[str, str], bool]) -> bool:
     """`wanted` is a part, a glob with `*`, or a /regex/ that holds a character special to one."""
-    if wanted in actual:
+    if has_part(actual, wanted):
         return True
     if len(wanted) > 2 and wanted[0] == wanted[-1] == "/" and any(char in wanted for char in "\\^$|[(+"):
         return Pattern(wanted[1:-1]).matches(actual)

@@ -69,8 +69,9 @@ class Capture:
     def find(self, exchange_id: str) -> Exchange | None:
         return next((hop for chain in self._chains.values() for hop in chain.hops if hop.id == exchange_id), None)
 
-    def clear(self, tab_id: str) -> None:
-        for chain in {hop.chain for hop in self.exchanges(tab_id)}:
+    def clear(self, exchanges: Iterable[Exchange]) -> None:
+        """Forget these, with the other hops of their redirects."""
+        for chain in {hop.chain for hop in exchanges}:
             self._drop(chain)
         self.dropped = 0
 

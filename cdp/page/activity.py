@@ -1,7 +1,9 @@
 """What a tab is waiting for: navigations and requests in flight. No I/O."""
 
+import math
 import re
-from collections import Counter
+import time
+from collections import Counter, deque
 from dataclasses import dataclass
 
 from ..protocol.codec import Json
@@ -11,6 +13,8 @@ from ..timing import Deadline
 _AWAITED_TYPES = {"XHR", "Fetch", "Script", "Stylesheet"}
 _POLLS_AFTER = 2
 _MAX_TRACKED = 1000
+_EVENT_SECONDS = 0.03  # The page may hear of an answer this much before we do.
+_CHAIN_SECONDS = 0.1  # A request that starts this soon after an action's work has ended carries it on.
 _BODY_SECONDS = 0.4
 _SMALL_LENGTH, _SMALL_SECONDS = re.compile(r"\d{1,4}"), 0.05
 
@@ -20,6 +24,7 @@ class Request:
     number: int
     url: str
     frame_id: str
+    action: int  # The one that led to it; 0 if none did.
     body_due: Deadline | None = None  # Once the headers are in. A body that takes longer is a stream.
     is_small: bool = False  # Then it came with the headers. Chrome reports no end if the page never reads it.
 
@@ -40,6 +45,7 @@ class Response:
     """What became of the main frame's latest document request."""
 
     loader_id: str = ""
+    method: str = ""
     status: int = 0
     status_text: str = ""
     error: str = ""
@@ -50,7 +56,12 @@ class Activity:
     def __init__(self, main_id: str) -> None:
         self.count = 0  # Numbers the requests and navigations, so that an action can tell its own.
         self.acting = False
-        self.download_asked = self.download_began = False  # In the latest action.
+        self.action = 0  # Numbers the actions.
+        self.download_links: deque[tuple[int, str]] = deque(maxlen=50)  # Followed and not begun, by action.
+        self.awaited_downloads = 0  # The last action whose links were waited for.
+        self.posted: str | None = None  # The address of a document that came from a POST. None: we did not see it come.
+        self.rewrote_entry = False  # The History API has made the current entry, which a reload then GETs.
+        self._causes: deque[tuple[float, int]] = deque(maxlen=100)  # When the page got input, an answer or a timer.
         self.fetched = False  # Whether this page's scripts have asked for data.
         self.navigations: dict[str, Navigation] = {}  # By frame, until they commit or end.
         self.loading: dict[str, int] = {}  # By frame, until it has loaded.
@@ -67,7 +78,19 @@ class Activity:
 
     def start_action(self) -> None:
         self.acting, self.has_sent = True, False
-        self.download_asked = self.download_began = False
+        self.action += 1
+
+    def input_sent(self) -> None:
+        self._causes.append((time.monotonic(), self.action))
+
+    def timer_set(self, due: float) -> None:
+        """By the latest action, and left running."""
+        self._causes.append((due, self.action))
+
+    def cause(self, *, ago: float = 0, within: float = math.inf) -> int:
+        """The action whose input, answer or timer the page had had last, `ago` seconds ago. 0 if none `within` seconds."""
+        now = time.monotonic() - ago + _EVENT_SECONDS * bool(ago)
+        return max((each for each in self._causes if 0 <= now - each[0] <= within), default=(0, 0))[1]
 
     def requests_since(self, count: int) -> list[Request]:
         later = (request for request in self._requests.values() if request.number > count)
@@ -101,6 +124,11 @@ class Activity:
         else:
             self._forget_requests(frame_id)
 
+    def arrived(self, info: Json) -> None:
+        """`info` is the Page.Frame of a new top document."""
+        is_post = self.response.method == "POST" and self.response.loader_id == info["loaderId"]
+        self.posted, self.rewrote_entry = (info.get("unreachableUrl") or info["url"]) if is_post else "", False
+
     def frame_listed(self, info: Json) -> None:
         """A sandboxed frame does not wait for us in its new process, and may have committed before we listened."""
         navigation = self.navigations.get(info["id"])
@@ -119,7 +147,7 @@ class Activity:
     def request_sent(self, event: Json) -> None:
         url, kind = event["request"]["url"], event.get("type")
         if kind == "Document" and event.get("frameId") == self._main_id:
-            self.response = Response(event["loaderId"])
+            self.response = Response(event["loaderId"], event["request"]["method"])
         # A worker's script has no loader, and ends in the worker's own session.
         is_the_pages = event.get("loaderId") and not url.startswith(("chrome-extension:", "chrome:"))
         if kind not in _AWAITED_TYPES or not is_the_pages or event["requestId"] in self._requests:
@@ -134,7 +162,8 @@ class Activity:
             del self._requests[next(iter(self._requests))]
         self.count += 1
         self.fetched |= kind in ("XHR", "Fetch")
-        self._requests[event["requestId"]] = Request(self.count, url, event.get("frameId", ""))
+        action = self.cause() if self.acting else self.cause(within=_CHAIN_SECONDS)
+        self._requests[event["requestId"]] = Request(self.count, url, event.get("frameId", ""), action)
 
     def message_sent(self, _: Json) -> None:
         self.has_sent = True
@@ -151,10 +180,11 @@ class Activity:
             request.body_due = Deadline(_SMALL_SECONDS if request.is_small else _BODY_SECONDS)
 
     def request_ended(self, event: Json) -> None:
-        self._requests.pop(event["requestId"], None)
+        if (request := self._requests.pop(event["requestId"], None)) and request.action:
+            self._causes.append((time.monotonic(), request.action))
         if event["requestId"] == self.response.loader_id:
             self.response.finished = True
-            self.response.error = event.get("errorText", "")
+            self.response.error = event.get("errorText", self.response.error)  # Its error page ends well.
         if event.get("canceled"):  # A download, a 204 or a stop: the old document stays.
             for frame_id, navigation in list(self.navigations.items()):
                 if navigation.loader_id == event["requestId"]:

@@ -1,6 +1,7 @@
 """Console messages and uncaught errors of a tab's frames and workers."""
 
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..protocol.codec import Json
@@ -42,8 +43,9 @@ class Console:
         errors, self._new_errors = self._new_errors, 0
         return errors
 
-    def clear(self) -> None:
-        self.messages.clear()
+    def clear(self, messages: Iterable[ConsoleMessage]) -> None:
+        cleared = {message.number for message in messages}
+        self.messages = deque((each for each in self.messages if each.number not in cleared), maxlen=KEPT)
         self.dropped = 0
 
     def _called(self, session: CDPSession, event: Json) -> None:

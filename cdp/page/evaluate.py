@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -15,6 +16,7 @@ from .tab import Tab
 RESULT_CHARACTERS = 90_000
 _GROUP = "tabwire evaluate"
 _ISOLATED_WORLD = "tabwire scripts"
+_NO_CODE = re.compile(r"(?>[\s();]|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
 
 
 @cache
@@ -25,7 +27,7 @@ def _show() -> str:
 async def evaluate(
     tab: Tab, document: Document, script: str, element: Element | None, isolated: bool, deadline: Deadline
 ) -> str:
-    """The script's result as JSON. A function is called, with the element if there is one."""
+    """The script's result as JSON. A script that is a function is called, with the element if there is one."""
     session = document.session
     try:
         async with asyncio.timeout(deadline.left):
@@ -68,7 +70,7 @@ async def _run(tab: Tab, document: Document, script: str, element: Element | Non
     if "Illegal return" in describe_exception(answer.get("exceptionDetails", {"text": ""})):
         answer = await send("Runtime.evaluate", {"expression": f"(async () => {source})()", "contextId": context})
     result = result_of(answer)
-    if result["type"] == "function":
+    if result["type"] == "function" and _is_all_of(script, result.get("description", "")):
         arguments = []
         if element:
             node = {"backendNodeId": await element.backend_id(), "executionContextId": context, "objectGroup": _GROUP}
@@ -80,6 +82,12 @@ async def _run(tab: Tab, document: Document, script: str, element: Element | Non
         result = await call(result, _show(), {"value": RESULT_CHARACTERS})
         return str(result.get("value", "undefined"))
     return _primitive(result)
+
+
+def _is_all_of(script: str, function: str) -> bool:
+    """Whether a function's source is the whole script, and not the value of an assignment or a name."""
+    before, found, after = script.partition(function)
+    return bool(found and not re.match(r"class\b", function) and _NO_CODE.fullmatch(f"{before}\n{after}"))
 
 
 def _primitive(result: Json) -> str:

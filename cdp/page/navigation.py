@@ -20,6 +20,7 @@ _REMEDIES = {
     "PROXY": "Check the session's proxy.",
     "TUNNEL": "Check the session's proxy.",
     "INVALID_AUTH": "The server wants a login: put user:password@ before the host.",
+    "CACHE_MISS": "It is the answer to a form, and was not stored. go=reload offers to send the form again.",
     "ERR_CERT": "The browser does not trust the server's certificate. Check the host's name.",
 }
 
@@ -40,6 +41,9 @@ async def navigate(tab: Tab, url: str, wait_until: WaitUntil | None, deadline: D
 async def go(tab: Tab, where: Go, wait_until: WaitUntil | None, deadline: Deadline) -> None:
     async def send() -> Json:
         before = tab.frames.main, tab.url, tab.activity.count
+        if where in ("reload", "hard_reload") and await _would_post(tab):
+            tab.ask_to_resubmit()
+            return {}
         if where in ("reload", "hard_reload"):
             answer = await _send(tab, "Page.reload", {"ignoreCache": where == "hard_reload"}, deadline)
         else:
@@ -54,6 +58,15 @@ async def go(tab: Tab, where: Go, wait_until: WaitUntil | None, deadline: Deadli
 
     await _start(tab, send, deadline)
     await _arrive(tab, wait_until, deadline)
+
+
+async def _would_post(tab: Tab) -> bool:
+    """Of a page that was there before we were, only the history tells that a form has led to it."""
+    activity = tab.activity
+    if activity.posted is not None:
+        return activity.posted == tab.url.partition("#")[0] and not activity.rewrote_entry
+    history = await tab.session.post("Page.getNavigationHistory")
+    return bool(history["entries"][history["currentIndex"]]["transitionType"] == "form_submit")
 
 
 async def wait_for_load(tab: Tab, deadline: Deadline) -> None:
@@ -114,7 +127,7 @@ async def _start(tab: Tab, send: Callable[[], Awaitable[Json]], deadline: Deadli
         tab.session.post("Runtime.terminateExecution")
         tab.notices.append("Stopped a script that kept the previous page from responding.")
     answer = await send()
-    await tab.signal.until(lambda: not tab.crashed, deadline.left)
+    await tab.signal.until(lambda: not tab.crashed or tab.dialog, deadline.left)
     return answer
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -53,7 +54,7 @@ class _Activity(Record):
     busy: bool = False  # The page shows that it is working.
     transition: float = 0
     closing: bool = False
-    download: bool = False
+    downloads: tuple[tuple[str, float], ...] = ()  # The links followed since the last probe, and how many ms ago.
     invalid: tuple[tuple[int, str], ...] = ()
     timers: tuple[_Timer, ...] = ()
     answers: Answers = msgspec.field(default_factory=dict)
@@ -77,6 +78,7 @@ class Settler:
         self._since = tab.activity.count
         self.documents: list[Document] = []
         self._timers: list[_Timer] = []
+        self._probed = 0.0  # When the timers were read.
         self._stuck = False
         tab.activity.start_action()
         tab.coming_popups.clear()
@@ -96,6 +98,9 @@ class Settler:
 
     def close(self) -> None:
         self._tab.activity.acting = False
+        for timer in self._timers:
+            if timer.caused and timer.delay > _FRAME_MS:
+                self._tab.activity.timer_set(self._probed + (timer.left - _FRAME_MS) / 1000)
         for session, stop_listening in self._intercepting.items():
             stop_listening()
             session.tidy("Page.setInterceptFileChooserDialog", {"enabled": False})
@@ -103,10 +108,18 @@ class Settler:
             document.tell("end", _CHANNEL)
 
     async def settle(
-        self, questions: Questions, keys: Keys | None, *, debounce: bool, timers: bool, any_timer: bool
+        self,
+        questions: Questions,
+        keys: Keys | None,
+        *,
+        debounce: bool,
+        timers: bool,
+        any_timer: bool,
+        submitting: bool,
     ) -> Answers:
         """Short timers are awaited with `debounce`, and otherwise only while there is nothing to show.
         They must have come from the input or from the answer to a request, unless `any_timer`.
+        When `submitting`, a page that has yet to take a value in would send the old one, so slow timers count too.
 
         In a tab without frames, the `questions` go along with each probe that may well be the last. If it was,
         their answers are returned, which saves the caller a round trip for each.
@@ -114,7 +127,7 @@ class Settler:
         tab, activity = self._tab, self._tab.activity
         questions = questions if len(tab.documents()) == 1 else {}
         first = await self._probe_behind(keys, questions) if keys else None
-        cap, lull = Deadline(CAP), Deadline(_LULL)
+        cap, lull = Deadline(CAP + 0.5 if submitting else CAP), Deadline(_LULL)
         answered: Deadline | None = None  # Running from the end of the action's requests.
         socket_wait: Deadline | None = None  # Running from its first WebSocket message.
         changes = settled_changes = 0
@@ -150,6 +163,7 @@ class Settler:
                     tab.coming_popups.clear()  # Blocked, or sent to a window that was open already.
             horizon = _DEBOUNCE_MS if debounce or (changes == settled_changes and not self.choosers) else 0
             horizon = CAP * 1000 if state.busy and changes - settled_changes and not answered else horizon
+            horizon = CAP * 1000 if submitting else horizon
             waits = [state.transition] if state.transition else []
             if timers and activity.has_sent and not socket_wait:
                 activity.has_sent, socket_wait = False, Deadline(_ANSWER)
@@ -205,11 +219,13 @@ class Settler:
                 state = await document.call(_Activity, "activity", _CHANNEL, asking)
                 total.answers = state.answers
                 self._timers += state.timers
+                self._probed = time.monotonic()
                 self.invalid |= {Element(document, field): message for field, message in state.invalid}
                 total.changes += state.changes
                 total.busy |= state.busy
                 total.closing |= state.closing
-                self._tab.activity.download_asked |= state.download
+                for url, age in state.downloads:
+                    self._tab.activity.download_links.append((self._tab.activity.cause(ago=age / 1000), url))
                 total.transition = max(total.transition, state.transition)
                 # A frame often tells its parents, and a message takes a turn in each.
                 frame = document.frame

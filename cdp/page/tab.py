@@ -30,6 +30,8 @@ class Dialog:
     def __str__(self) -> str:
         if self.kind == "beforeunload":
             return "beforeunload dialog (the page asks whether to leave it)"
+        if self.kind == "resubmit":
+            return "resubmit dialog (this page is the answer to a form, and loading it again sends the form again)"
         return f"{self.kind} dialog {quote(self.message, 500)}"
 
 
@@ -134,12 +136,24 @@ class Tab:
     async def answer_dialog(self, accept: bool, text: str | None = None) -> Dialog:
         if not (dialog := self.dialog):
             raise UsageError("No dialog is open. Alerts are accepted for you; click a page's own popups.")
+        if dialog.kind == "resubmit":
+            self._dialog_closed({"result": accept})
+            if accept:
+                await self.until(lambda: self.id not in self.activity.loading, 2)  # Chrome reloads no page before that.
+                count = self.activity.count
+                await self.session.post("Page.reload")
+                await self.until(lambda: self.activity.count > count, 1)
+            return dialog
         params = {"accept": accept, "promptText": dialog.default if text is None else text}
         # The page may open its next dialog, which fails this command, before Chrome has answered it.
         with suppress(DialogOpen):
             await self.session.post("Page.handleJavaScriptDialog", params)
         await self.signal.until(lambda: self.dialog is not dialog, 1)
         return dialog
+
+    def ask_to_resubmit(self) -> None:
+        """Chrome asks a person before it repeats a POST, and does not ask DevTools."""
+        self._open_dialog(Dialog("resubmit", "", "", self.id))
 
     async def close(self) -> None:
         with suppress(Disconnected):  # A browser with a window exits with its last tab.
@@ -220,6 +234,12 @@ class Tab:
     def _frame_navigated(self, session: CDPSession, event: Json) -> None:
         self.frames.navigated(session.id, event["frame"])
         self.activity.committed(event["frame"]["id"])
+        if event["frame"]["id"] == self.id:
+            self.activity.arrived(event["frame"])
+            if self.dialog and self.dialog.kind == "resubmit":
+                self._dialog_closed({"result": False})
+            if self.activity.posted and self.activity.response.error == "net::ERR_CACHE_MISS":
+                self.ask_to_resubmit()  # The history has led to an answer that was not stored.
         if event.get("type") == "BackForwardCacheRestore":
             # The page comes back loaded, and its frames are not announced again.
             self.frames.main.stages |= {"DOMContentLoaded", "load", "networkIdle"}
@@ -235,6 +255,8 @@ class Tab:
     def _url_changed(self, session: CDPSession, event: Json) -> None:
         if frame := self.frames.reported(session.id, event["frameId"]):
             frame.url = event["url"]
+        if event["frameId"] == self.id:
+            self.activity.rewrote_entry = event.get("navigationType") == "historyApi"
         navigation = self.activity.navigations.get(event["frameId"])
         if navigation and not navigation.loader_id:  # The page handled its own request.
             self.activity.stopped(event["frameId"])
@@ -271,8 +293,11 @@ class Tab:
             self.notices.append(f"Accepted an {dialog}.")
             self.session.post("Page.handleJavaScriptDialog", {"accept": True})
         else:
-            self.dialog = dialog
-            self._block(DialogOpen(f"A {dialog} is open. Answer it with browser_handle_dialog."))
+            self._open_dialog(dialog)
+
+    def _open_dialog(self, dialog: Dialog) -> None:
+        self.dialog = dialog
+        self._block(DialogOpen(f"A {dialog} is open. Answer it with browser_handle_dialog."))
 
     def _dialog_closed(self, event: Json) -> None:
         if dialog := self.dialog:

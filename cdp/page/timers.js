@@ -55,14 +55,16 @@
   function track(setName, clearName, family, repeats) {
     wrap(window, setName, (set, [callback, ...rest]) => {
       const delay = Number(rest[0]) || 0;
-      if (typeof callback !== "function" || (repeats && delay > 50)) return set(callback, ...rest);
+      // RxJS debounces with an interval, which it clears at the first beat.
+      const isDebounce = repeats && delay > 50 && /^(input|change|keydown|keyup)$/.test(window.event?.type);
+      if (typeof callback !== "function" || (repeats && delay > 50 && !isDebounce)) return set(callback, ...rest);
       const caused = isCaused();
       const signature = `${delay} ${callback}`;
       const key =
         family +
         set(
           function (...args) {
-            if (!repeats) pending.delete(key);
+            if (!repeats || isDebounce) pending.delete(key);
             fired.add(signature);
             if (caused) noteCausedTask();
             return callback.apply(this, args);
@@ -72,7 +74,7 @@
       // A slow timer that sets itself again is a clock or a poll; one that input sets again is a debounce.
       // A quick interval counts as the steps of an animation, awaited only while the page changes.
       if (delay <= 50 || window.event instanceof UIEvent || !fired.has(signature))
-        pending.set(key, { delay: repeats ? 0 : delay, caused, due: performance.now() + delay });
+        pending.set(key, { delay: repeats && !isDebounce ? 0 : delay, caused, due: performance.now() + delay });
       return Number(key.slice(family.length));
     });
     wrap(window, clearName, (clear, args) => (pending.delete(family + args[0]), clear(...args)));

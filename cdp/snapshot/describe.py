@@ -13,8 +13,8 @@ from .roles import likely_role
 _ICON_GLYPHS = re.compile("[\ue000-\uf8ff]")
 _FILLER = frozenset(
     """icon icons ico btn button fa fas far fab fal solid regular glyphicon material symbols outlined svg img
-    image ui widget js css wrapper container inner link bi mdi lucide sm md lg xs xl default state corner all
-    has form control input field""".split()  # noqa: SIM905
+    image ui widget js css wrapper container inner link bi mdi lucide sm md lg xs xl default state
+    corner has form control input field""".split()  # noqa: SIM905
 )
 _PLAIN_TYPES = {"", "text", "search", "button", "submit", "reset", "image", "checkbox", "radio", "range", "for"}
 
@@ -96,7 +96,11 @@ def clean_name(name: str) -> str:
 
 def guess(hint: str) -> str:
     """The telling words among an element's class names, id and file name."""
-    words = [word for word in re.findall(r"#[0-9a-f]{6}|\b[a-z]{2,20}\b", hint.lower()) if word not in _FILLER]
+    words = [
+        word
+        for word in re.findall(r"#[0-9a-f]{6}|\b[a-z]{2,20}\b", hint.lower().replace("corner all", ""))
+        if word not in _FILLER
+    ]
     return " ".join(list(dict.fromkeys(words))[:3])
 
 

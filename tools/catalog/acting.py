@@ -49,7 +49,6 @@ async def browser_click(
 ) -> str:
     """Click an element in any frame, or a point. Like every action, it waits and returns what changed."""
     offset, how = offset_of(x, y, relative), pointer.Click(button, count, modifiers or ())
-    downloads = call.open_tab.session.downloads.count
     if save_as is not None:
         call.engine.policy.files.destination(save_as)
     async with call.action(wait_for) as action:
@@ -61,7 +60,7 @@ async def browser_click(
             await pointer.click_in_dom(action, target)
     if save_as is not None:
         try:
-            action.lines.append(await call.save_download(downloads, save_as))
+            action.lines.append(await call.save_download(save_as))
         except ActionError as error:
             raise ActionError(f"{action.text}\n{error}") from None
     return action.text

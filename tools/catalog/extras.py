@@ -70,6 +70,7 @@ async def browser_performance(
 async def browser_recording(call: Call, action: Literal["start", "stop"], save_as: str = "recording.json") -> str:
     """Record what you do as steps that `tabwire replay` runs again with no model."""
     caller = call.caller
+    await call.turn.catch_up()
     if action == "start":
         if caller.recording:
             raise UsageError("A recording is running. Stop it first.")

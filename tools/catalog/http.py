@@ -41,6 +41,8 @@ async def http_request(
     tab: str | None = None,
 ) -> str:
     """Fetch a URL without a page. use_cookies uses the session's login."""
+    if use_cookies:
+        await call.turn.catch_up()
     policy, settings = call.engine.policy, call.engine.settings
     address = policy.url(url)
     if save_as is not None:
@@ -51,6 +53,7 @@ async def http_request(
         session = call.engine.tab_named(tab).session if tab else call.caller.session
         proxy, jar = session.proxy, await session.ready()
         defaults["user-agent"] = session.emulation.agent  # Some sites tie a login to it.
+    call.turn.step_aside()
     given = [parse_header(line) for line in headers or []]
     given += [each for each in defaults.items() if all(name.lower() != each[0] for name, _ in given)]
     request = Request(method.upper(), address, given, None if body is None else body.encode())

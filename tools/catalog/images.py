@@ -21,7 +21,7 @@ from .acting import Pixels, offset_of
 _MAX_LABELS = 200
 
 
-@tool("core", "reads", LOAD_SECONDS / 2)
+@tool("core", "writes", LOAD_SECONDS / 2)
 async def browser_screenshot(
     call: PageCall,
     target: str | None = None,
@@ -80,7 +80,7 @@ async def _masks(call: PageCall, targets: list[str]) -> list[Box]:
     """A mask that matched nothing would leave on show what it was meant to hide."""
     elements: list[Element] = []
     for target in targets:
-        if not (matches := await call.resolver.all(target)):
+        if not (matches := await call.resolver.all_near(target)):
             raise NotYet(f"The mask {quote(target)} matches nothing, so no picture was taken. Correct or remove it.")
         elements += [each.element for each in matches if each.match.visible]
     return [box for box in await boxes(call.tab, elements) if box]

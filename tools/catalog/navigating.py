@@ -61,7 +61,7 @@ async def browser_wait_for(
 async def browser_handle_dialog(
     call: PageCall, accept: bool, text: Annotated[str | None, about("A prompt's answer")] = None
 ) -> str:
-    """Answer a confirm, prompt or beforeunload dialog. Alerts are accepted for you."""
+    """Answer a confirm, prompt, beforeunload or resubmit dialog. Alerts are accepted for you."""
     async with call.action() as action:
         if text and (asking := call.tab.dialog):  # A secret goes only to the frames of its own host.
             frame = next((each for each in call.tab.documents() if each.frame.id == asking.frame_id), call.tab.main)

@@ -54,9 +54,6 @@ async def browser_network(
         capture.keeps_bodies = action == "start"
         await (await session.ready()).apply(capture)
         return f"Bodies and messages are {'now' if capture.keeps_bodies else 'no longer'} kept in {session.name}."
-    if action == "clear":
-        capture.clear(call.tab.id)
-        return "Cleared this tab's requests."
     if action == "detail":
         if not (hop := capture.find(f"r{(id or '').removeprefix('r')}")):
             raise UsageError("Give the `id` of a request from action=list, such as r12. Old ones are dropped.")
@@ -64,6 +61,10 @@ async def browser_network(
         lines = _detail(hop, to_entry(hop, masks, reveal))
         return await call.engine.cursors.first(lines, _DETAIL_TOKENS, "browser_read")
     found = _filtered(capture.exchanges(call.tab.id), url, method, status, type)
+    if action == "clear":
+        capture.clear(found := [hop for hop in found if not id or hop.id == f"r{id.removeprefix('r')}"])
+        is_all = not (id or url or method or status or type)
+        return "Cleared this tab's requests." if is_all else f"Cleared {count(len(found), 'request')}."
     dropped = f"{count(capture.dropped, 'older request')} dropped." if capture.dropped else ""
     if action == "list":
         start = max(0, len(found) - limit) if offset is None else offset
@@ -186,8 +187,10 @@ def _route_line(route: Route) -> str:
 @tool("default", "reads", LOAD_SECONDS)
 async def browser_downloads(call: Call, wait: bool = False, tab: str | None = None) -> str:
     """List downloads with their paths; wait lets them finish."""
+    await call.turn.catch_up()
     session = call.engine.tab_named(tab).session if tab else call.caller.session
     downloads = session.downloads
+    call.turn.step_aside()
     if wait:
         await downloads.signal.until(lambda: not all(each.listed for each in downloads.all), _DOWNLOAD_BEGINS_SECONDS)
         await downloads.signal.until(lambda: not any(each.running for each in downloads.all), call.deadline.left)

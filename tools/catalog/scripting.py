@@ -44,7 +44,7 @@ async def browser_evaluate(
         return with_console("The script is waiting for a dialog, so its result is lost.")
 
 
-@tool("default", "reads")
+@tool("default", "writes")
 async def browser_console(
     call: PageCall,
     level: Annotated[Literal["debug", "info", "warning", "error"], about("At least")] = "debug",
@@ -54,11 +54,12 @@ async def browser_console(
     """List console messages and uncaught errors of all frames and workers."""
     console, regex = call.tab.console, Pattern(pattern or "")
     wanted = LEVELS[LEVELS.index(level) :]
-    lines = [str(each) for each in console.messages if each.level in wanted and regex.matches(str(each))]
+    messages = [each for each in console.messages if each.level in wanted and regex.matches(str(each))]
+    lines = [str(each) for each in messages]
     notes = [f"{console.dropped:,} older messages were dropped."] * bool(console.dropped)
     if len(lines) > _MESSAGES_SHOWN:
         notes.append(f"The last {_MESSAGES_SHOWN} of {len(lines):,}; narrow them by level or pattern.")
     console.take_error_count()
     if clear:
-        console.clear()
+        console.clear(messages)
     return "\n".join([*notes, *lines[-_MESSAGES_SHOWN:]]) or "No messages."

@@ -121,7 +121,7 @@ async def browser_read(
     return await cursors.first(text.split("\n"), budget, "browser_read") or "There is no text there."
 
 
-@tool("default", "reads", WAIT_SECONDS)
+@tool("default", "writes", WAIT_SECONDS)
 async def browser_extract(
     call: PageCall,
     target: str | None = None,

@@ -16,14 +16,16 @@ from ...cdp.network.proxy import Proxy
 from ...cdp.network.state import State
 from ...cdp.text import clip, count, one_line, quote
 from ..call import Call, PageCall
-from ..dispatch import by_deadline, check_not_taken
+from ..dispatch import by_deadline
 from ..file_access import profile_folder
 from ..registry import LOAD_SECONDS, about, tool
 from ..session import BrowserSession
 from ..sessions import DEFAULT
 from ..settings import parse_size
+from ..turns import check_not_taken
 from .tabs import select
 
+_STALL_SECONDS = 3  # A download that is silent for this long does not hold up the end of its session.
 _MAX_STATE_BYTES = 100_000_000
 
 
@@ -49,15 +51,21 @@ async def browser_session(
     if action == "select" and name is None:
         raise UsageError("Say which session to select with `name`.")
     session = call.engine.sessions.named(name) if name else call.caller.session
+    if action != "select" and session is call.caller.session:
+        await call.turn.catch_up()
+    elif action != "select":
+        call.turn.leave_queue()
     match action:
         case "select":
             return f"Selected the session {session.name}. {await _enter(call, session)}"
         case "close":
             check_not_taken(*session.tabs.values())
+            finished = [] if session.borrowed else await session.downloads.finish(_STALL_SECONDS, call.deadline.left)
             if session is call.caller.session:
                 call.caller.leave_tab()
-            await call.engine.sessions.close(session)
-            return f"Closed the session {session.name}.\n{_listing(call)}"
+            cancelled = await call.engine.sessions.close(session)
+            downloads = [*(f"Download {each}" for each in finished), *cancelled]
+            return "\n".join([f"Closed the session {session.name}.", *downloads, _listing(call)])
         case "signed_in":
             return await _signed_in(call, session)
         case "save_state":

@@ -20,18 +20,23 @@ async def browser_run_steps(
     """Run tools in order, stopping at the first failure. Returns a line for each and one diff."""
     caller, reply, lines = call.caller, Reply(""), []
     planned = plan(steps, caller.tool_set, tab)
+    turn = call.turn
+    await turn.catch_up()
+    if tab:
+        turn.leave_queue()
+    turn.is_run = True
     for number, (each, arguments) in enumerate(planned, 1):
         try:
-            result = await run(caller, each, arguments, call.used, reports=False)
+            result = await run(turn, each, arguments, reports=False)
         except TabwireError as error:
             lines += [f"{number}. FAILED: {error}", f"Stopped: {number - 1} of {len(planned)} steps were done."]
             reply.is_error = True
             break
         lines.append(f"{number}. {result.text}")
         reply.images += result.images
-    last = call.used[-1] if tab and call.used else caller.current
-    if last and any(each.effect != "reads" for each, _ in planned):
+    last = turn.used[-1] if tab and turn.used else caller.current
+    if last and not all(each.only_looks for each, _ in planned):
         with suppress(TabwireError):
-            lines.append(await show_changes(last))
+            lines.append(await show_changes(turn, last))
     reply.text = "\n".join(lines)
     return reply

@@ -32,6 +32,10 @@ async def browser_storage(
     """Cookies and web storage of this site or url, and the clipboard. Cookie values are masked."""
     if action == "set" and value is None:
         raise UsageError("Give the `value` to set.")
+    if action == "clear" and name is not None:
+        action = "delete"
+    if action in ("delete", "clear") and (value or attributes):
+        raise UsageError(f"Nothing was deleted: {action} goes by `name` and `url`, not by a value or attributes.")
     context = await call.open_tab.session.ready()
     if kind == "clipboard":
         return await _clipboard(context, action, value or "")

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from ...cdp.errors import UsageError
 from ...cdp.text import clip, one_line, quote
 from ..call import Call
-from ..dispatch import check_not_taken, run
+from ..dispatch import run
 from ..registry import LOAD_SECONDS, TOOLS, about, tool
 from ..session import BrowserSession, OpenTab
 from ..sessions import DEFAULT
+from ..turns import check_not_taken
 
 
 @tool("core", "destroys", LOAD_SECONDS)
@@ -32,6 +33,12 @@ async def browser_tabs(
         return await _new(call, session, url, name or "", description or "")
     if (wanted := name or tab) is None and action == "select":
         raise UsageError("Say which tab to select with `tab`.")
+    if action == "close" and (
+        url or description or (name and tab and engine.tab_named(name) is not engine.tab_named(tab))
+    ):
+        raise UsageError("Nothing was closed. Say which tab to close with `tab` alone.")
+    if action == "close" and (not wanted or engine.tab_named(wanted) is caller.current):
+        await call.turn.catch_up()
     if not (chosen := engine.tab_named(wanted) if wanted else caller.current) or chosen.tab.closed:
         raise UsageError("There is no current tab to close. Name one with `tab`.")
     if action == "select":
@@ -67,7 +74,7 @@ async def _showing(call: Call, tab: OpenTab, news: str, tool_name: str, argument
     call.caller.notices.append(news)
     if tab.tab.dialog:
         return f"{news}\n{tab.tab.session.blocker}"
-    reply = await run(call.caller, TOOLS[tool_name], {**arguments, "tab": tab.id}, call.used, reports=call.reports)
+    reply = await run(call.turn, TOOLS[tool_name], {**arguments, "tab": tab.id}, reports=call.reports)
     return f"{news}\n{reply.text}"
 
 

@@ -66,7 +66,8 @@ def _view(parsed: Namespace) -> None:
 
 
 def _stop(_: Namespace) -> None:
-    print("Stopped the server." if stop_server() else "No server is running.")
+    notices = stop_server()
+    print("No server is running." if notices is None else "\n".join(["Stopped the server.", *notices]))
 
 
 def _cdp(parsed: Namespace) -> None:

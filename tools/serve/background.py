@@ -31,17 +31,17 @@ def ensure_server(flags: Json) -> Link:
         return find_server() or _start(flags)
 
 
-def stop_server() -> bool:
-    """Returns once its browser has closed. False if none was running."""
-    if link := find_server():
-        link.post("/api/stop", {})
+def stop_server() -> list[str] | None:
+    """Returns once its browser has closed, with what that cut short. None if no server was running."""
+    link = find_server()
+    notices: list[str] | None = link.post("/api/stop", {}).get("notices", []) if link else None
     try:
         with _lock("server").acquire(_STOP_SECONDS):
             record_file().unlink(missing_ok=True)
     except Timeout:
         if not find_server():  # Else a client has started the next one already.
             raise stuck() from None
-    return bool(link)
+    return notices
 
 
 @contextmanager

@@ -4,13 +4,16 @@ import time
 from weakref import WeakKeyDictionary
 
 from ...cdp.text import clip, one_line
+from ...cdp.timing import Signal
 from ..engine import Caller, Engine
 from .locate import Record
 
 CLIENT_HEADER = "Tabwire-Client"
 TOOLS_HEADER = "Tabwire-Tools"
+ORDER_HEADER = "Tabwire-Order"  # A name for one connected client, and the number of its call from 1.
 DEFAULT_CLIENT = "default"
 _CALLERS_KEPT = 500
+_OVERTAKEN_SECONDS = 2  # A call that has not arrived by then was cancelled on its way.
 
 
 class Hub:
@@ -20,6 +23,8 @@ class Hub:
         self.stopping = False
         self.labels: WeakKeyDictionary[Caller, str] = WeakKeyDictionary()
         self._callers: dict[tuple[str, str | None], Caller] = {}
+        self._arrived: dict[str, int] = {}
+        self._arrival = Signal()
         self._requests = 0
         self._last_request = time.monotonic()
 
@@ -34,6 +39,17 @@ class Hub:
             del self._callers[next(iter(self._callers))]
         return caller
 
+    async def admit(self, order: str) -> None:
+        """Calls that a client sends together go over separate connections, and may overtake each other."""
+        sender, _, number = order.partition(" ")
+        if not number.isdecimal() or len(order) > 60:
+            return
+        await self._arrival.until(lambda: self._arrived.get(sender, 0) >= int(number) - 1, _OVERTAKEN_SECONDS)
+        self._arrived[sender] = max(int(number), self._arrived.pop(sender, 0))
+        if len(self._arrived) > _CALLERS_KEPT:
+            del self._arrived[next(iter(self._arrived))]
+        self._arrival.wake()
+
     @property
     def callers(self) -> list[Caller]:
         """The one that called last comes first."""
@@ -45,4 +61,5 @@ class Hub:
 
     @property
     def idle_seconds(self) -> float:
-        return 0 if self._requests else time.monotonic() - self._last_request
+        is_downloading = any(each.running for session in self.engine.sessions for each in session.downloads.all)
+        return 0 if self._requests or is_downloading else time.monotonic() - self._last_request

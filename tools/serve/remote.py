@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -13,7 +14,7 @@ from ...cdp.protocol.codec import Json
 from ..reply import Reply
 from .backend import Resource, reply_from_json
 from .background import ensure_server, lasting_token
-from .hub import CLIENT_HEADER, TOOLS_HEADER
+from .hub import CLIENT_HEADER, ORDER_HEADER, TOOLS_HEADER
 from .locate import LOST
 from .wishes import Wishes
 
@@ -35,6 +36,7 @@ class Remote:
         self._presence: aiohttp.ClientResponse | None = None
         self._connecting = asyncio.Lock()
         self._restarted = False
+        self._calls = 0
 
     async def connect(self) -> None:
         async with self._connecting:
@@ -45,11 +47,16 @@ class Remote:
             response = await self._send("POST", "/api/presence", self._wishes)
             if not response.ok:
                 raise UsageError((await self._body(response))["text"])
+            self._sender, self._calls = secrets.token_hex(8), 0
             self._restarted, self._presence = bool(self._presence) and not self._given, response
 
     async def call(self, name: str, arguments: Json) -> Reply:
         try:
-            reply = reply_from_json(await self._ask("POST", f"/api/tools/{quote(name, safe='')}", arguments))
+            await self.connect()
+            self._calls += 1
+            order = {ORDER_HEADER: f"{self._sender} {self._calls}"}
+            response = await self._send("POST", f"/api/tools/{quote(name, safe='')}", arguments, order)
+            reply = reply_from_json(await self._body(response))
         except TabwireError as error:
             return Reply(str(error), is_error=True)
         if self._restarted:
@@ -57,10 +64,10 @@ class Remote:
         return reply
 
     async def resources(self) -> list[Resource]:
-        return [Resource(**each) for each in (await self._ask("GET", "/api/resources"))["resources"]]
+        return [Resource(**each) for each in (await self._get("/api/resources"))["resources"]]
 
     async def read(self, uri: str) -> Reply:
-        reply = reply_from_json(await self._ask("GET", f"/api/resources/read?uri={quote(uri, safe='')}"))
+        reply = reply_from_json(await self._get(f"/api/resources/read?uri={quote(uri, safe='')}"))
         if reply.is_error:
             raise UsageError(reply.text)
         return reply
@@ -75,15 +82,17 @@ class Remote:
         link.close()
         return link.record.url, link.record.key
 
-    async def _ask(self, method: str, path: str, body: Json | None = None) -> Json:
+    async def _get(self, path: str) -> Json:
         await self.connect()
-        return await self._body(await self._send(method, path, body))
+        return await self._body(await self._send("GET", path, None))
 
-    async def _send(self, method: str, path: str, body: Any) -> aiohttp.ClientResponse:
+    async def _send(
+        self, method: str, path: str, body: Any, headers: dict[str, str] | None = None
+    ) -> aiohttp.ClientResponse:
         data = None if body is None else to_json(body)
         try:
             return await self._http.request(
-                method, self._url + path, data=data, headers=self._headers, allow_redirects=False
+                method, self._url + path, data=data, headers=self._headers | (headers or {}), allow_redirects=False
             )
         except aiohttp.ClientConnectorError, aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError, TimeoutError:
             raise self._lost(f"No server answers at {self._url}. Check the URL, or start `tabwire serve`.") from None

@@ -16,7 +16,7 @@ from ..registry import TOOLS, find_tool
 from ..reply import Reply
 from . import openapi
 from .backend import Local, reply_to_json
-from .hub import CLIENT_HEADER, TOOLS_HEADER, Hub
+from .hub import CLIENT_HEADER, ORDER_HEADER, TOOLS_HEADER, Hub
 from .wishes import Wishes
 
 MAX_BODY = 16 << 20
@@ -29,11 +29,12 @@ def rest_routes(hub: Hub) -> list[Route]:
         return Local(hub.caller(request.headers.get(CLIENT_HEADER), tool_set))
 
     async def call(request: Request) -> Response:
+        arguments = await json_body(request)
+        await hub.admit(request.headers.get(ORDER_HEADER, ""))
         try:
             tool = find_tool(request.path_params["name"], "all")
         except UsageError as error:
             return failure(404, str(error))
-        arguments = await json_body(request)
         reply = await while_connected(request, backend(request).call(tool.name, arguments))
         if reply.is_error:
             tool.validate(arguments)  # Bad arguments get their own status.
@@ -62,7 +63,8 @@ def rest_routes(hub: Hub) -> list[Route]:
 
     async def stop(_: Request) -> Response:
         hub.stopping = True
-        return JSONResponse({})
+        cancelled = [line for each in hub.engine.sessions if not each.borrowed for line in each.downloads.unfinished()]
+        return JSONResponse({"notices": [hub.engine.policy.masks.text(line) for line in cancelled]})
 
     return [
         Route("/api/tools/{name}", call, methods=["POST"]),

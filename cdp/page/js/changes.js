@@ -228,6 +228,7 @@ Object.assign(api, {
       since: changeCount,
       fragment: fragmentElement(),
       shown: 0,
+      downloads: [],
       invalid: new Set(),
       values: fieldValues(),
       animations: new Set(allAnimations()),
@@ -239,7 +240,7 @@ Object.assign(api, {
     addEventListener("keyup", keyUp.resolve, { capture: true, signal: listeners.signal });
     addEventListener("invalid", (event) => invalid.add(event.target), { capture: true, signal: listeners.signal });
     // DevTools hears of a link's download only once the server has answered.
-    const noteDownload = (event) => event.downloadRequest !== null && (action.download = event);
+    const noteDownload = (event) => event.downloadRequest !== null && action.downloads.push(event);
     navigation.addEventListener("navigate", noteDownload, { signal: listeners.signal });
     // A popover opens without a mutation.
     addEventListener("beforetoggle", (event) => (touch(event.target).self = true), {
@@ -289,7 +290,10 @@ Object.assign(api, {
       busy: Boolean(action.busy),
       transition,
       closing: window.closed,
-      download: action.download?.defaultPrevented === false,
+      downloads: action.downloads
+        .splice(0)
+        .filter((each) => !each.defaultPrevented)
+        .map((each) => [each.destination.url.slice(0, 2000), performance.now() - each.timeStamp]),
     };
   },
 

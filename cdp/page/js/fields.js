@@ -86,6 +86,12 @@ function focusForTyping(element, facts) {
   return element === action?.target && id === idOf(element) && takesAnyLine && isSame && api.focus(id, true);
 }
 
+const decimalMarks = new Map();
+const decimalMark = (lang) =>
+  decimalMarks.getOrInsertComputed(lang, () =>
+    /^[a-z]{2,3}(-[a-z]{2})?$/i.test(lang ?? "") && (1.5).toLocaleString(lang).includes(",") ? "," : ".",
+  );
+
 function announce(element) {
   noteInput();
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
@@ -108,7 +114,8 @@ Object.assign(api, {
           ?.map((part) => part.getAttribute("aria-valuenow")?.padStart(2, "0"))
           .join("-") ??
         "",
-      length: (dom(element).value ?? valueOf(element) ?? "").length,
+      length: [...String(dom(element).value ?? valueOf(element) ?? "")].length,
+      decimalMark: decimalMark(closest(element, "[lang]")?.getAttribute("lang")),
       secret: isSecret(element),
       checked: states.includes("checked"),
       mixed: states.includes("mixed"),

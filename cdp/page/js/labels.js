@@ -68,21 +68,18 @@ function swatchOf(element) {
     : "";
 }
 
-/** Words from the class, id or file of something that has no name. */
-function hintOf(element) {
+/** The classes, ids and files of something that has no name, each as words. */
+function hintsOf(element) {
   const parts = [element, ...[...element.querySelectorAll("i, span, svg, use, img")].slice(0, 3)];
   const words = parts.flatMap((part) => {
     const file = part.getAttribute("src") ?? (tagOf(part) === "use" ? part.href.baseVal : "");
-    const names = ["data-icon", "name", "id", "class"].map((name) => part.getAttribute(name));
+    const names = ["data-icon", "name", "id", "class"].flatMap((name) => part.getAttribute(name)?.split(/\s+/) ?? []);
     return [file.startsWith("data:") ? "" : file.replace(/\?.*/, "").replace(/.*[/#]|\.\w+$/g, ""), ...names];
   });
-  return tidy(
-    [swatchOf(element), ...words]
-      .join(" ")
-      .replace(/([a-z])([A-Z])/g, "$1 $2")
-      .replace(/[-_]/g, " "),
-  ).slice(0, 200);
+  return [swatchOf(element), ...words].map((each) => each.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " "));
 }
+
+const hintOf = (element) => tidy(hintsOf(element).join(" ")).slice(0, 200);
 
 const secrets = new WeakSet(); // A button that shows a password does not make it public.
 

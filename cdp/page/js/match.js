@@ -3,9 +3,11 @@
 const LABELLED =
   "[aria-label], [aria-labelledby], [alt], [title], [placeholder], input, select, textarea, button[id], svg, svg :has(> title)";
 
-/** Without the differences that input/syntax.py overlooks. */
+/** Without the differences that input/words.py overlooks. */
 const comparable = (text) =>
-  text.toLowerCase().replace(/[\u00ad\u200b‘’“”]/g, (mark) => ({ "‘": "'", "’": "'", "“": '"', "”": '"' })[mark] ?? "");
+  text.toLowerCase().replace(/[\u00ad\u200b\u2063‘’“”]/g, (mark) => ({ "‘": "'", "’": "'", "“": '"', "”": '"' })[mark] ?? "");
+
+const tidyApart = (text) => text.replace(/[\s\u2063]+/g, (gap) => (/\s/.test(gap) ? " " : APART)).trim();
 
 /** The innermost elements whose text holds `needle`, and those whose labels do, with those texts. */
 function byText(scope, needle, labelsOnly) {
@@ -26,7 +28,7 @@ function byText(scope, needle, labelsOnly) {
   const visit = (element) => {
     const tag = tagOf(element);
     if (UNDRAWN.has(tag)) return "";
-    const spaced = (text) => (INLINE.has(tag) ? text : ` ${text} `);
+    const spaced = (text) => (!INLINE.has(tag) ? ` ${text} ` : runsOn(element) ? text : APART + text + APART);
     if (!special.has(element) && element.getRootNode() === document) {
       const all = dom(element).textContent,
         lower = comparable(all);
@@ -37,15 +39,19 @@ function byText(scope, needle, labelsOnly) {
     if (tag === "select" || tag === "textarea") return "";
     let text = tag === "img" ? ` ${element.alt} ` : "",
       own = "",
+      prose = "", // Without the controls in it: a row is named by that.
       taken = false;
     for (const child of childrenOf(element)) {
       const piece = dom(child).nodeType === Node.TEXT_NODE ? child.data : isElement(child) ? visit(child) : "";
       if (piece === null) taken = true;
       else text += piece;
-      if (piece && !isElement(child)) own += piece;
+      if (piece) prose += is(child, CONTROLS) ? " " : piece;
+      if (piece !== "") own += isElement(child) ? APART : piece;
     }
-    const mine = tidy(taken ? own : text);
-    if (!labelsOnly && mine && has(mine) && (needle || /\S/.test(own))) {
+    const mine = tidyApart(taken ? own : text);
+    if (!labelsOnly && mine && has(mine) && (needle || /[^\s\u2063]/.test(own))) {
+      if (needle && !taken && prose !== text && !is(element, CONTROLS) && has(tidyApart(prose)))
+        add(element, [tidyApart(prose).slice(0, 5000)]);
       add(element, [mine.length > 5000 ? `${mine.slice(0, 5000)}…` : mine]);
       if (needle) return null;
     }
@@ -55,7 +61,9 @@ function byText(scope, needle, labelsOnly) {
   const promoted = new Map();
   for (const [element, texts] of found) {
     const control = controlFor(element, scope);
-    if (control !== element && textOf(control)) texts.push(textOf(control));
+    const whole = control === element ? "" : tidy(control.innerText || textOf(control));
+    if (whole) texts.push(whole);
+    if (control !== element && isPartOfWord(element)) texts.splice(0, texts.length, whole);
     promoted.set(control, [...(promoted.get(control) ?? []), ...texts]);
   }
   // A header that is labelled with its own text is one match, and not two.
@@ -66,6 +74,9 @@ function byText(scope, needle, labelsOnly) {
   }
   return promoted;
 }
+
+const isPartOfWord = (element) =>
+  /[\p{L}\d]/u.test(adjoining(element, "previousSibling") + adjoining(element, "nextSibling"));
 
 /** The control that a piece of text belongs to, if it belongs to one. */
 function controlFor(element, scope) {
@@ -80,7 +91,7 @@ function controlFor(element, scope) {
 const looksClickable = (element) =>
   is(element, `${CONTROLS}, [onclick]`) || listening.has(element) || getComputedStyle(element).cursor === "pointer";
 
-/** Nameless things whose class, id or file holds every word of `needle`. */
+/** Nameless things whose classes, ids and files hold every word of `needle`, each with those. */
 function byHint(scope, needle) {
   const words = needle.split(" ");
   const nameless = queryAll(scope, "*").filter(
@@ -92,7 +103,8 @@ function byHint(scope, needle) {
     return words.every((word) => hint.includes(word));
   });
   const around = new Set(hinted.flatMap((each) => lineage(each, 6).slice(1)));
-  return [...new Set(hinted.filter((each) => !around.has(each)).map((each) => controlFor(each, scope)))];
+  const innermost = hinted.filter((each) => !around.has(each));
+  return innermost.map((each) => [controlFor(each, scope), [hintOf(each), ...hintsOf(each)]]);
 }
 
 /** The row, card or section that a piece of text heads: the nearest thing around it that repeats. */
@@ -120,12 +132,12 @@ function byXPath(scope, path) {
 
 function search(scope, { kind, value, selector }) {
   if (kind === "text" || kind === "label") return byText(scope, comparable(value), kind === "label");
+  if (kind === "hint") return byHint(scope, value.toLowerCase());
   const named = (each) =>
     [textOf(each), ...labelsOf(each)].some((text) => comparable(text).includes(comparable(value)));
   const elements = {
     css: () => queryAll(scope === rootElement() ? document : scope, value),
     xpath: () => byXPath(scope, value),
-    hint: () => byHint(scope, value.toLowerCase()),
     role: () => queryAll(scope, selector || CONTROLS).filter((each) => !value || named(each)),
     dialog: () => [topDialog().element].filter(Boolean),
     focus: () => [focused()].filter((each) => each && (each !== document.body || dom(each).isContentEditable)),
@@ -145,7 +157,7 @@ function fieldNumber(element) {
   return field && (is(field, `${FIELDS}, [aria-haspopup=listbox]`) || segmentsOf(field)) ? idOf(field) : 0;
 }
 
-/** Rows for input/resolver.py's Match; a string if the selector is malformed. */
+/** Rows for input/search.py's Match; a string if the selector is malformed. */
 api.match = (scopeIds, step) => {
   let found;
   try {
@@ -165,6 +177,7 @@ api.match = (scopeIds, step) => {
     const visible = isVisible(element) || (is(element, "input") && labelElements(element).some(isVisible));
     const behind =
       (Boolean(dialog.blocking) && !within(element, dialog.element)) || (found.size > 1 && isParked(element));
+    const names = step.names ? buttonNames(element) : [];
     return [
       idOf(element),
       texts,
@@ -175,6 +188,9 @@ api.match = (scopeIds, step) => {
       is(element, FIELDS),
       found.size < 50 ? fieldNumber(element) : 0,
       isFrame(element),
+      names,
+      names.length && scopeIds[0] ? rowTexts(element) : [],
+      step.kind === "text" ? [adjoining(element, "previousSibling"), adjoining(element, "nextSibling")] : ["", ""],
     ];
   });
 };

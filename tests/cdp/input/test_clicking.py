@@ -192,7 +192,7 @@ async def test_targets_that_fail_say_why(agent, show):
     await agent.click(target="Ghost >> hidden", method="dom")
     assert await agent.js("hit") == "button Ghost"
     await agent.js("pop.showPopover()")
-    await agent.click(target="dialog >> Save")
+    await agent.click(target="dialog >> text=Save")
     assert await agent.js("hit") == "button Save as"
 
 

@@ -11,7 +11,7 @@ async def test_a_row_that_is_gone_is_not_a_row_with_a_longer_name(agent, show):
     await show(rows("Anna Lee", "Item 12", "田中さん"))
     for target in ("Ann >> Delete", "Item 1 >> Delete", "Item 1"):
         assert "Nothing matches" in await agent.fails("click", target=target, timeout_ms=50)
-    assert "Anna Lee" in await agent.click(target="anna >> Del")
+    assert "Anna Lee" in await agent.click(target="anna >> Delete")
     assert "田中さん" in await agent.click(target="田中 >> Delete")
     assert "Item 12" in await agent.click(target="text=Item 1 >> Delete")
 

@@ -1,8 +1,10 @@
 """A person's hold on tabs, and their mouse and keyboard."""
 
+from contextlib import suppress
+
 from msgspec.structs import asdict, replace
 
-from ....cdp.errors import Refused
+from ....cdp.errors import DialogOpen, Refused
 from ....cdp.input.keys import chord
 from ....cdp.page import navigation
 from ....cdp.timing import Deadline
@@ -59,7 +61,8 @@ class Takeover:
             case Open(url):
                 await navigation.navigate(tab, self._policy.url(url), "commit", Deadline(_LOAD_SECONDS))
             case Go(where):
-                await navigation.go(tab, where, "commit", Deadline(_LOAD_SECONDS))
+                with suppress(DialogOpen):  # The view shows it.
+                    await navigation.go(tab, where, "commit", Deadline(_LOAD_SECONDS))
             case Answer(accept, text):
                 await tab.answer_dialog(accept, text)
 
