@@ -59,6 +59,16 @@ class _CheckedResolver(aiohttp.ThreadedResolver):
         return [each | {"hostname": host} for each in found]
 
 
+async def _only_once(request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+    """On these errors aiohttp sends a GET, PUT or DELETE again, though the server may have acted on it."""
+    try:
+        return await handler(request)
+    except aiohttp.ClientConnectorError:  # Nothing was sent.
+        raise
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
+        raise aiohttp.ClientConnectionError("the server hung up, and may have acted on the request") from error
+
+
 @asynccontextmanager
 async def send(
     request: Request, rules: AddressRules, proxy: Proxy | None, jar: Jar | None, seconds: float
@@ -67,7 +77,10 @@ async def send(
     if proxy and proxy.server.startswith("socks"):
         raise UsageError("http_request cannot use a SOCKS proxy. Use an HTTP proxy, or fetch() in browser_evaluate.")
     client = aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(resolver=_CheckedResolver(None if proxy else rules)),
+        # Nothing is sent twice, so a redirect must not reuse a connection that the server may just be closing.
+        connector=aiohttp.TCPConnector(resolver=_CheckedResolver(None if proxy else rules), force_close=True),
+        middlewares=[_only_once],
+        headers={"Accept-Encoding": "gzip, deflate"},  # aiohttp would add whichever decoders it finds.
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(connect=seconds, sock_read=seconds),
         proxy=URL(proxy.server).with_user(proxy.user or None).with_password(proxy.password or None) if proxy else None,
@@ -107,7 +120,7 @@ async def _one_hop(
         raise Refused(f"Not sent to {_shown(request)}. {reason}")
     # Headers that were copied from a browser describe its body and its decoders, not ours.
     headers.popall("Content-Length", None)
-    if re.search(r"br|zstd", headers.get("Accept-Encoding", "")):
+    if re.search(r"br|zstd|\*", ",".join(headers.getall("Accept-Encoding", [])), re.IGNORECASE):
         del headers["Accept-Encoding"]
     if jar and (stored := cookies.sent_to(str(url), await jar.cookies())):
         pairs = [f"{each['name']}={each['value']}".removeprefix("=") for each in stored]

@@ -9,6 +9,7 @@ from typing import Protocol, Self
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.protocol import State
+from websockets.uri import parse_uri
 
 from ..errors import Disconnected
 
@@ -23,6 +24,18 @@ class Transport(Protocol):
     async def close(self) -> None: ...
 
 
+class _Connect(connect):
+    """websockets drops only the standard credential headers at another origin. Any of ours may be a key."""
+
+    def process_redirect(self, exc: Exception) -> Exception | str:
+        outcome = super().process_redirect(exc)
+        if isinstance(outcome, str):
+            old, new = self.ws_uri, parse_uri(outcome)
+            if (old.secure, old.host, old.port) != (new.secure, new.host, new.port):
+                self.additional_headers = None
+        return outcome
+
+
 class WebSocketTransport:
     def __init__(self, socket: ClientConnection) -> None:
         self._socket = socket
@@ -30,7 +43,7 @@ class WebSocketTransport:
     @classmethod
     async def open(cls, url: str, headers: Mapping[str, str] | None = None, timeout: float = 30) -> Self:
         try:
-            socket = await connect(
+            socket = await _Connect(
                 url,
                 additional_headers=headers,
                 open_timeout=timeout,
