@@ -1,7 +1,7 @@
 """A browser process that cannot outlive ours.
 
 Chrome exits, saving its cookies, when its debugging pipe closes, and the system closes our end
-however we die. On Windows a job object also takes the helper processes with it.
+however we die. On Windows a job object lets us kill a stuck one together with its helper processes.
 """
 
 import asyncio
@@ -48,9 +48,6 @@ class BrowserProcess:
                 startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
             )
             self._job = win32job.CreateJobObject(None, "")
-            limits = win32job.QueryInformationJobObject(self._job, win32job.JobObjectExtendedLimitInformation)
-            limits["BasicLimitInformation"]["LimitFlags"] |= win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-            win32job.SetInformationJobObject(self._job, win32job.JobObjectExtendedLimitInformation, limits)
             rights = win32con.PROCESS_SET_QUOTA | win32con.PROCESS_TERMINATE
             win32job.AssignProcessToJobObject(self._job, win32api.OpenProcess(rights, False, process.pid))
             return process

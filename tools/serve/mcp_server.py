@@ -94,7 +94,7 @@ async def serve_backend(tool_set: str, backend: Backend, close: Callable[[], Awa
     gc.freeze()  # The collector would walk all that was imported in the middle of calls.
     stopped = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
-        with suppress(NotImplementedError):  # Windows has no such handlers; the job object covers it.
+        with suppress(NotImplementedError):  # Windows has no such handlers; the browser ends with its pipe.
             asyncio.get_running_loop().add_signal_handler(number, stopped.set)
 
     async def exit_on_signal() -> None:
