@@ -56,13 +56,13 @@ async def test_a_frame_that_loops_leaves_the_page_usable(agent, site, show):
     assert "Works" in await agent.click(target="Top")
 
 
-@pytest.mark.parametrize("flags", [[], ["--no-debug-port"]])
+@pytest.mark.parametrize("flags", [["--debug-port"], ["--no-debug-port"]])
 async def test_a_crashed_renderer_and_a_killed_browser(tmp_path, site, flags):
     page = site.page("<button>Alive</button>")
     async with connect(tmp_path, *flags) as agent:
         await agent.navigate(url=page)
         listening = [each for each in browser_of(tmp_path).net_connections() if each.status == psutil.CONN_LISTEN]
-        assert bool(listening) == (not flags)
+        assert bool(listening) == ("--debug-port" in flags)
         waiting = asyncio.create_task(agent.fails("wait_for", text="Never"))
         await agent.tabs()
         for renderer in renderers_of(tmp_path):

@@ -9,6 +9,7 @@ from ..cdp.browser.browser import Browser
 from ..cdp.browser.find import find_browser
 from ..cdp.browser.launch import Launched, LaunchOptions, launch
 from ..cdp.browser.profile import EXIT_SECONDS, Profile
+from ..cdp.browser.space import require_space
 from ..cdp.errors import LaunchError, UsageError
 from ..cdp.network.addresses import host_and_port, is_loopback
 from ..cdp.network.proxy import Proxy
@@ -116,14 +117,16 @@ class Host:
         options = LaunchOptions(
             find_browser(settings.browser, settings.browser_path),
             headless=settings.headless,
-            debug_port=not settings.no_debug_port,
+            debug_port=settings.debug_port,
             window=settings.size,
             args=settings.browser_arg,
             proxy=Proxy.parse(settings.proxy) if settings.proxy else None,
             opens_tab=opens_tab,
         )
         try:
-            self.profile = self.profile or _claim(None if settings.isolated else settings.profile_dir)
+            if folder := None if settings.isolated else settings.profile_dir:
+                await asyncio.to_thread(require_space, folder)
+            self.profile = self.profile or _claim(folder)
             await asyncio.to_thread(self.profile.prepare)
         except OSError as error:
             raise UsageError(f"Cannot use the folder {error.filename}: {error.strerror}. Choose another.") from None

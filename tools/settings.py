@@ -5,7 +5,7 @@ import re
 import shlex
 import sys
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -18,9 +18,11 @@ from ..cdp.errors import UsageError
 from ..cdp.network.addresses import HostPattern
 from ..cdp.network.headers import parse_header
 from ..cdp.network.proxy import Proxy
+from .accounts import this_machine, why_shared
 from .folders import home, state_dir
 
 _MAX_SIDE = 10_000
+OPPOSITES = {"headless": "headed", "debug_port": "no_debug_port"}  # Each may stand wherever its setting does.
 
 
 def config_file() -> Path:
@@ -133,7 +135,11 @@ class Settings(BaseModel):
         None, description="Use a running browser: auto for your everyday one, a port, or an http or ws URL"
     )
     attach_header: Headers = Field([], description="'Name: value' to send when attaching; repeatable")
-    no_debug_port: bool = Field(False, description="Talk to the browser over a pipe only, for shared machines")
+    debug_port: bool = Field(
+        default_factory=lambda: not why_shared(this_machine()),
+        description="Open the browser's debugging port; --no-debug-port uses a pipe. "
+        "Default: open unless another person has an account on this machine",
+    )
     viewport: Annotated[str, AfterValidator(_viewport)] | None = Field(
         None, description="WxH or maximized. Default: 1280x800 headless, maximized headed"
     )
@@ -165,25 +171,31 @@ class Settings(BaseModel):
 
 def named_in(environment: Mapping[str, str]) -> dict[str, Any]:
     """The settings that these variables give. An empty one gives none."""
-    names = [*Settings.model_fields, "headed"]
+    names = [*Settings.model_fields, *OPPOSITES.values()]
     given = {name: value for name in names if (value := environment.get(f"TABWIRE_{name.upper()}"))}
-    return _without_headed(given, "TABWIRE_HEADED")
+    return _without_opposites(given, lambda name: f"TABWIRE_{name.upper()}")
 
 
-def _without_headed(given: dict[str, Any], place: str) -> dict[str, Any]:
-    """`headed` is the opposite of `headless`, wherever it stands."""
-    if "headed" in given:
-        try:
-            given["headless"] = not TypeAdapter(bool).validate_python(given.pop("headed"))
-        except ValidationError:
-            raise UsageError(f"Bad {place}: give true or false.") from None
+def named_by(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that these flags or keyword arguments give. None gives none."""
+    return _without_opposites({name: value for name, value in flags.items() if value is not None}, str)
+
+
+def _without_opposites(given: dict[str, Any], place: Callable[[str], str]) -> dict[str, Any]:
+    for name, opposite in OPPOSITES.items():
+        if opposite in given:
+            try:
+                given[name] = not TypeAdapter(bool).validate_python(given.pop(opposite))
+            except ValidationError:
+                raise UsageError(f"Bad {place(opposite)}: give true or false.") from None
     return given
 
 
 def load_settings(**flags: Any) -> Settings:
     path = config_file()
-    stored = _without_headed(_read_config(path), f"headed in {path}")
-    flags = _without_headed({name: value for name, value in flags.items() if value is not None}, "headed")
+    stored = {key.replace("-", "_"): value for key, value in read_config().items()}
+    stored = _without_opposites(stored, lambda name: f"{name} in {path}")
+    flags = named_by(flags)
     from_environment = named_in(os.environ)
     try:
         return Settings(**stored | from_environment | flags)
@@ -213,5 +225,12 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise UsageError(f"Cannot read {path.absolute()}: {error.strerror}. Check the path.") from None
 
 
-def _read_config(path: Path) -> dict[str, Any]:
-    return {key.replace("-", "_"): value for key, value in read_toml(path).items()} if path.exists() else {}
+def read_config() -> dict[str, Any]:
+    """Empty only if there is none. Path.exists also denies one that we may not look at, which may block hosts."""
+    try:
+        config_file().lstat()
+    except FileNotFoundError, NotADirectoryError:
+        return {}
+    except OSError as error:
+        raise UsageError(f"Cannot read {config_file()}: {error.strerror}. Check its folder.") from None
+    return read_toml(config_file())

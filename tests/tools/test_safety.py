@@ -23,6 +23,7 @@ async def guarded(tmp_path_factory):
     (home / "secrets.toml").write_text(f'[a.localhost]\nPASSWORD = "{SECRET}"\nUSER = "ada-the-user"', encoding="utf-8")
     flags = ["--secrets", home / "secrets.toml", "--log-cdp", home / "cdp.log", "--allow-dir", home, "--allow-reveal"]
     flags += ["--allow-host", "a.localhost,b.localhost", "--block-host", "no.a.localhost", "--allow-file-urls"]
+    flags += ["--debug-port"]
     agent, release = await hold(connect(home, *flags))
     yield agent
     await release()

@@ -11,7 +11,7 @@ lazy import tomlkit
 from ...cdp.protocol.codec import Json
 from ..folders import home
 from ..serve.background import MODULE_COMMAND
-from ..settings import load_settings
+from ..settings import OPPOSITES, load_settings
 from .flags import flag
 
 
@@ -60,7 +60,7 @@ def _words(name: str, value: object) -> list[str]:
     if isinstance(value, list):
         return [word for each in value for word in _words(name, each)]
     if isinstance(value, bool):
-        return [flag(name) if value else "--headed"]
+        return [flag(name if value else OPPOSITES[name])]
     if name == "browser_path":
         value = Path(shutil.which(str(value)) or str(value))
     return [flag(name), str(value.absolute() if isinstance(value, Path) else value)]

@@ -16,10 +16,12 @@ from ...cdp.browser.attach import connect_to
 from ...cdp.browser.find import everyday_profiles, find_browser, read_debug_port
 from ...cdp.browser.launch import LaunchOptions, command_line, launch
 from ...cdp.browser.profile import Profile, is_profile
+from ...cdp.browser.space import require_space
 from ...cdp.errors import TabwireError
 from ...cdp.protocol.codec import Json
 from ...cdp.protocol.connection import Connection
 from ...cdp.text import printable
+from ..accounts import this_machine, why_shared
 from ..engine import Engine
 from ..folders import state_dir
 from ..serve.locate import find_server
@@ -65,6 +67,9 @@ async def _checks(flags: Json) -> AsyncIterator[Check]:
     yield (state := _folder("state", state_dir(), "Set TABWIRE_HOME to a folder that you can write."))
     yield _folder("output", settings.output_dir, "Give --output-dir a folder that you can write.")
     if not settings.attach:
+        if not settings.isolated:
+            yield _space(settings.profile_dir or state_dir() / "profiles" / "default")
+        yield _port(settings)
         yield (display := _display(settings))
         async for check in _browser(settings, settings.headless or display.status == "fail"):
             yield check
@@ -89,6 +94,25 @@ def _folder(name: str, path: Path, fix: str) -> Check:
     except OSError as error:
         return Check(name, "fail", f"Cannot write in {path}: {error.strerror}", fix)
     return Check(name, "ok", str(path))
+
+
+def _space(profile: Path) -> Check:
+    try:
+        require_space(profile)
+    except TabwireError as error:
+        return _failed("space", error)
+    return Check("space", "ok", "The profile's disk has room")
+
+
+def _port(settings: Settings) -> Check:
+    shared = why_shared(this_machine())
+    if settings.debug_port and shared:
+        found = f"The debugging port is open, and {shared}: others can take the browser's logins"
+        return Check("port", "note", found, "Leave out --debug-port, or give --no-debug-port.")
+    if settings.debug_port:
+        return Check("port", "ok", "The debugging port is open; nobody else has an account here")
+    why = "as the settings ask" if "debug_port" in settings.model_fields_set else f"because {shared}"
+    return Check("port", "ok", f"A pipe is used instead of the debugging port, {why}; --debug-port opens it")
 
 
 def _display(settings: Settings) -> Check:

@@ -6,7 +6,9 @@ from typing import Any, NoReturn, get_origin
 
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
-from ..settings import Settings, load_settings
+from ..settings import OPPOSITES, Settings, load_settings
+
+_ABOUT_OPPOSITES = {"headed": "Show a window", "no_debug_port": "Talk to the browser over a pipe only"}
 
 
 class Parser(argparse.ArgumentParser):
@@ -39,8 +41,8 @@ def add_setting_flags(parser: argparse.ArgumentParser, *, listed: bool = True, t
         else:
             action = "append" if get_origin(field.annotation) is list else "store"
             add(name, field.description, action=action, metavar=name.rpartition("_")[2].upper())
-        if name == "headless" and name not in taken:
-            add("headed", "Show a window", dest=name, action="store_false")
+        if (opposite := OPPOSITES.get(name)) and name not in taken:
+            add(opposite, _ABOUT_OPPOSITES[opposite], dest=name, action="store_false")
 
 
 def join_browser_args(words: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColu
 
 from ...cdp.errors import LaunchError
 from ..folders import state_dir
-from ..settings import config_file, read_toml
+from ..settings import config_file, read_config
 
 INDEX = "https://googlechromelabs.github.io/chrome-for-testing/last-known-good-versions-with-downloads.json"
 _BUILDS = {
@@ -108,7 +108,7 @@ def _unpack(archive: Path, folder: Path) -> None:
 def _configure(program: Path) -> None:
     """A browser that the user chose stays; one that this command chose earlier is replaced."""
     path = config_file()
-    stored = read_toml(path) if path.exists() else {}
+    stored = read_config()
     key = "browser-path" if "browser-path" in stored else "browser_path"
     chosen = stored.get(key) or stored.get("browser")
     if chosen and not Path(str(chosen)).is_relative_to(state_dir() / "browsers"):

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
-from ..settings import Settings, load_settings, named_in
+from ..settings import Settings, load_settings, named_by, named_in
 from .locate import surroundings
 
 
@@ -24,7 +24,7 @@ class Wishes(BaseModel):
 
     def check(self, running: Settings) -> None:
         """Ignoring `--isolated` or `--block-host` in silence would be unsafe."""
-        named = named_in(self.environment) | self.flags
+        named = named_in(self.environment) | named_by(self.flags)
         named.pop("tools", None)  # Each client has its own.
         if not named:
             return

@@ -153,7 +153,7 @@ async def test_the_prompt_completes_and_keeps_a_history_at_a_terminal(port, tmp_
 
 
 async def test_it_finds_the_browser_of_a_plain_mcp_server(tmp_path, site):
-    async with Shell(tmp_path) as shell, over_stdio(shell) as agent:
+    async with Shell(tmp_path) as shell, over_stdio(shell, "--debug-port") as agent:
         await agent.navigate(url=(url := site.page("<h1>The agent's</h1>")))
         assert url in await shell.ok("cdp", "targets")
         assert not (tmp_path / "server.json").exists()

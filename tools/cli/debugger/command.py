@@ -6,15 +6,17 @@ import sys
 from argparse import Namespace
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlencode
 
 from ....cdp.browser.attach import connect_to
-from ....cdp.errors import Disconnected
+from ....cdp.browser.profile import Profile, is_profile
+from ....cdp.errors import Disconnected, LaunchError
 from ....cdp.protocol.connection import Tap
 from ...folders import state_dir
 from ...policy import Policy
 from ...serve.background import ensure_server
-from ...serve.locate import record_file, surroundings
+from ...serve.locate import find_server, surroundings
 from ...settings import Settings
 from ..debug_port import live_endpoint
 from ..flags import flags_from, settings_from
@@ -37,17 +39,32 @@ class Debuggee:
 def _find(parsed: Namespace, settings: Settings) -> Debuggee:
     if settings.attach:
         return Debuggee(settings.attach, settings.attach_headers, (settings.attach, settings.attach_headers))
-    # A plain `tabwire mcp` has no server to ask, and its browser is the one that the user means.
-    profile = settings.profile_dir or state_dir() / "profiles" / "default"
-    if not record_file().exists() and not settings.isolated and (endpoint := live_endpoint(profile)):
-        return Debuggee(endpoint, {}, (endpoint, {}))
     flags = {name: value for name, value in flags_from(parsed).items() if name != "log_cdp"}  # That one is ours.
-    link = ensure_server(flags)
+    if not (link := find_server()):
+        # A plain `tabwire mcp` has no server to ask, and its browser is the one that the user means.
+        profile = settings.profile_dir or state_dir() / "profiles" / "default"
+        if not settings.isolated and (endpoint := _endpoint_of(profile)):
+            return Debuggee(endpoint, {}, (endpoint, {}))
+        print("No running browser was found, so this starts the background server's.", file=sys.stderr)
+        link = ensure_server(flags)
     found = link.post("/api/debuggee", surroundings() | {"flags": flags})
     client = urlencode({"client": os.environ.get("TABWIRE_CLIENT", "")})
     endpoint = f"{link.record.url.replace('http', 'ws')}/api/cdp?{client}"
     headers = {"Authorization": f"Bearer {link.record.key}"}
     return Debuggee(endpoint, headers, (found["http"], {}), found["tab_names"], found["current"])
+
+
+def _endpoint_of(profile: Path) -> str | None:
+    """None if no tabwire has the profile open."""
+    if (endpoint := live_endpoint(profile)) or not is_profile(profile):
+        return endpoint
+    if unused := Profile.claim(profile):
+        unused.release()
+        return None
+    raise LaunchError(
+        f"Another tabwire has {profile} open, and its browser has no debugging port. Start that one as "
+        "`tabwire mcp --shared` or with --debug-port. To debug a new browser instead, give --isolated."
+    )
 
 
 def debug(parsed: Namespace) -> None:
