@@ -1,9 +1,11 @@
-"""New files that overwrite nothing, and that appear only once they are complete."""
+"""New files that destroy no other, and that appear only once they are complete."""
 
 import itertools
+import ntpath
 import re
+import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,14 +13,12 @@ from typing import BinaryIO
 
 from .text import printable
 
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-
 
 def safe_name(suggested: str) -> str:
     """A plain file name, valid on every system, from one that a server suggested."""
     name = re.sub(r'[\s/\\:*?"<>|]', lambda match: " " if match[0].isspace() else "_", printable(suggested))
     name = name.encode()[-200:].decode(errors="ignore").strip(". ") or "download"
-    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
+    return f"_{name}" if ntpath.isreserved(name) else name
 
 
 def reserve(wanted: Path) -> Path:
@@ -45,7 +45,7 @@ class NewFile:
 
 
 @contextmanager
-def writing(wanted: Path, mode: int = 0o666) -> Iterator[NewFile]:
+def writing(wanted: Path, mode: int = 0o666, publish: Callable[[Path, Path], Path] = publish) -> Iterator[NewFile]:
     """Write under a temporary name. A failure leaves nothing, and a killed process only a .part file."""
     wanted.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     part = wanted.with_name(f".{uuid.uuid4().hex}.part")
@@ -56,3 +56,10 @@ def writing(wanted: Path, mode: int = 0o666) -> Iterator[NewFile]:
         new.path = publish(part, wanted)
     finally:
         part.unlink(missing_ok=True)
+
+
+def keep_copy(path: Path, mode: int) -> Path:
+    """Copy a file to a numbered name, so that a new one can take its place in one step."""
+    with path.open("rb") as source, writing(path, mode) as copy:
+        shutil.copyfileobj(source, copy.file)
+    return copy.path

@@ -235,6 +235,8 @@ class BrowserSession:
         context = await Context.create(browser, self.proxy) if self.guest else Context(browser, None)
         await self.downloads.start(context, redirect=not self.borrowed)
         self.traffic.context = context
+        if host.profile and host.profile.persistent and not self.guest:
+            self.traffic.origins.keep_in(host.profile.path)
         context.watch(self)
         if self.emulation.geolocation and not self.borrowed:
             await context.allow("geolocation")

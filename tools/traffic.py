@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 
 from ..cdp.browser.context import Context, Target
+from ..cdp.browser.origins import Origins
 from ..cdp.errors import ProtocolError
 from ..cdp.network.addresses import AddressRules, origin_of
 from ..cdp.network.capture import Capture
@@ -14,8 +15,6 @@ from ..cdp.network.proxy import Proxy
 from ..cdp.page.tab import Tab
 from ..cdp.protocol.codec import Json
 
-_ORIGINS_KEPT = 200
-
 
 class Traffic:
     def __init__(self, rules: AddressRules, proxy: Proxy | None, numbers: Iterator[int], *, attached: bool) -> None:
@@ -25,7 +24,7 @@ class Traffic:
         self.interceptor = Interceptor(rules, proxy)
         # Only a browser that we launched, and that resolves names itself, has the link-local range closed for free.
         self.interceptor.guards = bool(attached or proxy or rules.allowed or rules.blocked or rules.file_refusal)
-        self.origins: dict[str, None] = {}  # Those of the pages seen, which may have stored something.
+        self.origins = Origins()
         self._is_proxied = bool(proxy)
         self.capture.on_failure.append(lambda hop: self.guard.explain(hop, self._tab_of(hop)))
         self.capture.on_response.append(self._responded)
@@ -55,8 +54,7 @@ class Traffic:
             self.context.post(self)
 
     def remember(self, url: str) -> None:
-        if (origin := origin_of(url)) and origin not in self.origins:
-            self.origins = dict.fromkeys([*self.origins, origin][-_ORIGINS_KEPT:])
+        self.origins.add(url)
 
     def _check_support(self, sent: asyncio.Future[Json]) -> None:
         """An older browser has no conditions by rule."""

@@ -10,6 +10,8 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
+from .origins import start_list
+
 _LOCK = "tabwire.lock"
 MARKERS = (_LOCK, "local state")  # No tool may create these: they make a folder a profile.
 EXIT_SECONDS = 10  # What a browser may take to save its profile, on a busy machine.
@@ -68,6 +70,8 @@ class Profile:
             if time.monotonic() > end:
                 return
             time.sleep(0.02)
+        if self.persistent:
+            start_list(self.path)
         default = self.path / "Default"
         for old_tabs in default.glob("Sessions*"):
             shutil.rmtree(old_tabs, ignore_errors=True)

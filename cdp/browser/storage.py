@@ -1,14 +1,10 @@
-"""Web storage and the clipboard, and a context's logins as a whole."""
+"""Web storage and the clipboard."""
 
 import json
-import time
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
 
-from ..errors import TabwireError
-from ..network.addresses import origin_of
-from ..network.state import Item, Origin, State, from_stored, to_stored
 from ..page.document import Document, result_of
 from ..protocol.connection import CDPSession
 from .context import Context
@@ -33,10 +29,10 @@ class World(NamedTuple):
         await scratch.send("Page.navigate", {"url": f"{origin}/"})
         return cls(scratch)
 
-    async def call(self, function: str, *arguments: object) -> Any:
+    async def call(self, function: str, *arguments: object, timeout: float = 5) -> Any:
         params = {"expression": f"({function})(...{json.dumps(arguments)})", "awaitPromise": True, "userGesture": True}
         where = {"contextId": self.context_id} if self.context_id else {}
-        answer = await self.session.send("Runtime.evaluate", params | where | {"returnByValue": True}, timeout=5)
+        answer = await self.session.send("Runtime.evaluate", params | where | {"returnByValue": True}, timeout=timeout)
         return result_of(answer).get("value")
 
     async def items(self, area: str) -> dict[str, str]:
@@ -54,37 +50,3 @@ async def clipboard(context: Context) -> AsyncIterator[World]:
         await context.allow(name, _CLIPBOARD_ORIGIN)
     async with context.scratch_page() as scratch:
         yield await World.at(scratch, _CLIPBOARD_ORIGIN)
-
-
-async def save_state(context: Context, origins: Iterable[str]) -> State:
-    """All cookies, and the local storage of these origins."""
-    state = State([to_stored(cookie) for cookie in await context.cookies()])
-    async with context.scratch_page() as scratch:
-        for origin in origins:
-            with suppress(TabwireError):  # Chrome opens no page at some ports, and so has nothing stored there.
-                if items := await (await World.at(scratch, origin)).items("localStorage"):
-                    state.origins.append(Origin(origin, [Item(*item) for item in items.items()]))
-    return state
-
-
-async def load_state(context: Context, state: State) -> list[str]:
-    """Add a saved state to what the context has. Gives the names of what was left out."""
-    rejected = []
-    for cookie in state.cookies:
-        if 0 <= cookie.expires <= time.time():  # Setting it would delete a newer one.
-            rejected.append(f"the expired cookie {cookie.name}")
-            continue
-        try:
-            await context.set_cookies([from_stored(cookie)])
-        except TabwireError:
-            rejected.append(f"the cookie {cookie.name}")
-    rejected += [f"the IndexedDB of {each.origin}" for each in state.origins if each.indexed_db]
-    async with context.scratch_page() as scratch:
-        for each in state.origins:
-            try:
-                world = await World.at(scratch, origin_of(each.origin) or "about:blank#")
-                await world.store("localStorage", [(item.name, item.value) for item in each.local_storage])
-                await world.items("localStorage")
-            except TabwireError:
-                rejected.append(f"the storage of {each.origin}")
-    return rejected

@@ -40,12 +40,19 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified if address else f".{host}".endswith(".localhost")
 
 
+def trimmed(url: str) -> str:
+    """Without the characters that a browser ignores."""
+    return re.sub(r"[\t\r\n]", "", url).strip("".join(map(chr, range(33))))
+
+
 def host_and_port(url: str) -> tuple[str, int] | None:
-    """None for a URL that goes to no server."""
-    with suppress(ValueError):
-        parts = urlsplit(url.replace("\\", "/"))
-        if parts.scheme in DEFAULT_PORTS and parts.hostname:
-            return canonical(parts.hostname), parts.port or DEFAULT_PORTS[parts.scheme]
+    """As Chrome reads them, which takes any number of slashes. None for a URL that names no server."""
+    scheme, _, rest = trimmed(url).replace("\\", "/").partition(":")
+    place = re.split(r"[/?#]", rest.lstrip("/"), maxsplit=1)[0].rpartition("@")[2]
+    with suppress(ValueError, KeyError):
+        parts, default = urlsplit(f"//{place}"), DEFAULT_PORTS[scheme.lower()]
+        if parts.hostname:
+            return canonical(parts.hostname), parts.port or default
     return None
 
 
@@ -97,9 +104,14 @@ class AddressRules:
 
     def refusal(self, url: str) -> str | None:
         """Why a request may not go to `url`; None if it may."""
-        if self.file_refusal and url[:5].lower() == "file:":
+        scheme = trimmed(url).partition(":")[0].lower()
+        if self.file_refusal and scheme == "file":
             return self.file_refusal(url)
-        return self.refusal_at(*place) if (place := host_and_port(url)) else None
+        if scheme not in DEFAULT_PORTS:
+            return None
+        if place := host_and_port(url):
+            return self.refusal_at(*place)
+        return "Its host or port is not valid. Write a URL like https://example.com:8443/path."
 
     def refusal_at(self, host: str, port: int) -> str | None:
         if reason := self.reserved(host := canonical(host), port):

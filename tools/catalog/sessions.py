@@ -5,26 +5,25 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-import msgspec
 from pydantic import Field
 
-from ...cdp.browser import storage
+from ...cdp.browser import logins, storage
 from ...cdp.browser.signed_in import signed_in
 from ...cdp.errors import ScriptError, UsageError
+from ...cdp.network import state as state_file
 from ...cdp.network.addresses import origin_of
 from ...cdp.network.proxy import Proxy
-from ...cdp.network.state import State
 from ...cdp.text import clip, count, one_line, quote
+from ...cdp.timing import Deadline
 from ..call import Call, PageCall
 from ..dispatch import by_deadline, check_not_taken
-from ..file_access import profile_folder
 from ..registry import LOAD_SECONDS, about, tool
 from ..session import BrowserSession
 from ..sessions import DEFAULT
 from ..settings import parse_size
 from .tabs import select
 
-_MAX_STATE_BYTES = 100_000_000
+_STATE_SECONDS = 45  # Then the rest is named. Many clients give up on a call after a minute.
 
 
 @tool("default", "destroys", LOAD_SECONDS)
@@ -77,7 +76,7 @@ async def _start(call: Call, name: str, download_dir: str | None, changes: dict[
     if "profile_dir" in changes:
         if changes.setdefault("isolated", False):
             raise UsageError("A profile_dir is for a persistent session. Leave out one of the two.")
-        changes["profile_dir"] = profile_folder(changes["profile_dir"])
+        changes["profile_dir"] = call.engine.policy.files.profile_folder(changes["profile_dir"])
     folder = call.engine.policy.files.folder(download_dir) if download_dir else None
     if (session := sessions.get(name)) and session.in_use:
         differs = [key for key, wish in changes.items() if getattr(session.settings, key) != wish]
@@ -134,29 +133,42 @@ async def _signed_in(call: Call, session: BrowserSession) -> str:
 
 async def _save_state(call: Call, session: BrowserSession, path: str) -> str:
     call.engine.policy.files.destination(path)
-    state = await storage.save_state(await session.ready(), session.traffic.origins)
-    with call.engine.policy.files.writing(path, private=True) as new:
-        new.file.write(msgspec.json.format(msgspec.json.encode(state)))
-    return f"Saved {_contents(state)} to {new.path}"
+    saved = await logins.save(await session.ready(), session.traffic.origins, Deadline(_STATE_SECONDS))
+    if session.borrowed:
+        saved.left_out.append("the storage of sites that tabwire has not worked in")
+    written, former = call.engine.policy.files.save_state(path, state_file.encode(saved.state))
+    lines = [f"Saved {_contents(saved.state)} to {written}"]
+    if former:
+        lines.append(f"The former file is kept as {former}")
+    if saved.left_out:
+        lines.append(f"Not saved: {_named(saved.left_out)}.")
+    return "\n".join(lines)
 
 
 async def _load_state(call: Call, session: BrowserSession, path: str) -> str:
-    if (source := call.engine.policy.files.existing(path)).stat().st_size > _MAX_STATE_BYTES:
-        raise UsageError(f"{source} is too large for a storage-state file. Check the path.")
+    source = call.engine.policy.files.existing(path)
     try:
-        state = msgspec.json.decode(source.read_text(encoding="utf-8-sig"), type=State)
-    except (msgspec.DecodeError, UnicodeDecodeError, OSError) as error:
-        cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else clip(str(error), 200)
+        state, unknown = state_file.read(source)
+    except (ValueError, OSError) as error:
+        cause = clip(str(error), 200)
         raise UsageError(f"{source} is not a storage-state file: {cause}. save_state writes one.") from None
-    rejected = await storage.load_state(await session.ready(), state)
-    for each in state.origins:
-        session.traffic.remember(each.origin)
-    except_for = f", except for {clip(one_line(', '.join(rejected)), 500)}" if rejected else ""
-    return f"Loaded {_contents(state)} into {session.name}{except_for}. Open pages need a reload."
+    loaded = await logins.load(await session.ready(), state, session.traffic.origins, Deadline(_STATE_SECONDS))
+    left_out = [*(f"the unknown key {quote(key, 80)}" for key in unknown), *loaded.left_out]
+    except_for = f", except for {_named(left_out)}" if left_out else ""
+    return f"Loaded {_contents(loaded.state)} into {session.name}{except_for}. Open pages need a reload."
 
 
-def _contents(state: State) -> str:
-    return f"{count(len(state.cookies), 'cookie')} and the local storage of {count(len(state.origins), 'origin')}"
+def _named(parts: list[str]) -> str:
+    """A name from a page or a file may hold half of a surrogate pair."""
+    return ", ".join(clip(one_line(part), 300) for part in parts).encode(errors="replace").decode()
+
+
+def _contents(state: state_file.State) -> str:
+    cookies = count(len(state.cookies), "cookie")
+    local = f"the local storage of {count(sum(bool(each.local_storage) for each in state.origins), 'origin')}"
+    if databases := sum(len(each.indexed_db or []) for each in state.origins):
+        return f"{cookies}, {local} and {count(databases, 'IndexedDB database')}"
+    return f"{cookies} and {local}"
 
 
 @tool("default", "changes")

@@ -136,7 +136,7 @@ async def test_state_moves_to_another_session(agent, site, start):
 
     path.write_text(json.dumps(state | {"later": "field"}), encoding="utf-8-sig")
     await start()
-    assert "except" not in await agent.session(action="load_state", path=path.name)
+    assert 'except for the unknown key "later".' in await agent.session(action="load_state", path=path.name)
     await agent.navigate(url=account.url)
     assert "sid=only-for-now" in account.last.cookie
     assert await agent.js("localStorage.token") == "kept"
@@ -320,6 +320,6 @@ async def test_an_old_state_file_says_what_it_could_not_restore(agent, site, sta
     (agent.home / "output").mkdir(exist_ok=True)
     (agent.home / "output/old.json").write_text(json.dumps({"cookies": cookies, "origins": origins}))
     reply = await agent.session(action="load_state", path="old.json")
-    assert f"except for the expired cookie sid, the cookie odd, the IndexedDB of {site.url('')}." in reply
+    assert "except for the expired cookie sid, the cookie odd." in reply
     await agent.navigate(url=server.url)
     assert server.requests[0].cookie == "sid=new"
