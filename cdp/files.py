@@ -2,6 +2,7 @@
 
 import itertools
 import ntpath
+import os
 import re
 import shutil
 import uuid
@@ -12,6 +13,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .text import printable
+
+
+def real_path(path: Path) -> Path:
+    """Path.resolve passes over a loop of links or a closed folder, and leaves the links behind it unresolved."""
+    return Path(os.path.realpath(path, strict=os.path.ALLOW_MISSING))
 
 
 def safe_name(suggested: str) -> str:

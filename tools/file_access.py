@@ -12,7 +12,7 @@ from pathlib import Path
 from ..cdp.browser.find import everyday_profiles
 from ..cdp.browser.profile import MARKERS, is_profile
 from ..cdp.errors import Refused, UsageError
-from ..cdp.files import NewFile, keep_copy, publish, writing
+from ..cdp.files import NewFile, keep_copy, publish, real_path, writing
 from ..cdp.network.state import is_state
 from ..cdp.text import quote
 from .folders import state_dir, working_dir
@@ -111,7 +111,7 @@ class FileAccess:
         """For a file: URL, once those are allowed."""
         try:
             self._check_text(text := file_url_path(url, windows=_WINDOWS))
-            path = _real(Path(text))
+            path = real_path(Path(text))
             what = _process_part(Path(text)) or self._private_part(path)
             if what := what or ("a saved login" if _is_state(path) else None):
                 return f"That file is {what}, which no page may read."
@@ -183,15 +183,10 @@ def _project() -> Path | None:
 
 def _resolved(base: Path, given: str) -> Path:
     try:
-        return _real(base / Path(given).expanduser())
+        return real_path(base / Path(given).expanduser())
     except (OSError, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or str(error)[:100]
         raise UsageError(f"{quote(given)} is not a usable path: {cause}. Choose another.") from None
-
-
-def _real(path: Path) -> Path:
-    """Path.resolve passes over a loop of links or a closed folder, and leaves the links behind it unresolved."""
-    return Path(os.path.realpath(path, strict=os.path.ALLOW_MISSING))
 
 
 def _is_state(path: Path) -> bool:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NoReturn
 
 import msgspec
 
@@ -88,7 +88,7 @@ def read(path: Path) -> tuple[State, list[str]]:
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"it has over {MAX_BYTES // 10**6} MB")
     try:
-        state = msgspec.convert(given := json.loads(path.read_bytes()), State)
+        state = msgspec.convert(given := json.loads(path.read_bytes(), parse_constant=_reject), State)
         return state, list(dict.fromkeys(_unknown_keys(given, msgspec.to_builtins(state), "")))
     except UnicodeError:
         raise ValueError("it is not UTF-8") from None
@@ -108,6 +108,10 @@ def is_state(path: Path) -> bool:
     except ValueError:
         return bool(_START.match(start))
     return True
+
+
+def _reject(constant: str) -> NoReturn:
+    raise ValueError(f"{constant} is not JSON")
 
 
 def _unknown_keys(given: object, kept: Any, place: str) -> Iterator[str]:

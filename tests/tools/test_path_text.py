@@ -29,7 +29,7 @@ def test_every_way_in_judges_the_text_first(tmp_path, monkeypatch):
     monkeypatch.setenv("TABWIRE_HOME", str(tmp_path))
     files = file_access.FileAccess(Settings())
     monkeypatch.setattr(file_access, "_WINDOWS", True)
-    monkeypatch.setattr(file_access, "_real", lambda path: pytest.fail(f"{path} was looked at"))
+    monkeypatch.setattr(file_access, "real_path", lambda path: pytest.fail(f"{path} was looked at"))
     for way in (files.uploadable, files.destination, files.folder, files.profile_folder):
         with pytest.raises(Refused, match="share"):
             way(r"\\host\share\x")

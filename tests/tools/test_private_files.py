@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -64,8 +65,9 @@ async def test_a_path_that_cannot_be_resolved_is_refused(opened):
         ((" \r\n" * 50_000 + json.dumps(STATE)).encode("utf-8-sig"), True),
         (json.dumps(STATE).replace("cookies", r"\u0063ookies").encode("utf-16"), True),
         (b" " * 1000 + json.dumps(STATE).encode()[:-5], False),
+        (json.dumps({"cookies": [STATE["cookies"][0] | {"expires": float("nan")}]}).encode(), False),
     ],
-    ids=["other first key", "white space", "UTF-16", "damaged"],
+    ids=["other first key", "white space", "UTF-16", "damaged", "NaN"],
 )
 async def test_state_is_private_however_it_is_written(opened, site, data, loads):
     (path := opened.home / "output/any.txt").write_bytes(data)
@@ -91,6 +93,11 @@ async def test_a_profile_is_left_alone_when_its_disk_takes_no_more(tmp_path):
     async with connect(tmp_path, command=limited) as agent:
         assert "Make room for 50 MB" in await agent.fails("navigate", url="about:blank")
     assert list(profile.iterdir()) == []
+    env = Shell(tmp_path, HOME=str(tmp_path), XDG_CONFIG_HOME=str(tmp_path)).env
+    report = subprocess.run(
+        [*limited, "doctor", "--json", "--browser-path", tmp_path / "none"], env=env, capture_output=True
+    )
+    assert {each["name"]: each["status"] for each in json.loads(report.stdout)}["space"] == "fail"
 
 
 def test_a_nearly_full_disk_is_refused(tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn, TransferSpeedColumn
 
 from ...cdp.errors import LaunchError
+from ...cdp.files import real_path
 from ..folders import state_dir
 from ..settings import config_file, read_config
 
@@ -96,7 +97,7 @@ def _unpack(archive: Path, folder: Path) -> None:
         for member in packed.infolist():
             mode, path = member.external_attr >> 16, folder / member.filename
             link = os.fsdecode(packed.read(member)) if stat.S_ISLNK(mode) else ""
-            if not all(each.resolve().is_relative_to(folder) for each in (path, path.parent / link)):
+            if not all(real_path(each).is_relative_to(folder) for each in (path, path.parent / link)):
                 raise zipfile.BadZipFile(f"{member.filename!r} leads out of its folder")
             if link:
                 path.parent.mkdir(parents=True, exist_ok=True)
