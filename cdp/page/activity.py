@@ -88,7 +88,7 @@ class Activity:
         self._causes.append((due, self.action))
 
     def cause(self, *, ago: float = 0, within: float = math.inf) -> int:
-        """The action whose input, answer or timer the page had had last, `ago` seconds ago. 0 if none `within` seconds."""
+        """The action whose input, answer or timer came last, as of `ago` seconds. 0 if none came `within` seconds."""
         now = time.monotonic() - ago + _EVENT_SECONDS * bool(ago)
         return max((each for each in self._causes if 0 <= now - each[0] <= within), default=(0, 0))[1]
 

@@ -16,8 +16,9 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn, TransferSpeedColumn
 
 from ...cdp.errors import LaunchError
+from ...cdp.files import real_path
 from ..folders import state_dir
-from ..settings import config_file, read_toml
+from ..settings import config_file, read_config
 
 INDEX = "https://googlechromelabs.github.io/chrome-for-testing/last-known-good-versions-with-downloads.json"
 _BUILDS = {
@@ -96,7 +97,7 @@ def _unpack(archive: Path, folder: Path) -> None:
         for member in packed.infolist():
             mode, path = member.external_attr >> 16, folder / member.filename
             link = os.fsdecode(packed.read(member)) if stat.S_ISLNK(mode) else ""
-            if not all(each.resolve().is_relative_to(folder) for each in (path, path.parent / link)):
+            if not all(real_path(each).is_relative_to(folder) for each in (path, path.parent / link)):
                 raise zipfile.BadZipFile(f"{member.filename!r} leads out of its folder")
             if link:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -108,7 +109,7 @@ def _unpack(archive: Path, folder: Path) -> None:
 def _configure(program: Path) -> None:
     """A browser that the user chose stays; one that this command chose earlier is replaced."""
     path = config_file()
-    stored = read_toml(path) if path.exists() else {}
+    stored = read_config()
     key = "browser-path" if "browser-path" in stored else "browser_path"
     chosen = stored.get(key) or stored.get("browser")
     if chosen and not Path(str(chosen)).is_relative_to(state_dir() / "browsers"):
