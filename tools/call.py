@@ -2,11 +2,14 @@
 
 import asyncio
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..cdp.input.action import Action
 from ..cdp.input.resolver import Resolver
 from ..cdp.input.waiting import Condition
+from ..cdp.masks.masks import Masks
+from ..cdp.page.document import Document
+from ..cdp.page.secret_fields import while_open
 from ..cdp.page.tab import Tab
 from ..cdp.snapshot.view import View
 from ..cdp.timing import Deadline
@@ -21,10 +24,15 @@ class Call:
     deadline: Deadline
     patient: bool = False  # The caller chose the deadline, so a quiet page is no reason to give up.
     reports: bool = True  # False inside browser_run_steps, which reports changes once, at its end.
+    into_password: list[bool] = field(default_factory=list)  # For each text or key that it has entered.
 
     @property
     def caller(self) -> Caller:
         return self.turn.caller
+
+    @property
+    def masks(self) -> Masks:
+        return self.engine.policy.masks
 
     @property
     def engine(self) -> Engine:
@@ -52,8 +60,15 @@ class PageCall(Call):
     def action(self, wait_for: str | None = None) -> Action:
         condition = Condition.parse(wait_for) if wait_for is not None else None
         action = Action(self.view, self.deadline, patient=self.patient, report=self.reports, wait_for=condition)
-        action.fill_in = self.engine.policy.secrets.fill_in
+        action.fill_in, action.into_password = self._fill_in, self.into_password
         return action
+
+    def _fill_in(self, document: Document, is_password: bool, text: str) -> str:
+        policy = self.engine.policy
+        filled = policy.secrets.fill_in(text, document.frame.url, is_password=is_password)
+        if is_password:
+            policy.masks.add_password(filled, is_on_page=while_open(self.tab))
+        return filled
 
     async def save_download(self, save_as: str) -> str:
         """Copy the download that the latest action has started."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ..cdp.errors import UsageError
 from ..cdp.snapshot.tokens import estimate, fit
 from ..cdp.text import quote
+from .reply import Masked
 
 MAX_TOKENS = 25_000
 MAX_CHARACTERS = 100_000
@@ -19,6 +20,7 @@ class _Rest:
     lines: AsyncIterator[str]
     tool: str
     budget: int
+    hide: Callable[[str], str]  # A secret that a page's end had cut in two would no longer be recognized.
     held: str | None = None  # The line, or the end of one, that did not fit.
     page: str | None = None  # Kept, so that asking twice gives the same.
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -31,13 +33,20 @@ async def _stream(lines: Iterable[str]) -> AsyncIterator[str]:
 
 class Cursors:
     def __init__(self, hide: Callable[[str], str]) -> None:
-        self._hide = hide  # A secret that a page's end had cut in two would no longer be recognized.
+        self._hide = hide
         self._count = 0
         self._open: dict[str, _Rest] = {}
 
-    async def first(self, lines: Iterable[str] | AsyncIterator[str], budget: int, tool: str) -> str:
-        """The first page. Its last line names the tool and the cursor for the next."""
-        return await self._page(_Rest(lines if isinstance(lines, AsyncIterator) else _stream(lines), tool, budget))
+    async def first(
+        self,
+        lines: Iterable[str] | AsyncIterator[str],
+        budget: int,
+        tool: str,
+        hide: Callable[[str], str] | None = None,
+    ) -> str:
+        """The first page. Its last line names the tool and the cursor for the next. `hide` replaces the usual mask."""
+        stream = lines if isinstance(lines, AsyncIterator) else _stream(lines)
+        return await self._page(_Rest(stream, tool, budget, hide or self._hide))
 
     async def resume(self, cursor: str, budget: int | None) -> str:
         if not (rest := self._open.get(cursor)):
@@ -49,7 +58,7 @@ class Cursors:
 
     async def _next(self, rest: _Rest) -> str | None:
         line = await anext(rest.lines, None)
-        return line and self._hide(line)
+        return line and rest.hide(line)
 
     async def _page(self, rest: _Rest) -> str:
         page: list[str] = []
@@ -70,8 +79,8 @@ class Cursors:
                 break
         if line is not None:
             self._count += 1
-            self._open[cursor := f"c{self._count}"] = _Rest(rest.lines, rest.tool, rest.budget, line)
+            self._open[cursor := f"c{self._count}"] = _Rest(rest.lines, rest.tool, rest.budget, rest.hide, line)
             if len(self._open) > _KEPT:
                 del self._open[next(iter(self._open))]
             page.append(f'… There is more: call {rest.tool} with cursor="{cursor}".')
-        return "\n".join(page)
+        return Masked("\n".join(page))

@@ -20,7 +20,7 @@ from .cursors import MAX_CHARACTERS, MAX_TOKENS
 from .engine import Caller
 from .recording import is_step
 from .registry import ACTION_SECONDS, LOAD_SECONDS, WAIT_SECONDS, Tool, find_tool
-from .reply import Reply
+from .reply import Masked, Reply
 from .session import OpenTab
 from .turns import Turn
 
@@ -33,28 +33,26 @@ log = logging.getLogger(__name__)
 async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
     """Run a tool. A failure comes back as a reply too."""
     start = time.monotonic()
-    masks, hide = caller.engine.policy.masks, caller.engine.policy.masks.text
+    masks = caller.engine.policy.masks
     with Turn(caller) as turn:
         try:
             tool = find_tool(name, caller.tool_set)
-            if tool.name == "browser_evaluate" or (arguments.get("reveal") is True and caller.may_reveal):
-                hide = masks.secrets  # A script reads what the page can, and network records mask themselves.
             await _line_up(turn, tool, tool.validate(arguments))
             before = caller.current
             reply = await run(turn, tool, arguments)
             if tool.needs_tab and not tool.only_looks and before and _is_popup_or_opener(caller.current, before):
-                reply.text = "\n".join(filter(None, [reply.text, *take_notices(turn), await _show_current(turn)]))
+                news = [*take_notices(turn), await _show_current(turn)]
+                reply.text = "\n".join(filter(None, [reply.text, *map(masks.text, news)]))
         except TabwireError as error:
-            reply = Reply(str(error), is_error=True)
+            reply = Reply(masks.text(str(error)), is_error=True)
         except Exception as error:
             log.exception("%s failed", name)
-            reply = Reply(
-                f"tabwire failed unexpectedly ({clip(repr(error), 300)}). Try again, and report it.", is_error=True
-            )
-        notices = [masks.text(notice) for notice in take_notices(turn) if notice not in reply.text]
-    reply.text = "\n".join(filter(None, [await _capped(caller, hide(printable(reply.text))), *notices]))
+            cause = clip(masks.text(repr(error)), 300)
+            reply = Reply(f"tabwire failed unexpectedly ({cause}). Try again, and report it.", is_error=True)
+        notices = [notice for notice in map(masks.text, take_notices(turn)) if notice not in reply.text]
+    reply.text = "\n".join(filter(None, [await _capped(caller, printable(reply.text)), *notices]))
     for listener in caller.engine.on_call:
-        listener(caller, name, masks.arguments(arguments), reply, time.monotonic() - start)
+        listener(caller, name, masks.data(arguments), reply, time.monotonic() - start)
     return reply
 
 
@@ -87,24 +85,28 @@ async def run(turn: Turn, tool: Tool, given: Json, *, reports: bool = True) -> R
         await turn.enter(open_tab)
         turn.leave_queue()
     if not recording or _inside_step.get() or not is_step(tool.name, tool.only_looks, arguments):
-        return await _run(turn, tool, arguments, open_tab, reports)
+        return await _run(turn, tool, arguments, open_tab, reports, [])
     durable = given
     if open_tab:
         with suppress(TimeoutError):  # The tool will say what is wrong with the page.
             async with asyncio.timeout(ACTION_SECONDS):
                 durable = await recording.prepare(open_tab.view, given)
-    token = _inside_step.set(True)
+    token, into_password = _inside_step.set(True), list[bool]()
     try:
-        reply = await _run(turn, tool, arguments, open_tab, reports)
+        reply = await _run(turn, tool, arguments, open_tab, reports, into_password)
     finally:
         _inside_step.reset(token)
-    recording.add(tool.name, durable, open_tab.id if open_tab and current and open_tab is not current else None)
+    recording.add(
+        tool.name, durable, into_password, open_tab.id if open_tab and current and open_tab is not current else None
+    )
     if caller.current:
         recording.saw_tab(caller.current.id)
     return reply
 
 
-async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None, reports: bool) -> Reply:
+async def _run(
+    turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None, reports: bool, into_password: list[bool]
+) -> Reply:
     timeout_ms = arguments.get("timeout_ms")
     waits = (WAIT_SECONDS * bool(arguments.get("wait_for")), LOAD_SECONDS * bool(arguments.get("save_as")))
     seconds = timeout_ms / 1000 if timeout_ms else max(tool.seconds, *waits)
@@ -112,10 +114,13 @@ async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None
     if not open_tab:
         result = await tool.handler(Call(turn, Deadline(seconds), bool(timeout_ms), reports), **arguments)
     else:
-        call = PageCall(turn, Deadline(seconds), bool(timeout_ms), reports, open_tab=open_tab)
+        call = PageCall(turn, Deadline(seconds), bool(timeout_ms), reports, into_password, open_tab=open_tab)
         result = await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
         await open_tab.session.downloads.settle(open_tab.tab, call.deadline.left * call.patient)
-    return Reply(result) if isinstance(result, str) else result
+    reply = Reply(result) if isinstance(result, str) else result
+    if not isinstance(reply.text, Masked):
+        reply.text = turn.caller.engine.policy.masks.text(reply.text)
+    return reply
 
 
 def _tab_given(caller: Caller, arguments: Json) -> OpenTab | None:
@@ -211,4 +216,4 @@ async def _capped(caller: Caller, text: str) -> str:
     room = MAX_TOKENS - 1000  # Notices follow.
     if len(text.encode(errors="replace")) <= room or (len(text) <= MAX_CHARACTERS - 4000 and estimate(text) <= room):
         return text
-    return await caller.engine.cursors.first(text.split("\n"), room, "browser_read")
+    return await caller.engine.cursors.first(text.split("\n"), room, "browser_read", str)

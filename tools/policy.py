@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 
 from ..cdp.errors import Refused, UsageError
+from ..cdp.masks.masks import Masks
 from ..cdp.network.addresses import AddressRules
-from ..cdp.network.masks import Masks
+from ..cdp.network.login import Login, split_login
 from ..cdp.network.proxy import Proxy
 from ..cdp.text import quote
 from .file_access import FileAccess
-from .secrets import Secrets
+from .secrets import Secrets, placeholders
 from .settings import Settings
 from .wire_log import WireLog
 
@@ -35,6 +36,18 @@ class Policy:
         if reason := self.addresses.refusal(url := self._with_scheme(given)):
             raise Refused(f"{quote(url, 100)} is off limits. {reason}")
         return url
+
+    def address(self, given: str) -> tuple[str, Login | None]:
+        """Like `url`, with any `user:password@` taken out and its secrets filled in."""
+        bare, login = split_login(given)
+        if login:
+            self.masks.add_password(login.password * (not placeholders(login.password)))
+        url = self.url(bare)
+        if login:
+            password = self.secrets.fill_in(login.password, url, is_password=True)
+            login = Login(self.secrets.fill_in(login.user, url), password)
+            self.masks.add_password(login.basic.removeprefix("Basic "))  # A server may echo its header.
+        return url, login
 
     def check_proxy(self, proxy: Proxy) -> None:
         """One that a tool names. It receives requests like any server."""

@@ -1,25 +1,24 @@
 """Recordings: what a caller did, as steps for browser_run_steps in a versioned JSON file."""
 
-import itertools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..cdp.errors import TabwireError, UsageError
 from ..cdp.input.durable import without_ref
+from ..cdp.input.keys import typed_by
 from ..cdp.input.syntax import leading_ref
-from ..cdp.network.masks import MASK
 from ..cdp.protocol.codec import Json
 from ..cdp.snapshot.view import View
+from .placeholders import Placeholders
 from .policy import Policy
-from .secrets import placeholders
 
 FORMAT, VERSION = "tabwire-recording", 1
 MAX_STEPS = 10_000
 MAX_BYTES = 20_000_000
 _TARGET_ARGUMENTS = ("target", "to", "wait_for")
-_TYPING = ("browser_type", "browser_fill_form")
 _LOOKING = ("list", "get", "detail", "signed_in", "vitals")
 
 
@@ -30,16 +29,28 @@ def is_step(tool: str, only_reads: bool, arguments: Json) -> bool:
     return not only_reads or tool == "browser_wait_for" or bool(arguments.get("save_as") or arguments.get("wait"))
 
 
+class _Step(NamedTuple):
+    tool: str
+    arguments: Json
+    into_password: Sequence[bool] = ()  # For each text that it typed.
+
+
+class Written(NamedTuple):
+    data: bytes
+    secrets: list[str]  # The names that a replay needs.
+    masked: int
+    warnings: list[str]
+
+
 class Recording:
+    """Steps are masked only at the end, when all the passwords are known."""
+
     def __init__(self, policy: Policy, first_tab: str | None) -> None:
-        self.steps: list[Json] = []
-        self.warnings: list[str] = []
+        self.steps: list[_Step] = []
         self.starts_at: str | None = None  # The page that was open at the start.
-        self.secrets: dict[str, None] = {}  # The names that a replay needs.
-        self._masks = policy.masks
-        self._names = set(policy.secrets.names)
-        self._passwords: dict[str, str] = {}
+        self._policy = policy
         self._tabs = [first_tab] if first_tab else []
+        self._keyed: Json | None = None  # The latest step's arguments, while a password is typed key by key.
 
     async def prepare(self, view: View, given: Json) -> Json:
         """The arguments with their refs made durable. Call before acting, while the elements are there."""
@@ -48,61 +59,63 @@ class Recording:
             try:
                 holder[key] = await without_ref(view, holder[key])
             except TabwireError:
-                continue  # Mostly the step fails for the same reason. If not, `add` warns of the ref.
+                continue  # Mostly the step fails for the same reason. If not, `write` warns of the ref.
         return arguments
 
     def saw_tab(self, tab_id: str) -> None:
         if tab_id not in self._tabs:
             self._tabs.append(tab_id)
 
-    def add(self, tool: str, arguments: Json, tab_id: str | None = None) -> None:
+    def add(self, tool: str, arguments: Json, into_password: Sequence[bool] = (), tab_id: str | None = None) -> None:
         """`tab_id` is given if the step was not for the current tab."""
         if len(self.steps) == MAX_STEPS:
-            self.warnings = [f"Only the first {MAX_STEPS:,} steps were kept."]
             return
         if not self.steps and self.starts_at and not (tool == "browser_navigate" and arguments.get("url")):
             self.add("browser_navigate", {"url": self.starts_at})
         arguments = {key: each for key, each in arguments.items() if each is not None}
-        masked = self._masks.arguments(arguments)
-        typed = []
-        pairs = zip([arguments, *arguments.get("fields", ())], [masked, *masked.get("fields", ())], strict=True)
-        for plain, hidden in pairs:
-            for key in plain.keys() & {"text", "value"}:
-                if self._masks.data(text := str(plain[key])) == MASK:
-                    hidden[key] = "{{" + self._password_name(text) + "}}"
-                if tool in _TYPING:
-                    typed += self._secrets_in(str(hidden[key]))
-        self.secrets |= dict.fromkeys(typed)
-        if re.fullmatch(r"t\d+", tab := tab_id or masked.get("tab", "")):
+        if re.fullmatch(r"t\d+", tab := tab_id or arguments.get("tab", "")):
             # A replay numbers its tabs from 1, in the order that they open.
             self.saw_tab(tab)
-            masked["tab"] = f"t{self._tabs.index(tab) + 1}"
-        self.steps.append({"tool": tool.removeprefix("browser_"), "args": masked})
-        targets, written = [holder[key] for holder, key in _targets(masked)], json.dumps(masked)
-        flaws = {
-            "still has a ref, which will not replay. Edit it.": any(map(leading_ref, targets)),
-            f"had a credential, which is {MASK} in the file. Edit it.": MASK in written,
-            "has a secret's {{NAME}} outside typed text, where it is not filled in. Edit it.": (
-                len(self._secrets_in(written)) > len(typed)
-            ),
-            "finds its element by position.": any("nth=" in target for target in targets),
-        }
-        self.warnings += [f"Step {len(self.steps)} {flaw}" for flaw, holds in flaws.items() if holds]
+            arguments["tab"] = f"t{self._tabs.index(tab) + 1}"
+        if not (tool == "browser_press_key" and any(into_password) and self._add_key(arguments)):
+            self._keyed = None
+            self.steps.append(_Step(tool, arguments, into_password))
 
-    def dump(self) -> bytes:
+    def write(self) -> Written:
         """One step a line, for reading and for diffs."""
-        steps = ",\n".join(f"    {json.dumps(step, ensure_ascii=False)}" for step in self.steps)
-        return f'{{\n  "format": "{FORMAT}",\n  "version": {VERSION},\n  "steps": [\n{steps}\n  ]\n}}\n'.encode()
+        placeholders, lines, warnings = Placeholders(self._policy), [], []
+        for number, step in enumerate(self.steps, 1):
+            arguments, flaws = placeholders.mask(*step)
+            targets = [holder[key] for holder, key in _targets(arguments)]
+            if any(map(leading_ref, targets)):
+                flaws.append("still has a ref, which will not replay. Edit it.")
+            if any("nth=" in target for target in targets):
+                flaws.append("finds its element by position.")
+            warnings += [f"Step {number} {flaw}" for flaw in flaws]
+            lines.append(
+                json.dumps({"tool": step.tool.removeprefix("browser_"), "args": arguments}, ensure_ascii=False)
+            )
+        if len(self.steps) == MAX_STEPS:
+            warnings.append(f"Only the first {MAX_STEPS:,} steps were kept.")
+        head = {"format": FORMAT, "version": VERSION} | ({"masked": placeholders.count} if placeholders.count else {})
+        steps = ",\n".join(f"    {line}" for line in lines)
+        text = f'{json.dumps(head, indent=2).removesuffix("\n}")},\n  "steps": [\n{steps}\n  ]\n}}\n'
+        return Written(text.encode(), list(placeholders.needed), placeholders.count, warnings)
 
-    def _password_name(self, password: str) -> str:
-        if password not in self._passwords:
-            names = (f"PASSWORD_{number}" if number > 1 else "PASSWORD" for number in itertools.count(1))
-            self._passwords[password] = next(name for name in names if name not in self._names)
-            self._names.add(self._passwords[password])
-        return self._passwords[password]
-
-    def _secrets_in(self, text: str) -> list[str]:
-        return [name for name in placeholders(text) if name in self._names]
+    def _add_key(self, arguments: Json) -> bool:
+        """Keys that go into a password field make one step that types it. False for a key that types nothing."""
+        key, where = str(arguments["key"]), {name: each for name, each in arguments.items() if name != "key"}
+        keyed = self._keyed if self._keyed and where.items() <= self._keyed.items() else None
+        if keyed and keyed["text"] and key.lower() == "backspace":
+            keyed["text"] = keyed["text"][:-1]
+        elif not (character := typed_by(key)):
+            return False
+        elif keyed:
+            keyed["text"] += character
+        else:
+            self._keyed = where | {"text": character, "append": True, "slowly": True}
+            self.steps.append(_Step("browser_type", self._keyed, [True]))
+        return True
 
 
 def _targets(arguments: Json) -> Iterator[tuple[Json, str]]:

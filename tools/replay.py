@@ -35,7 +35,7 @@ async def replay(settings: Settings, path: Path) -> int:
         return printable(engine.policy.masks.text(text))
 
     def report(text: str, turn: Turn) -> str:
-        return shown("\n".join([text, *(notice for notice in take_notices(turn) if notice not in text)]))
+        return "\n".join([shown(text), *(notice for notice in map(shown, take_notices(turn)) if notice not in text)])
 
     try:
         for number, (tool, arguments) in enumerate(steps, 1):

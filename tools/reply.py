@@ -4,6 +4,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
+class Masked(str):
+    """Text whose values were masked before they were written into it. Any other text is masked as a whole."""
+
+
 class Image(NamedTuple):
     base64: str
     mime_type: str

@@ -1,4 +1,4 @@
-"""`{{NAME}}` in typed text: values that the model uses and never sees."""
+"""`{{NAME}}` in typed text, logins and stored values: values that the model uses and never sees."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..cdp.errors import Refused, UsageError
+from ..cdp.masks.masks import Masks
 from ..cdp.network.addresses import HostPattern, host_and_port
-from ..cdp.network.masks import Masks
-from ..cdp.page.document import Document
 from .settings import read_toml
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([\w-]+)\s*\}\}")
@@ -16,7 +15,6 @@ _PLACEHOLDER = re.compile(r"\{\{\s*([\w-]+)\s*\}\}")
 
 class Secrets:
     def __init__(self, path: Path | None, masks: Masks) -> None:
-        self._masks = masks
         self._values: dict[str, dict[str, str]] = {}  # By name, then by host.
         for host, name, value in _entries(path, read_toml(path), ()) if path else ():
             self._values.setdefault(name, {})[host] = value
@@ -26,29 +24,26 @@ class Secrets:
     def names(self) -> list[str]:
         return list(self._values)
 
-    def fill_in(self, document: Document, is_password: bool, text: str) -> str:
-        """What to type into a field. Text for a password field is masked from here on."""
+    def fill_in(self, text: str, url: str, *, is_password: bool = False) -> str:
+        """The text with the secrets that it names, to be given to the host of `url`."""
 
         def value(match: re.Match[str]) -> str:
             if match[1] in self._values:
-                return self._for_frame(match[1], document.frame.url)
+                return self._for_host(match[1], url)
             if is_password and match[0] == text:  # Elsewhere it may be somebody's template.
                 known = f"The names are {', '.join(self._values)}." if self._values else "Start with --secrets FILE."
                 raise UsageError(f"There is no secret {match[1]}. {known}")
             return match[0]
 
-        filled = _PLACEHOLDER.sub(value, text)
-        if is_password:
-            self._masks.add_password(filled)
-        return filled
+        return _PLACEHOLDER.sub(value, text)
 
-    def _for_frame(self, name: str, url: str) -> str:
+    def _for_host(self, name: str, url: str) -> str:
         place, hosts = host_and_port(url), self._values[name]
         patterns = {HostPattern.parse(host, subdomains=False): value for host, value in hosts.items()}
         if fitting := [each for each in patterns if place and each.matches(*place)]:
             return patterns[max(fitting, key=lambda each: (each.itself, len(each.host), bool(each.port)))]
         raise Refused(
-            f"Not typed: the secret {name} is for {', '.join(hosts)}, and this field is in a frame of "
+            f"Not entered: the secret {name} is for {', '.join(hosts)}, and would go to "
             f"{place[0] if place else 'no host'}. If that is right, add that host to the secrets file."
         )
 

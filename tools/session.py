@@ -13,7 +13,9 @@ from ..cdp.browser.context import Context, Target
 from ..cdp.browser.downloads import Downloads
 from ..cdp.browser.emulation import Emulation
 from ..cdp.errors import ActionError, Refused, TabwireError, UsageError
+from ..cdp.network.addresses import origin_of
 from ..cdp.network.proxy import Proxy
+from ..cdp.page.secret_fields import watch_secret_fields
 from ..cdp.page.tab import Tab
 from ..cdp.snapshot.refs import Refs
 from ..cdp.snapshot.view import View
@@ -79,6 +81,7 @@ class BrowserSession:
         self.context: Context | None = None
         self.downloads = Downloads(download_dir)
         self.traffic = Traffic(shared.policy.addresses, self.proxy, shared.request_numbers, attached=self.attached)
+        self.traffic.capture.on_sent.append(shared.policy.masks.note_request)
         self.emulation = Emulation(scale=settings.scale or 0)
         self._shared = shared
         self._opened_by_us: set[str] = set()
@@ -155,6 +158,14 @@ class BrowserSession:
         woken = await (await self.connected()).wake(tab.id)
         await woken.responds(_SET_UP_SECONDS)
 
+    async def address(self, given: str) -> str:
+        """A URL that may be opened. A login in it answers that origin's challenges from now on."""
+        url, login = self._shared.policy.address(given)
+        if login and (origin := origin_of(url[:5].lower() + url[5:])):
+            self.traffic.interceptor.logins[origin] = login
+            await (await self.ready()).apply(self.traffic.interceptor)
+        return url
+
     def renew_emulation(self, tab: Tab) -> None:
         for command in self.emulation.renewals():
             for session in tab.sessions.values():
@@ -225,6 +236,7 @@ class BrowserSession:
             target.session.post(*command)
         if target.tab and target.kind != "worker":
             self.downloads.listen(target.session, target.tab)
+            watch_secret_fields(target.tab, target.session, self._shared.policy.masks)
 
     def _may_raise(self, tab: OpenTab) -> bool:
         return tab.may_raise or not self.borrowed

@@ -41,7 +41,8 @@ class Action:
         self.told: set[Element] = set()  # Fields whose new state `lines` give already.
         self.failed = False  # Some of it did not work; `lines` say what.
         self.submits = False  # It has failed if the browser finds the form invalid.
-        self.fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text
+        self.fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text  # Secrets.
+        self.into_password: list[bool] = []  # For each text or key, in order.
         self.keys: Keys | None = None  # Left for `settle` to await, which must come next.
         self.selected: Element | None = None  # Focused with its text selected, and no input sent since.
         self._patient = patient

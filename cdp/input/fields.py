@@ -8,7 +8,7 @@ from ..errors import ActionError, NotYet
 from ..page.document import Element, Record
 from ..protocol.codec import decode
 from ..snapshot.describe import Description
-from ..text import one_line, quote_value
+from ..text import clip, one_line, quote_value
 from .action import Action
 from .pointer import Located, Spot, explain, locate
 from .resolver import Found
@@ -110,6 +110,16 @@ def _may_focus_early(action: Action, element: Element) -> bool:
     return not document.frame.parent_id and element.id in action.view.reader.baselines.get(document, ())
 
 
+async def text_for(action: Action, field: Field, given: str) -> str:
+    """The text with its secrets filled in. What the page's fields then make of it is secret too."""
+    action.into_password.append(field.state.secret)
+    text = action.fill_in(field.element.document, field.state.secret, given)
+    if text != given:
+        action.tab.has_secret_fields = True
+        await field.element.run("typingSecret", {"password": text, "shownAs": given})
+    return text
+
+
 async def read_back(action: Action, field: Field) -> State | None:
     """Of the field, or of the one that the page has rebuilt it as. None if it has left the page."""
 
@@ -138,4 +148,6 @@ def shown(state: State) -> str:
         value = "mixed" if state.mixed else "checked" if state.checked else "unchecked"
     else:
         value = quote_value(state.value) + f" ({state.length:,} characters)" * (len(state.value) > 200)
-    return value + (f" [invalid: {one_line(state.complaint)[:150]}]" if state.complaint and not state.secret else "")
+    return value + (
+        f" [invalid: {clip(one_line(state.complaint), 150)}]" if state.complaint and not state.secret else ""
+    )

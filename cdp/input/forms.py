@@ -9,7 +9,7 @@ from ..text import quote
 from .action import Action
 from .choices import choice_outcome, choose
 from .entry import enter_text
-from .fields import Field, find_field, read_back, shown
+from .fields import Field, find_field, read_back, shown, text_for
 from .keyboard import send_keys
 from .keys import chord
 from .listbox import Listbox
@@ -66,7 +66,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
 
 
 async def _fill(action: Action, field: Field, value: str, is_last: bool) -> Check:
-    value = action.fill_in(field.element.document, field.state.secret, value)
+    value = await text_for(action, field, value)
     match field.state.kind:
         case "toggle" | "radio":
             await toggle(action, field, wanted := wanted_state(field, value))

@@ -5,7 +5,7 @@ from ..page.document import Document, Element, Record
 from ..page.geometry import Box, Point, boxes
 from ..snapshot.refs import Sort
 from ..snapshot.view import View
-from ..text import count, one_line, quote
+from ..text import clip, count, one_line, quote
 from .pointer import Aim, Offset, Spot, descend, explain, locate, viewport_spot
 from .resolver import Resolver
 from .search import Candidate, query
@@ -54,14 +54,14 @@ async def inspect_document(view: View, document: Document) -> list[str]:
     parent = view.tab.frames.parent(document.frame)
     is_remote = parent and parent.session_id != document.frame.session_id
     lines = [
-        f"URL: {one_line(document.frame.url[:500])}" + (" (out of process)" if is_remote else ""),
-        f"Title: {one_line(facts.title[:200])}",
+        f"URL: {clip(one_line(document.frame.url), 500)}" + (" (out of process)" if is_remote else ""),
+        f"Title: {clip(one_line(facts.title), 200)}",
         f"Ready state: {facts.ready}; {count(facts.elements, 'element')}, {count(facts.controls, 'control')}",
         f"Text: {quote(facts.sample)}",
     ]
     for frame in frames[:_LISTED]:
         inner = await view.tab.content(frame)
-        url = one_line(inner.frame.url[:200]) if inner else "(loading)"
+        url = clip(one_line(inner.frame.url), 200) if inner else "(loading)"
         lines += [f"Child frame: {name} {url}" for name in await view.names([frame], Sort.GROUP)]
     canvases = [Element(document, each) for each in facts.canvases[:_LISTED]]
     for name, box in zip(await view.names(canvases), await boxes(view.tab, canvases), strict=False):

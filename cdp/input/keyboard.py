@@ -8,7 +8,7 @@ from ..errors import ActionError
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from .action import Action
-from .keys import CHARACTERS, chord, key_named, stroke
+from .keys import CHARACTERS, chord, key_named, stroke, typed_by
 
 # The key of a text's last character types that character, is down while the whole text arrives, or only comes up.
 LastKey = Literal["pressed", "held", "released"]
@@ -46,7 +46,10 @@ async def press_key(action: Action, combination: str, target: str | None) -> Non
         found = await action.persist(lambda: action.find(target))
         if not await found.element.run("focus", False) and found.description.facts.tag not in ("body", "html"):
             raise ActionError(f"{action.name(found)} cannot take the focus. Click it, then press without a target.")
-    action.did(f"Pressed {combination}" + (f" in {action.name(found)}." if found else "."))
+    is_password = bool(found and found.description.facts.secret)
+    action.into_password.append(is_password)
+    key = "a key" if is_password and typed_by(combination) else combination
+    action.did(f"Pressed {key}" + (f" in {action.name(found)}." if found else "."))
     await send_keys(found.element.document.session if found else action.tab.session, events)
     await action.settle(debounce=len(combination) == 1 or combination.lower() in ("backspace", "delete"), last=True)
     now = await action.ask(action.resolver.focused())

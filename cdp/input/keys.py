@@ -89,6 +89,11 @@ def stroke(key: Key, mask: int = 0, commands: Iterable[str] = ()) -> list[Json]:
     return [base | down, base | {"type": "keyUp"}]
 
 
+def typed_by(combination: str) -> str:
+    """The character that a combination types, if it types one."""
+    return "".join(event.get("text", "") for event in chord(combination)).strip("\r")
+
+
 def chord(combination: str, platform: str = sys.platform) -> list[Json]:
     """The events of a combination such as `Control+A`."""
     head, plus, last = combination[:-1].rpartition("+")

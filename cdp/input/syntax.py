@@ -67,8 +67,7 @@ def _step(part: str) -> Step:
         raise UsageError(f"Nothing follows {prefix}= in the target. Give what to look for.")
     match prefix:
         case "text":
-            wanted = _wanted(value)
-            return Step(prefix, wanted=replace(wanted, loose=not wanted.exact))
+            return Step(prefix, wanted=replace(_wanted(value), loose=True))
         case "label":
             return Step(prefix, wanted=_wanted(value))
         case "css" | "xpath":

@@ -6,7 +6,7 @@ from ..errors import ActionError
 from ..page.document import Element
 from .action import Action
 from .entry import enter_text, fits_keys, needs_keys, write
-from .fields import Field, State, find_field, read_back, settle_and_read, shown
+from .fields import Field, State, find_field, read_back, settle_and_read, shown, text_for
 from .keyboard import send_keys
 from .keys import chord
 from .meaning import essence, same_meaning
@@ -16,7 +16,7 @@ from .words import has_words
 
 async def type_text(action: Action, target: str | None, text: str, *, append: bool, slowly: bool, submit: bool) -> None:
     field = await find_field(action, target, focus=not append and "\n" not in text)
-    text = action.fill_in(field.element.document, field.state.secret, text)
+    text = await text_for(action, field, text)
     action.unconfirmed = f"Typed into {field.name}."
     await enter_text(action, field, text, append=append, slowly=slowly)
     after = await settle_and_read(action, field, submit=submit)

@@ -26,6 +26,7 @@ class Capture:
     def __init__(self, numbers: Iterator[int] | None = None) -> None:
         self.keeps_bodies = False
         self.dropped = 0
+        self.on_sent: list[Callable[[str], object]] = []  # With a URL, a body or a message.
         self.on_response: list[Callable[[Exchange], object]] = []
         self.on_failure: list[Callable[[Exchange], object]] = []
         self._numbers = numbers or itertools.count(1)
@@ -117,6 +118,7 @@ class Capture:
 
         def keep(answer: Json) -> None:
             hop.post_data = self._kept(hop, _decoded(answer, "postData"))
+            self._sent(hop.post_data)
 
         which = {"requestId": hop.chain.id}
         return hop.session.post("Network.getRequestPostData", which, then=keep, timeout=_BODY_SECONDS)
@@ -166,9 +168,15 @@ class Capture:
         chain.hops.append(hop)
         if (parts := event["request"].get("postDataEntries")) and all("bytes" in part for part in parts):
             hop.post_data = self._kept(hop, b"".join(base64.b64decode(part["bytes"]) for part in parts))
+        self._sent(request.url, hop.post_data)
         if self.keeps_bodies:
             self._read_post_data(hop)
         self._grow(chain, len(request.url) + len(request.packed))
+
+    def _sent(self, *parts: str | bytes | None) -> None:
+        for callback in self.on_sent:
+            for part in filter(None, parts):
+                callback(part[:_MAX_MESSAGE] if isinstance(part, str) else part[:_MAX_MESSAGE].decode(errors="replace"))
 
     def _wire_headers(self, direction: str, event: Json) -> None:
         chain = self._chain(event)
@@ -212,6 +220,8 @@ class Capture:
         hop.message_count += 1
         if not self.keeps_bodies:
             return
+        if kind == "send":
+            self._sent(data)
         if len(data) > _MAX_MESSAGE:
             data = data[:_MAX_MESSAGE] + "…" * (not binary)
         messages = hop.messages = hop.messages or deque()

@@ -6,34 +6,32 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from urllib.parse import parse_qsl, quote
 
+from ..masks.masks import Masks, is_credential_header, masked_note
 from ..protocol.codec import Json
 from .exchange import Exchange, Message
-from .masks import MASK, Masks
 
+_IN_URLS = "%/:=&?~#+!$,;'@()*"
 _VERSIONS = {"h2": "HTTP/2", "h3": "HTTP/3"}
 
 
 def to_har(exchanges: Sequence[Exchange], masks: Masks, reveal: bool, comment: str = "") -> Json:
     creator = {"name": "tabwire", "version": version("tabwire")}
+    before = masks.count
     entries = [to_entry(each, masks, reveal) for each in exchanges]
+    comment = f"{comment} {masked_note(masks.count - before)}".strip()
     return {"log": {"version": "1.2", "creator": creator, "entries": entries, "comment": comment}}
 
 
 def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
     """Fields that begin with an underscore are extensions, under DevTools' names where it has them."""
     headers = [] if reveal else [*hop.request_headers, *hop.response_headers]
-    echoes = sorted({each for header in headers for each in _credentials(*header, masks)}, key=len, reverse=True)
+    echoes = list({each for header in headers for each in _credentials(*header)})
 
     def hide(text: str) -> str:
-        for credential in echoes:
-            text = text.replace(credential, MASK)
-        return masks.traffic(text, reveal)
+        return masks.traffic(text, reveal, echoes)
 
     def hide_in(data: bytes) -> bytes:
         return hide(data.decode(errors="surrogateescape")).encode(errors="surrogateescape")
-
-    def address(url: str) -> str:
-        return quote(hide(url), safe="%/:=&?~#+!$,;'@()*")
 
     def content(data: bytes) -> Json:
         masked = hide_in(data)
@@ -51,10 +49,10 @@ def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
     shared = {"httpVersion": _VERSIONS.get(protocol, protocol.upper()), "headersSize": -1}
     request = shared | {
         "method": hop.method,
-        "url": address(hop.url),
+        "url": quote(url := hide(hop.url), safe=_IN_URLS),
         "headers": _named(sent),
         "cookies": _cookies([pair for value in _values(sent, "cookie") for pair in value.split(";")]),
-        "queryString": _named(parse_qsl(hide(hop.url).partition("?")[2], keep_blank_values=True)),
+        "queryString": _named(parse_qsl(url.partition("?")[2], keep_blank_values=True)),
         "bodySize": len(hop.post_data) if hop.post_data is not None else -1 if hop.request.has_post_data else 0,
     }
     if hop.request.has_post_data:
@@ -68,7 +66,7 @@ def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
         "headers": _named(received),
         "cookies": _cookies([value.partition(";")[0] for value in _values(received, "set-cookie")]),
         "content": {"mimeType": hop.response.mime_type, **body},
-        "redirectURL": address(hop.redirect.url) if hop.redirect else "",
+        "redirectURL": quote(hide(hop.redirect.url), safe=_IN_URLS) if hop.redirect else "",
         "bodySize": -1,
         "_transferSize": hop.transferred,
         "_error": hide(hop.error) or None,
@@ -93,13 +91,13 @@ def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
     return entry
 
 
-def _credentials(name: str, value: str, masks: Masks) -> list[str]:
+def _credentials(name: str, value: str) -> list[str]:
     """The values that masking hides in a header. A server may echo them in its body."""
     if name.lower() in ("cookie", "set-cookie"):
         pairs = value.split(";")[: 1 if name.lower() == "set-cookie" else None]
         found = [pair.partition("=")[2].strip() for pair in pairs]
     else:
-        found = [value.rpartition(" ")[2]] if masks.header(name, "") == MASK else []
+        found = [value.rpartition(" ")[2]] if is_credential_header(name) else []
     return [each for each in found if len(each) >= 12]
 
 

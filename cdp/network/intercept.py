@@ -1,4 +1,4 @@
-"""Pausing requests with Fetch: to refuse them, to mock them, and to log in to a proxy."""
+"""Pausing requests with Fetch: to refuse them, to mock them, and to log in to a proxy or a server."""
 
 import asyncio
 import base64
@@ -10,7 +10,8 @@ from functools import cached_property, partial
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from ..text import Pattern
-from .addresses import AddressRules
+from .addresses import AddressRules, origin_of
+from .login import Login
 from .proxy import Proxy
 
 
@@ -49,8 +50,9 @@ class Interceptor:
     def __init__(self, rules: AddressRules, proxy: Proxy | None) -> None:
         self.routes: list[Route] = []  # The latest match wins.
         self.guards = False  # Whether the address rules need Fetch everywhere.
+        self.logins: dict[str, Login] = {}  # By origin.
         self._rules = rules
-        self._login = {"username": proxy.user, "password": proxy.password} if proxy and proxy.user else None
+        self._login = Login(proxy.user, proxy.password) if proxy and proxy.user else None
         self._tried: deque[str] = deque(maxlen=500)
 
     def listen(self, session: CDPSession) -> None:
@@ -64,9 +66,11 @@ class Interceptor:
         if kind == "worker":  # Its requests pause in its page's session.
             return [cache]
         globs = ["*"] if self._login else [re.sub(r"([?\\])", r"\\\1", route.glob) for route in self.routes]
+        globs += [f"{origin}/*" for origin in self.logins]
         if self.guards or kind == "shared_worker":  # Network conditions do not reach a shared worker.
             globs += self._rules.suspects()
-        params = {"patterns": [{"urlPattern": glob} for glob in globs], "handleAuthRequests": bool(self._login)}
+        answers = bool(self._login or self.logins)
+        params = {"patterns": [{"urlPattern": glob} for glob in globs], "handleAuthRequests": answers}
         return [cache, ("Fetch.enable", params) if globs else ("Fetch.disable", {})]
 
     def _paused(self, session: CDPSession, event: Json) -> None:
@@ -81,13 +85,15 @@ class Interceptor:
             session.post("Fetch.continueRequest", which)
 
     def _challenged(self, session: CDPSession, event: Json) -> None:
-        """The login goes to the proxy only, and once: Chrome would ask again forever if it is wrong."""
-        answer = {"response": "CancelAuth"}
-        if event["authChallenge"].get("source") != "Proxy":
-            answer = {"response": "Default"}
-        elif self._login and event["requestId"] not in self._tried:
-            self._tried.append(event["requestId"])
-            answer = {"response": "ProvideCredentials", **self._login}
+        """A login goes only to whom it is for, and once: Chrome would ask again forever if it is wrong."""
+        challenge = event["authChallenge"]
+        is_proxy = challenge.get("source") == "Proxy"
+        login = self._login if is_proxy else self.logins.get(origin_of(challenge["origin"]) or "")
+        attempt = f"{event['requestId']} {challenge['origin']}"
+        answer = {"response": "CancelAuth" if is_proxy or login else "Default"}
+        if login and attempt not in self._tried:
+            self._tried.append(attempt)
+            answer = {"response": "ProvideCredentials", "username": login.user, "password": login.password}
         session.post("Fetch.continueWithAuth", {"requestId": event["requestId"], "authChallengeResponse": answer})
 
 

@@ -1,7 +1,7 @@
 """Console messages and uncaught errors of a tab's frames and workers."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ..protocol.codec import Json
@@ -9,6 +9,7 @@ from ..protocol.connection import CDPSession
 from ..text import clip, one_line
 
 KEPT = 1000
+_MAX_VALUE = 20_000
 LEVELS = ("debug", "info", "warning", "error")
 _LEVEL_OF = {"debug": "debug", "verbose": "debug", "warning": "warning", "error": "error", "assert": "error"}
 
@@ -27,6 +28,7 @@ class ConsoleMessage:
 class Console:
     def __init__(self) -> None:
         self.messages: deque[ConsoleMessage] = deque(maxlen=KEPT)
+        self.hide: Callable[[str], str] = str  # For each value, before a format takes it apart.
         self.total = 0
         self.dropped = 0
         self._new_errors = 0
@@ -50,7 +52,7 @@ class Console:
 
     def _called(self, session: CDPSession, event: Json) -> None:
         frames = event.get("stackTrace", {}).get("callFrames") or [{}]
-        self._add(event["type"], _format(event["args"]), frames[0])
+        self._add(event["type"], _format(event["args"], self.hide), frames[0])
         if any("objectId" in arg for arg in event["args"]):
             # Chrome would keep every logged object alive for us.
             session.post("Runtime.releaseObjectGroup", {"objectGroup": "console"})
@@ -82,9 +84,9 @@ def describe_exception(details: Json) -> str:
     return str(thrown).split("\n    at ")[0]
 
 
-def _format(args: list[Json]) -> str:
+def _format(args: list[Json], hide: Callable[[str], str]) -> str:
     """Join the arguments as the console does, filling %s and its relatives."""
-    words = [_show(arg) for arg in args]
+    words = [hide(_show(arg)[:_MAX_VALUE]) for arg in args]
     if len(args) > 1 and args[0]["type"] == "string":
         first, *pieces = words.pop(0).split("%")
         for piece in pieces:

@@ -12,10 +12,12 @@ import msgspec
 from ..errors import Disconnected, DocumentGone, ProtocolError, ScriptError
 from ..protocol.codec import Json, decode
 from ..protocol.connection import CDPSession
+from ..text import clip
 from ..timing import unwatched
 from .console import describe_exception
 from .frames import Frame
 
+WORLD = "tabwire"
 _GONE = ("context", "No frame", "not find object", "navigated or closed", "Session with given id", "collected")
 _CALL = """async function (calls) {
   this.watch();
@@ -149,7 +151,7 @@ class Document:
             raise
 
     async def _install(self) -> str:
-        params = {"frameId": self.frame.id, "worldName": "tabwire"}
+        params = {"frameId": self.frame.id, "worldName": WORLD}
         world = await self.ask(self.session.send("Page.createIsolatedWorld", params))
         self.context_id = world["executionContextId"]
         script = {"expression": _script(), "contextId": self.context_id}
@@ -170,7 +172,7 @@ class Document:
 def result_of(answer: Json) -> Json:
     """The remote object that a script gave, or its exception."""
     if details := answer.get("exceptionDetails"):
-        raise ScriptError(f"The script threw {describe_exception(details)[:2000]}")
+        raise ScriptError(f"The script threw {clip(describe_exception(details), 2000)}")
     result: Json = answer["result"]
     return result
 

@@ -88,17 +88,26 @@ def to_top(path: Sequence[Hop], point: Point) -> Point:
 
 async def boxes(tab: Tab, elements: Sequence[Element]) -> list[Box | None]:
     """The upright box around each element, in the top viewport."""
+    paths = await _paths(tab, elements)
+    found = await asyncio.gather(*(element.run("box") for element in elements))
+    return [local and _upright(paths[each.document], Box(*local)) for each, local in zip(elements, found, strict=True)]
+
+
+async def ink_boxes(tab: Tab, elements: Sequence[Element]) -> list[Box]:
+    """Boxes that cover all that the elements draw, also where it overflows."""
+    paths = await _paths(tab, elements)
+    found = await asyncio.gather(*(element.call(list[Box], "inkBoxes") for element in elements))
+    return [_upright(paths[each.document], box) for each, own in zip(elements, found, strict=True) for box in own]
+
+
+async def _paths(tab: Tab, elements: Sequence[Element]) -> dict[Document, list[Hop]]:
     documents = list({element.document for element in elements})
-    paths = dict(zip(documents, await asyncio.gather(*(hops(tab, each) for each in documents)), strict=True))
+    return dict(zip(documents, await asyncio.gather(*(hops(tab, each) for each in documents)), strict=True))
 
-    async def box_of(element: Element) -> Box | None:
-        if not (local := await element.run("box")):
-            return None
-        corners = [to_top(paths[element.document], Box(*local).at(x, y)) for x in (0, 1) for y in (0, 1)]
-        xs, ys = zip(*corners, strict=True)
-        return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
-    return await asyncio.gather(*map(box_of, elements))
+def _upright(path: Sequence[Hop], local: Box) -> Box:
+    xs, ys = zip(*(to_top(path, local.at(x, y)) for x in (0, 1) for y in (0, 1)), strict=True)
+    return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
 
 async def _mapping(document: Document, owner: Element) -> Mapping:

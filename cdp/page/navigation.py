@@ -19,7 +19,7 @@ _REMEDIES = {
     "INTERNET_DISCONNECTED": "The machine is offline, or browser_emulate has set offline.",
     "PROXY": "Check the session's proxy.",
     "TUNNEL": "Check the session's proxy.",
-    "INVALID_AUTH": "The server wants a login: put user:password@ before the host.",
+    "INVALID_AUTH": "The server wants a login: put user:password@ before the host, or {{USER}}:{{PASSWORD}}@.",
     "CACHE_MISS": "It is the answer to a form, and was not stored. go=reload offers to send the form again.",
     "ERR_CERT": "The browser does not trust the server's certificate. Check the host's name.",
 }

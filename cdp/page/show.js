@@ -41,7 +41,7 @@ function (limit) {
     if (value instanceof Element) {
       const names = ["id", "class", "name"].filter((name) => value.hasAttribute(name));
       const attributes = names.map((name) => ` ${name}='${value.getAttribute(name)}'`).join("");
-      return text(`<${value.localName}${attributes}> ${value.textContent.trim().slice(0, 100)}`.trim());
+      return text(`<${value.localName}${attributes}> ${value.textContent.trim().replace(/^(.{100}).+/su, "$1…")}`.trim());
     }
     if (value instanceof Node) return text(`${value.nodeName} ${value.nodeValue ?? ""}`.trim());
     if (value instanceof Error || value instanceof RegExp) return text(String(value));

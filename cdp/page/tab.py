@@ -49,6 +49,7 @@ class Tab:
         self.notices: deque[str] = deque(maxlen=20)
         self.dialog: Dialog | None = None
         self.crashed = False
+        self.has_secret_fields = False  # Whether any of its pages has had one.
         self.coming_popups: deque[str] = deque(maxlen=5)  # The URLs of windows asked for and not yet open.
         self.first_url: str = opener.coming_popups.popleft() if opener and opener.coming_popups else ""
         self._documents: dict[Frame, Document] = {}

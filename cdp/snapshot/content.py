@@ -2,7 +2,9 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from html import escape, unescape
 from typing import Literal
 
 lazy import html_to_markdown
@@ -15,12 +17,20 @@ from .reader import FRAME_SECONDS
 from .view import Region, View
 
 Format = Literal["markdown", "readable", "text", "html"]
+_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In page/js/content.js's markup, where all else is escaped.
 
 
-async def read_content(view: View, region: Region | None, form: Format) -> str:
-    region = region or Region(view.tab.main)
-    html = await _html(view, region, source=form == "html")
-    return printable(html if form == "html" else await asyncio.to_thread(convert, html, form))
+async def read_content(view: View, region: Region | None, form: Format, hide: Callable[[str], str]) -> str:
+    """`hide` gets each text and attribute as it is, and then the result, in which tags no longer split a value."""
+    html = await _html(view, region or Region(view.tab.main), source=form == "html")
+    if hide(html) != html:
+        html = _VALUE.sub(lambda value: _hidden(value[0], hide), html)
+    return printable(html if form == "html" else hide(await asyncio.to_thread(convert, html, form)))
+
+
+def _hidden(escaped: str, hide: Callable[[str], str]) -> str:
+    value = unescape(escaped)
+    return escaped if (hidden := hide(value)) == value else escape(hidden)
 
 
 def convert(html: str, form: Format) -> str:

@@ -33,6 +33,7 @@ class Facts(Record):
     anchored: bool  # Whether the anchor that we asked about still holds.
     place: str
     newest: int  # The highest node number so far.
+    secret: bool
     value: str | None = None
 
 

@@ -42,6 +42,9 @@ class Table:
             rows = [row for row in rows if pattern.matches(row[at])]
         return Table(self.columns, rows)
 
+    def map(self, change: Callable[[str], str]) -> Table:
+        return Table(_distinct([*map(change, self.columns)]), [[*map(change, row)] for row in self.rows], self.note)
+
     def _column(self, name: str) -> int:
         for test in (str.__eq__, lambda a, b: a.lower() == b.lower(), lambda a, b: a.lower() in b.lower()):
             if len(found := [at for at, column in enumerate(self.columns) if test(name, column)]) == 1:

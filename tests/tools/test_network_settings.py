@@ -1,7 +1,7 @@
 import pytest
 from tabwire.cdp.errors import UsageError
 from tabwire.cdp.files import safe_name
-from tabwire.cdp.network.masks import Masks
+from tabwire.cdp.masks.masks import Masks
 from tabwire.tools.secrets import Secrets
 from tabwire.tools.settings import load_settings
 

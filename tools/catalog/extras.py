@@ -6,6 +6,7 @@ import tempfile
 from typing import Annotated, Literal
 
 from ...cdp.errors import Refused, UsageError
+from ...cdp.masks.masks import masked_note
 from ...cdp.page import tracing
 from ...cdp.page.document import Element
 from ...cdp.protocol.codec import Json
@@ -14,6 +15,7 @@ from ...cdp.text import count
 from ..call import Call, PageCall
 from ..recording import Recording
 from ..registry import AS_TEXT, LOAD_SECONDS, about, tool
+from ..reply import Masked
 
 _PAPER_INCHES = {"letter": (8.5, 11), "legal": (8.5, 14), "a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27)}
 # The limits of "good" and of "needs improvement".
@@ -46,13 +48,17 @@ async def browser_performance(
         return "Tracing. Do what you want to measure, then call stop_trace."
     if action == "stop_trace":
         policy = call.engine.policy
-        with policy.files.writing(save_as) as new, tempfile.TemporaryFile(dir=new.path.parent) as trace:
+        with policy.files.writing(save_as, private=True) as new, tempfile.TemporaryFile(dir=new.path.parent) as trace:
             complete = await tracing.stop_trace(call.tab, trace)
             trace.seek(0)
+            masked = 0
             while events := trace.readlines(1 << 20):  # One a line.
+                before = policy.masks.count
                 new.file.write(policy.masks.urls(b"".join(events).decode(errors="replace")).encode())
+                masked += policy.masks.count - before
                 await asyncio.sleep(0)
-        return f"Saved the trace to {new.path}" + ("" if complete else "\nThe buffer filled up, so it ends early.")
+        notes = ["" if complete else "The buffer filled up, so it ends early.", masked_note(masked)]
+        return "\n".join(filter(None, [f"Saved the trace to {new.path}", *notes]))
     document, lines = call.tab.main, []
     for name, value, node_id in await document.call(list[tuple[str, float | None, int]], "vitals"):
         if value is None:
@@ -84,10 +90,17 @@ async def browser_recording(call: Call, action: Literal["start", "stop"], save_a
     if not recording.steps:
         caller.recording = None
         return "Stopped. There was no step, so no file was saved."
-    path = call.engine.policy.save(save_as, recording.dump())
+    written = recording.write()
+    path = call.engine.policy.save(save_as, written.data)
     caller.recording = None
-    secrets = [f"Replay it with --secrets giving {', '.join(recording.secrets)}."] * bool(recording.secrets)
-    return "\n".join([f"Saved {count(len(recording.steps), 'step')} to {path}", *secrets, *recording.warnings])
+    lines = [f"Saved {count(len(recording.steps), 'step')} to {path}"]
+    if written.secrets:
+        lines.append(
+            f"{masked_note(written.masked)} Replay it with --secrets giving {', '.join(written.secrets)}.".strip()
+        )
+    elif written.masked:
+        lines.append(masked_note(written.masked))
+    return "\n".join([*lines, *written.warnings])
 
 
 @tool("all", "destroys", LOAD_SECONDS)
@@ -104,7 +117,8 @@ async def browser_cdp(
         raise UsageError('params must be a JSON object, such as {"depth": 1}.')
     _apply_policy(call, method, given)
     session = call.tab.session.connection.root if method.startswith(("Browser.", "Target.")) else call.tab.session
-    return json.dumps(await session.post(method, given, timeout=call.deadline.left), ensure_ascii=False)
+    result = await session.post(method, given, timeout=call.deadline.left)
+    return Masked(json.dumps(call.masks.data(result), ensure_ascii=False))
 
 
 def _apply_policy(call: PageCall, method: str, params: Json) -> None:

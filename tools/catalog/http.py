@@ -44,11 +44,13 @@ async def http_request(
     if use_cookies:
         await call.turn.catch_up()
     policy, settings = call.engine.policy, call.engine.settings
-    address = policy.url(url)
+    address, login = policy.address(url)
     if save_as is not None:
         policy.files.destination(save_as)
     proxy, jar = Proxy.parse(settings.proxy) if settings.proxy else None, None
     defaults = {} if body is None else {"content-type": _content_type(body)}
+    if login:
+        defaults["authorization"] = login.basic
     if use_cookies:
         session = call.engine.tab_named(tab).session if tab else call.caller.session
         proxy, jar = session.proxy, await session.ready()
@@ -67,8 +69,8 @@ async def http_request(
             return _valid("\n".join([*head, "", await _save(call, response, save_as, extract)]))
         text = await _read(call, response, extract)
     lines = [*head, *["Nothing was saved, because of the status."] * (save_as is not None), "", text]
-    masked = _valid(policy.masks.text("\n".join(lines)))  # Before a page's end can cut a secret in two.
-    return await call.engine.cursors.first(masked.split("\n"), _PAGE_TOKENS, "browser_read")
+    masked = _valid(policy.masks.known("\n".join(lines)))
+    return await call.engine.cursors.first(masked.split("\n"), _PAGE_TOKENS, "browser_read", str)
 
 
 async def _save(call: Call, response: ClientResponse, save_as: str, extract: Extract) -> str:

@@ -3,16 +3,19 @@
 import asyncio
 import base64
 import re
+from contextlib import suppress
+from itertools import groupby
 from typing import Annotated
 
 from ...cdp.errors import ActionError, NotYet, UsageError
 from ...cdp.input import inspect
+from ...cdp.input.search import query
 from ...cdp.page.document import Element
-from ...cdp.page.geometry import Box, boxes
+from ...cdp.page.geometry import Box, boxes, ink_boxes
 from ...cdp.snapshot.items import ACTIONABLE, unfolded
 from ...cdp.snapshot.reader import Reading
 from ...cdp.snapshot.screenshot import INLINE_SIDE, Format, Layout, Overlay, capture, layout_of, whole_pixels
-from ...cdp.text import quote
+from ...cdp.text import count, quote
 from ..call import PageCall
 from ..registry import LOAD_SECONDS, WAIT_SECONDS, about, tool
 from ..reply import Image, Reply
@@ -42,7 +45,8 @@ async def browser_screenshot(
         call.open_tab.session.raise_tab(call.open_tab), _area(call, target, full_page)
     )
     overlay = Overlay(await _masks(call, mask or []))
-    lines = await _annotate(call, overlay, layout, area) if annotate else []
+    lines = await _cover_secrets(call, overlay)
+    lines += await _annotate(call, overlay, layout, area) if annotate else []
     top = max(area.y, min(layout.viewport.y, area.y + area.height - INLINE_SIDE))
     crop = Box(area.x, top, min(area.width, INLINE_SIDE), min(area.height, INLINE_SIDE))
     image = Image(await _capture(call, layout, crop, form, overlay), f"image/{form}")
@@ -82,8 +86,25 @@ async def _masks(call: PageCall, targets: list[str]) -> list[Box]:
     for target in targets:
         if not (matches := await call.resolver.all_near(target)):
             raise NotYet(f"The mask {quote(target)} matches nothing, so no picture was taken. Correct or remove it.")
-        elements += [each.element for each in matches if each.match.visible]
-    return [box for box in await boxes(call.tab, elements) if box]
+        elements += [each.element for each in matches]
+    return await _covering(call, elements)
+
+
+async def _covering(call: PageCall, elements: list[Element]) -> list[Box]:
+    """An element that is hidden itself may still have content on show."""
+    covered: list[Box] = []
+    for _, own in groupby(elements, lambda element: element.document):
+        with suppress(NotYet):  # Their frame is hidden.
+            covered += await ink_boxes(call.tab, list(own))
+    return covered
+
+
+async def _cover_secrets(call: PageCall, overlay: Overlay) -> list[str]:
+    """The fields that would show a secret or a password."""
+    documents = [Element(each, 0) for each in call.tab.documents()] if call.tab.has_secret_fields else []
+    fields = [each.element for each in await query(documents, "secrets")]
+    overlay.masks = [*overlay.masks, *await _covering(call, fields)]
+    return [f"Covered {count(len(fields), 'field')} that would show a secret."] if fields else []
 
 
 async def _annotate(call: PageCall, overlay: Overlay, layout: Layout, area: Box) -> list[str]:
@@ -132,6 +153,7 @@ async def browser_inspect(
     if not screenshot:
         return Reply("\n".join(lines))
     await call.open_tab.session.raise_tab(call.open_tab)
+    lines += await _cover_secrets(call, overlay)
     layout = await layout_of(call.tab)
     area = layout.viewport._replace(
         width=min(layout.viewport.width, INLINE_SIDE), height=min(layout.viewport.height, INLINE_SIDE)

@@ -9,6 +9,7 @@ from ...cdp.errors import DialogOpen, UsageError
 from ...cdp.input.waiting import Condition, State, wait_until
 from ...cdp.page import navigation
 from ...cdp.snapshot.diff import report_changes
+from ...cdp.text import clip
 from ..call import PageCall
 from ..registry import LOAD_SECONDS, WAIT_SECONDS, TimeoutMs, about, tool
 
@@ -28,9 +29,9 @@ async def browser_navigate(
             await navigation.go(tab, go, wait_until, call.deadline)
         elif url is None or go is not None:
             raise UsageError("Give either url or go.")
-        elif not await navigation.navigate(tab, call.engine.policy.url(url), wait_until, call.deadline):
+        elif not await navigation.navigate(tab, await call.open_tab.session.address(url), wait_until, call.deadline):
             return "That address is a download, so the page stays as it was."
-        page = await call.view.outline() if call.reports else f"Opened {tab.url[:200]}"
+        page = await call.view.outline() if call.reports else f"Opened {clip(tab.url, 200)}"
     except DialogOpen as dialog:
         return str(dialog)
     return "\n".join(filter(None, [navigation.describe_failure(tab), page]))

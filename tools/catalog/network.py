@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from ...cdp.errors import UsageError
+from ...cdp.masks.masks import masked_note
 from ...cdp.network.exchange import Exchange
 from ...cdp.network.har import to_entry, to_har
 from ...cdp.network.headers import parse_header
@@ -17,6 +18,7 @@ from ...cdp.text import clip, count, one_line, quote
 from ..call import Call, PageCall
 from ..cursors import MAX_CHARACTERS, MAX_TOKENS
 from ..registry import AS_TEXT, LOAD_SECONDS, about, tool
+from ..reply import Masked
 
 Headers = Annotated[
     list[Annotated[str, AfterValidator(lambda line: parse_header(line) and line)]] | None,
@@ -59,7 +61,7 @@ async def browser_network(
             raise UsageError("Give the `id` of a request from action=list, such as r12. Old ones are dropped.")
         await capture.read_bodies([hop])
         lines = _detail(hop, to_entry(hop, masks, reveal))
-        return await call.engine.cursors.first(lines, _DETAIL_TOKENS, "browser_read")
+        return await call.engine.cursors.first(lines, _DETAIL_TOKENS, "browser_read", masks.secrets)
     found = _filtered(capture.exchanges(call.tab.id), url, method, status, type)
     if action == "clear":
         capture.clear(found := [hop for hop in found if not id or hop.id == f"r{id.removeprefix('r')}"])
@@ -71,15 +73,17 @@ async def browser_network(
         shown = found[start : start + limit]
         part = f"; {len(shown)} from offset {start}" if len(shown) < len(found) else ""
         lines = [_line(hop, masks.traffic(hop.url, reveal)) for hop in shown]
-        return "\n".join([f"{count(len(found), 'request')}{part}. {dropped}".strip(), *lines])
+        return Masked("\n".join([f"{count(len(found), 'request')}{part}. {dropped}".strip(), *lines]))
     await capture.read_bodies(found)
-    har = to_har(found, masks, reveal, dropped)
+    before = masks.count
+    har, masked = to_har(found, masks, reveal, dropped), masked_note(masks.count - before)
     text = json.dumps(har)
     if path is None and len(text) < MAX_CHARACTERS - 5000 and estimate(text) < MAX_TOKENS - 2000:
-        return text
-    with call.engine.policy.files.writing(path or "network.har", private=reveal) as new:
+        return Masked(text)
+    with call.engine.policy.files.writing(path or "network.har", private=True) as new:
         new.file.write(text.encode())
-    return f"{'It is too large for a reply. ' * (path is None)}Saved {count(len(found), 'request')} to {new.path}"
+    too_large = "It is too large for a reply. " if path is None else ""
+    return "\n".join(filter(None, [f"{too_large}Saved {count(len(found), 'request')} to {new.path}", masked]))
 
 
 def _filtered(

@@ -8,6 +8,7 @@ from ...cdp.page.evaluate import evaluate
 from ...cdp.text import Pattern
 from ..call import PageCall
 from ..registry import WAIT_SECONDS, TimeoutMs, about, tool
+from ..reply import Masked
 
 _MESSAGES_SHOWN = 100
 
@@ -30,9 +31,8 @@ async def browser_evaluate(
 
     def with_console(result: str) -> str:
         messages = tab.console.since(logged)[-_MESSAGES_SHOWN:]
-        return "\n".join(
-            [result, *["Console:"] * bool(messages), *(f"[{each.level}] {each.text}" for each in messages)]
-        )
+        lines = [f"[{each.level}] {call.masks.text(each.text)}" for each in messages]
+        return Masked("\n".join([call.masks.secrets(result), *(["Console:", *lines] if lines else [])]))
 
     try:
         return with_console(await evaluate(tab, document, script, element, world == "isolated", call.deadline))

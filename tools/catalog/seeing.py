@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ...cdp.input.resolver import Resolver
+from ...cdp.masks.masks import masked_note
 from ...cdp.page.document import Element
 from ...cdp.snapshot import content, extract, find, listing
 from ...cdp.snapshot.items import flatten
@@ -117,8 +118,8 @@ async def browser_read(
     cursors, budget = call.engine.cursors, _budget(max_tokens)
     if cursor is not None:
         return await cursors.resume(cursor, max_tokens and budget)
-    text = await content.read_content(call.view, await call.resolver.region(target), format)
-    return await cursors.first(text.split("\n"), budget, "browser_read") or "There is no text there."
+    text = await content.read_content(call.view, await call.resolver.region(target), format, call.masks.text)
+    return await cursors.first(text.split("\n"), budget, "browser_read", str) or "There is no text there."
 
 
 @tool("default", "writes", WAIT_SECONDS)
@@ -137,13 +138,14 @@ async def browser_extract(
     region = await call.resolver.region(target) or Region(call.tab.main)
     tree = await call.view.reader.read(region.document, Reading(whole=True), region.root, region.last)
     whole = extract.largest_table(tree, where or ())
-    table = whole.where(where or ())
+    before = call.masks.count
+    table, masked = whole.where(where or ()).map(call.masks.text), masked_note(call.masks.count - before)
     size = count(len(table.rows), "row") + (f" of {len(whole.rows):,}" if where else "") + whole.note
     if save_as is not None:
-        text = call.engine.policy.masks.text("".join(line + "\n" for line in table.lines(format)))
+        text = "".join(line + "\n" for line in table.lines(format))
         # Without the byte order mark, Excel misreads a UTF-8 CSV file.
         data = text.encode("utf-8-sig" if format == "csv" else "utf-8")
-        return f"Saved {size} to {call.engine.policy.save(save_as, data)}"
+        return f"Saved {size} to {call.engine.policy.save(save_as, data)}\n{masked}".strip()
     lines = [*table.lines(format)]
     lines = [f"{size}:", *lines] if format == "text" else lines + [f"({size})"] * bool(whole.note)
-    return await cursors.first(lines, OUTLINE_TOKENS, "browser_extract")
+    return await cursors.first(lines, OUTLINE_TOKENS, "browser_extract", str)

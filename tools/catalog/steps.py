@@ -9,7 +9,7 @@ from ...cdp.errors import TabwireError
 from ..call import Call
 from ..dispatch import run, show_changes
 from ..registry import tool
-from ..reply import Reply
+from ..reply import Masked, Reply
 from ..steps import Step, plan
 
 
@@ -29,7 +29,10 @@ async def browser_run_steps(
         try:
             result = await run(turn, each, arguments, reports=False)
         except TabwireError as error:
-            lines += [f"{number}. FAILED: {error}", f"Stopped: {number - 1} of {len(planned)} steps were done."]
+            lines += [
+                f"{number}. FAILED: {call.masks.text(str(error))}",
+                f"Stopped: {number - 1} of {len(planned)} steps were done.",
+            ]
             reply.is_error = True
             break
         lines.append(f"{number}. {result.text}")
@@ -37,6 +40,6 @@ async def browser_run_steps(
     last = turn.used[-1] if tab and turn.used else caller.current
     if last and not all(each.only_looks for each, _ in planned):
         with suppress(TabwireError):
-            lines.append(await show_changes(turn, last))
-    reply.text = "\n".join(lines)
+            lines.append(call.masks.text(await show_changes(turn, last)))
+    reply.text = Masked("\n".join(lines))
     return reply

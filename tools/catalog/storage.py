@@ -1,19 +1,22 @@
 """Cookies, web storage and the clipboard."""
 
 import json
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from typing import Annotated, Literal
 
 from ...cdp.browser.context import Context
 from ...cdp.browser.storage import World, clipboard
 from ...cdp.errors import ProtocolError, UsageError
+from ...cdp.masks.names import MASK
 from ...cdp.network import cookies
 from ...cdp.network.addresses import host_and_port, origin_of
-from ...cdp.network.masks import MASK
 from ...cdp.protocol.codec import Json
 from ...cdp.text import clip, count, one_line, quote, quote_value
 from ..call import PageCall
 from ..registry import AS_TEXT, WAIT_SECONDS, about, tool
+from ..reply import Masked
 
 Operation = Literal["get", "set", "delete", "clear"]
 
@@ -29,7 +32,7 @@ async def browser_storage(
     attributes: Annotated[str | None, about("As in Set-Cookie")] = None,
     reveal: bool = False,
 ) -> str:
-    """Cookies and web storage of this site or url, and the clipboard. Cookie values are masked."""
+    """Cookies and web storage of this site or url, and the clipboard. Credentials are masked."""
     if action == "set" and value is None:
         raise UsageError("Give the `value` to set.")
     if action == "clear" and name is not None:
@@ -46,19 +49,20 @@ async def browser_storage(
         return _cookie_lines(await context.cookies(), name, "any site", reveal)
     if not (origin := origin_of(address)) and (url or kind == "cookies"):
         raise UsageError("Only http and https sites have cookies and storage. Open one, or give its `url`.")
+    value, hide = call.engine.policy.secrets.fill_in(value or "", address), partial(call.masks.named, reveal=reveal)
     if kind == "cookies":
-        return await _cookies(context, action, address, name, value or "", attributes or "", reveal)
+        return await _cookies(context, action, address, name, value, attributes or "", reveal)
     area = f"{kind}Storage"
     documents = [each for each in call.tab.documents() if not url or origin_of(each.frame.url) == origin]
     if documents:
         if not origin and not address.startswith("file:"):
             raise UsageError("This page has no storage. Open an http or https site, or give its `url`.")
-        return await _web_storage(await World.of(documents[0]), area, action, name, value or "")
+        return await _web_storage(await World.of(documents[0]), area, action, name, value, hide)
     if kind == "session":
         raise UsageError(f"Session storage belongs to a tab, and this one has no frame of {origin}. Open it first.")
     call.open_tab.session.traffic.remember(address)
     async with context.scratch_page() as scratch:
-        return await _web_storage(await World.at(scratch, origin or ""), area, action, name, value or "")
+        return await _web_storage(await World.at(scratch, origin or ""), area, action, name, value, hide)
 
 
 async def _cookies(
@@ -104,11 +108,13 @@ def _cookie_lines(found: list[Json], name: str | None, where: str, reveal: bool)
     return "\n".join(lines) or f"No cookie {f'{quote(name)} ' if name else ''}for {where}."
 
 
-async def _web_storage(world: World, area: str, action: Operation, name: str | None, value: str) -> str:
+async def _web_storage(
+    world: World, area: str, action: Operation, name: str | None, value: str, hide: Callable[[str, str], str]
+) -> str:
     before = await world.items(area)
     if action == "get" and name is None:
-        lines = [f"- {quote(key)}: {quote_value(text)}" for key, text in before.items()]
-        return "\n".join(lines) or f"{area} is empty."
+        lines = [f"- {quote(hide('', key))}: {quote_value(hide(key, text))}" for key, text in before.items()]
+        return Masked("\n".join(lines)) or f"{area} is empty."
     if action == "clear":
         await world.call("(area) => self[area].clear()", area)
         return f"Deleted {count(len(before), 'item')} from {area}."
@@ -118,7 +124,7 @@ async def _web_storage(world: World, area: str, action: Operation, name: str | N
     if name not in before:
         return f"{area} has no {quote(name or '')}. It has: {clip(one_line(', '.join(before)), 500) or 'nothing'}"
     if action == "get":
-        return json.dumps(before[name], ensure_ascii=False)
+        return Masked(json.dumps(hide(name, before[name]), ensure_ascii=False))
     await world.call("(area, name) => self[area].removeItem(name)", area, name)
     return f"Deleted {quote(name)} from {area}."
 

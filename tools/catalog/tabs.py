@@ -62,7 +62,7 @@ async def select(call: Call, chosen: OpenTab) -> None:
 async def _new(call: Call, session: BrowserSession, url: str | None, name: str, description: str) -> str:
     if re.fullmatch(r"t[0-9]+", name) or any(name and each.name == name for each in call.engine.tabs):
         raise UsageError(f"The tab name {quote(name)} is taken, or looks like an id. Choose another.")
-    address = url and call.engine.policy.url(url)
+    address = url and await session.address(url)
     opened = call.caller.current = await session.new_tab()
     opened.name, opened.description = name, description
     news = f"Opened {opened.id}, which is now the current tab."

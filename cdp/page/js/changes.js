@@ -155,6 +155,7 @@ function isShell({ body } = document) {
 }
 
 function endAction() {
+  secretFields.endTyping();
   action?.listeners.abort();
   action = null;
 }

@@ -57,7 +57,7 @@ Object.assign(api, {
       ready: document.readyState,
       elements: all.length,
       controls: all.filter((each) => is(each, CONTROLS)).length,
-      sample: tidy(document.body?.innerText.slice(0, 1000) ?? "").slice(0, 200),
+      sample: tidy(document.body?.innerText.slice(0, 2000) ?? ""),
       canvases: all.filter((each) => tagOf(each) === "canvas").map(idOf),
       hosts: all.filter(shadowOf).map((each) => tagOf(each)),
     };

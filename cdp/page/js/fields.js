@@ -131,6 +131,9 @@ Object.assign(api, {
     };
   },
 
+  typingSecret: (id, text) =>
+    elementOf(id) && secretFields.startTyping(elementOf(id), queryAll(document, "input").slice(0, 500), text),
+
   takeFolders: (...inputs) => inputs.map((input) => Number(input?.webkitdirectory === true)),
 
   segments: (id) => segmentsOf(elementOf(id))?.map(idOf),
@@ -142,7 +145,7 @@ Object.assign(api, {
     dom(element).focus({ preventScroll: true });
     if (!hadFocus) await tick(); // The page may rewrite the value in answer, move the caret or pass the focus on.
     if (!within(focused(), element)) return false;
-    if (selectAll) dom(element).select?.();
+    if (selectAll) (dom(element).select?.(), secretFields.forget(element));
     return true;
   },
 

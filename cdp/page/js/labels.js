@@ -81,16 +81,7 @@ function hintsOf(element) {
 
 const hintOf = (element) => tidy(hintsOf(element).join(" ")).slice(0, 200);
 
-const secrets = new WeakSet(); // A button that shows a password does not make it public.
-
-function isSecret(element) {
-  if (tagOf(element) !== "input") return false;
-  const hasDots =
-    element.type === "password" || /disc|circle|square/.test(getComputedStyle(element).webkitTextSecurity);
-  // Comboboxes ask for a new password to keep autofill away.
-  if (hasDots || (/password/.test(element.autocomplete) && !is(element, "[role=combobox]"))) secrets.add(element);
-  return secrets.has(element);
-}
+const isSecret = (element) => tagOf(element) === "input" && secretFields.isConcealed(element);
 
 /** An editor's text. `innerText` would put an empty line between paragraphs. */
 function linesOf(editor) {
@@ -102,8 +93,9 @@ function linesOf(editor) {
     .replace(/\n+$/, "");
 }
 
-/** The value of a field; undefined for anything else. A password's never leaves the page. */
+/** The value of a field; undefined for anything else. A password's is shown as dots. */
 function valueOf(element) {
+  if (/^(input|textarea)$/.test(tagOf(element)) || dom(element).isContentEditable) secretFields.note(element);
   if (isSecret(element)) return element.value && "••••";
   if (tagOf(element) === "select") return [...element.selectedOptions].map((o) => o.label).join(", ");
   if (tagOf(element) === "textarea") return element.value;
@@ -220,6 +212,7 @@ function describe(asked) {
       text,
       hint: label || /[\p{L}\d]/u.test(text) ? "" : hintOf(element),
       value: valueOf(element)?.slice(0, 2000),
+      secret: isSecret(element),
       states: statesOf(element),
       up,
       anchor,

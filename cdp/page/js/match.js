@@ -143,6 +143,7 @@ function search(scope, { kind, value, selector }) {
     focus: () => [focused()].filter((each) => each && (each !== document.body || dom(each).isContentEditable)),
     frames: () => queryAll(scope, "iframe, frame, object").filter(isFrame),
     self: () => [scope],
+    secrets: () => secretFields.legible().filter(isVisible),
     row: () => [rowAround(scope)].filter(Boolean),
   }[kind]();
   return elements.map((element) => [

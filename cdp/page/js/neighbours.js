@@ -83,22 +83,22 @@ function buttonNames(element) {
   const words = textsOf(button, 30, isExtra);
   const pictures = words.length ? [] : [...button.querySelectorAll(LABELLED)].map(labelOf);
   const drawn = button instanceof HTMLElement ? tidy(button.innerText) : "";
-  const texts = [textOf(button), drawn, words.join(" "), words.join(""), titleOf(button)];
+  const texts = [textOf(button), drawn, words.join(" "), words.join(""), ...titlesOf(button)];
   return [...labelsOf(button), ...texts, ...pictures].filter(Boolean);
 }
 
 /**
- * The first line of a card or a menu item that has a description below it.
+ * The pieces of the first line of a card or a menu item that has a description below it.
  * @param {Element} button
- * @returns {string}
+ * @returns {string[]}
  */
-function titleOf(button) {
-  const holder = headOf(button)?.holder;
-  /** @type {Element | undefined} */
-  const title = lineage(holder).find((each) => each !== button && within(each, button) && each.nextElementSibling);
-  const below = title?.nextElementSibling;
-  if (!title || !below || getComputedStyle(below).display === "inline" || !textOf(below)) return "";
-  return below.getBoundingClientRect().top >= title.getBoundingClientRect().bottom - 1 ? textOf(title) : "";
+function titlesOf(button) {
+  const parts = [...button.querySelectorAll("*")].slice(0, 30).filter((each) => textOf(each) && each.checkVisibility());
+  const isBlock = (/** @type {Element} */ each) => getComputedStyle(each).display !== "inline";
+  const bottom = headOf(button)?.holder.getBoundingClientRect().bottom ?? Infinity;
+  const top = parts.find((each) => isBlock(each) && each.getBoundingClientRect().top >= bottom - 1)?.getBoundingClientRect().top;
+  const isAlone = (/** @type {Element} */ each) => isBlock(each) || (!each.previousSibling?.textContent?.trim() && each.nextSibling instanceof Element && isBlock(each.nextSibling));
+  return top === undefined ? [] : parts.filter((each) => each.getBoundingClientRect().bottom <= top + 1 && isAlone(each)).map(textOf);
 }
 
 /**

@@ -227,10 +227,10 @@ async def test_text_that_the_page_cut_is_not_submitted(agent, show):
 
 
 async def test_a_form_reports_the_value_that_it_submits(agent, show):
-    await show("""<form onsubmit="return false"><input aria-label=Count onchange="this.value = 5">
+    await show("""<form onsubmit="return false"><input aria-label=Count onchange="this.value += '.00'">
         <button type=submit>Order</button><button>Cancel</button></form>""")
     reply = await agent.fill_form(fields=[{"target": "Count", "value": "9"}], submit=True)
-    assert '"5" (the page changed' in reply
+    assert '"9.00" (the page changed' in reply
     assert 'Clicked button "Order"' in reply
 
 

@@ -8,7 +8,6 @@ from ....cdp.errors import DialogOpen, Refused
 from ....cdp.input.keys import chord
 from ....cdp.page import navigation
 from ....cdp.timing import Deadline
-from ...policy import Policy
 from ...session import OpenTab
 from .messages import Answer, Go, Input, Mouse, Open, Press, Text
 
@@ -18,9 +17,8 @@ _LOAD_SECONDS = 10
 class Takeover:
     """Holds every tab that the person has been in, such as a page and its login popup, until they hand back."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self) -> None:
         self._tabs: set[OpenTab] = set()
-        self._policy = policy
         self._pressed: dict[OpenTab, Mouse] = {}
 
     async def take(self, open_tab: OpenTab) -> None:
@@ -59,7 +57,7 @@ class Takeover:
             case Text(text):
                 tab.session.post("Input.insertText", {"text": text})
             case Open(url):
-                await navigation.navigate(tab, self._policy.url(url), "commit", Deadline(_LOAD_SECONDS))
+                await navigation.navigate(tab, await open_tab.session.address(url), "commit", Deadline(_LOAD_SECONDS))
             case Go(where):
                 with suppress(DialogOpen):  # The view shows it.
                     await navigation.go(tab, where, "commit", Deadline(_LOAD_SECONDS))

@@ -7,6 +7,8 @@ import msgspec
 from starlette.websockets import WebSocket
 
 from ....cdp.errors import TabwireError
+from ....cdp.masks.names import MASK
+from ....cdp.network.login import with_password
 from ....cdp.protocol.codec import Json
 from ....cdp.text import clip, one_line
 from ....cdp.timing import Signal
@@ -39,7 +41,7 @@ class Viewer:
         self._screen: Screen | None = None
         self._wants_control = False
         self._controlled: OpenTab | None = None
-        self._takeover = Takeover(hub.engine.policy)
+        self._takeover = Takeover()
         self._known = set(hub.engine.tabs)
 
     async def run(self) -> None:
@@ -123,14 +125,15 @@ class Viewer:
 
     def _state(self) -> Json:
         shown = self._screen.open_tab if self._screen else None
-        dialog = shown and shown.tab.dialog
+        dialog, hide = shown and shown.tab.dialog, self._engine.policy.masks.text
         return {
             "kind": "state",
             "tabs": [self._describe(each) for each in self._engine.tabs],
             "shown": shown and shown.id,
             "following": self._following,
             "control": bool(self._controlled),
-            "dialog": dialog and {"text": str(dialog), "prompt": dialog.default if dialog.kind == "prompt" else None},
+            "dialog": dialog
+            and {"text": hide(str(dialog)), "prompt": hide(dialog.default) if dialog.kind == "prompt" else None},
         }
 
     def _describe(self, open_tab: OpenTab) -> Json:
@@ -145,6 +148,8 @@ class Viewer:
         }
 
     def _called(self, caller: Caller, name: str, arguments: Json, reply: Reply, seconds: float) -> None:
+        if isinstance(url := arguments.get("url"), str):  # Without its scheme, no mask takes it for a URL.
+            arguments = arguments | {"url": with_password(url, MASK)}
         said = [str(arguments[key]) for key in _SHOWN_ARGUMENTS if arguments.get(key)]
         call = {
             "kind": "call",
@@ -163,7 +168,7 @@ class Viewer:
         self._refresh()
 
     def _report(self, error: Exception) -> None:
-        self._outbox.put_nowait({"kind": "problem", "text": str(error)})
+        self._outbox.put_nowait({"kind": "problem", "text": self._engine.policy.masks.text(str(error))})
 
     def _refresh(self) -> None:
         self._stale = True
