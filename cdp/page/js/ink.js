@@ -17,19 +17,23 @@ function inkBoxes(id) {
   function add(node, isClipped) {
     if (!(node instanceof Element)) {
       range.selectNodeContents(node);
-      if (!isClipped && getComputedStyle(parentOf(node)).visibility === "visible") boxes.push(...range.getClientRects());
+      if (!isClipped && getComputedStyle(parentOf(node)).visibility === "visible")
+        boxes.push(...range.getClientRects());
       return;
     }
     const { display, position, overflowX, overflowY, visibility } = getComputedStyle(node);
     if (display === "none") return;
     const isOut = !isClipped || position === "absolute" || position === "fixed";
-    const clips = overflowX !== "visible" && overflowY !== "visible" && !/^(inline|contents|table-row.*)$/.test(display);
+    const clips =
+      overflowX !== "visible" && overflowY !== "visible" && !/^(inline|contents|table-row.*)$/.test(display);
     const box = node.getBoundingClientRect();
     if (isOut && visibility === "visible") boxes.push(box);
     // What CSS generates has no box to ask for.
     const generates = ["::before", "::after"].some((part) => getComputedStyle(node, part).content !== "none");
     if (isOut && generates && !clips)
-      boxes.push(new DOMRect(box.x, box.y, Math.max(box.width, node.scrollWidth), Math.max(box.height, node.scrollHeight)));
+      boxes.push(
+        new DOMRect(box.x, box.y, Math.max(box.width, node.scrollWidth), Math.max(box.height, node.scrollHeight)),
+      );
     for (const child of childrenOf(node)) add(child, !isOut || clips);
   }
   const element = elementOf(id);

@@ -5,7 +5,9 @@ const LABELLED =
 
 /** Without the differences that input/words.py overlooks. */
 const comparable = (text) =>
-  text.toLowerCase().replace(/[\u00ad\u200b\u2063‘’“”]/g, (mark) => ({ "‘": "'", "’": "'", "“": '"', "”": '"' })[mark] ?? "");
+  text
+    .toLowerCase()
+    .replace(/[\u00ad\u200b\u2063‘’“”]/g, (mark) => ({ "‘": "'", "’": "'", "“": '"', "”": '"' })[mark] ?? "");
 
 const tidyApart = (text) => text.replace(/[\s\u2063]+/g, (gap) => (/\s/.test(gap) ? " " : APART)).trim();
 

@@ -96,9 +96,15 @@ function titlesOf(button) {
   const parts = [...button.querySelectorAll("*")].slice(0, 30).filter((each) => textOf(each) && each.checkVisibility());
   const isBlock = (/** @type {Element} */ each) => getComputedStyle(each).display !== "inline";
   const bottom = headOf(button)?.holder.getBoundingClientRect().bottom ?? Infinity;
-  const top = parts.find((each) => isBlock(each) && each.getBoundingClientRect().top >= bottom - 1)?.getBoundingClientRect().top;
-  const isAlone = (/** @type {Element} */ each) => isBlock(each) || (!each.previousSibling?.textContent?.trim() && each.nextSibling instanceof Element && isBlock(each.nextSibling));
-  return top === undefined ? [] : parts.filter((each) => each.getBoundingClientRect().bottom <= top + 1 && isAlone(each)).map(textOf);
+  const top = parts
+    .find((each) => isBlock(each) && each.getBoundingClientRect().top >= bottom - 1)
+    ?.getBoundingClientRect().top;
+  const isAlone = (/** @type {Element} */ each) =>
+    isBlock(each) ||
+    (!each.previousSibling?.textContent?.trim() && each.nextSibling instanceof Element && isBlock(each.nextSibling));
+  return top === undefined
+    ? []
+    : parts.filter((each) => each.getBoundingClientRect().bottom <= top + 1 && isAlone(each)).map(textOf);
 }
 
 /**
@@ -182,9 +188,10 @@ function scopesOf(textIds, matchIds) {
     for (const each of lineage(text)) holds.getOrInsert(each, []).push(text);
   return matchIds.map(elementOf).map((match) => {
     const common = lineage(match).find((each) => holds.has(each));
+    if (!common) return [0, false];
     const texts = holds.get(common)?.slice(0, 5) ?? [];
     const own = texts.find((text) => !strays(match, text, common));
-    return texts.length ? [idOf(own ?? texts[0]), !own] : [0, false];
+    return [idOf(own ?? texts[0]), !own];
   });
 }
 

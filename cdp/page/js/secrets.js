@@ -83,7 +83,8 @@ function watchSecretFields() {
   function noteAll(event) {
     const [target] = event.composedPath();
     if (target instanceof HTMLInputElement) note(target);
-    if (target instanceof HTMLFormElement) Element.prototype.querySelectorAll.call(target, "input").forEach((each) => note(/** @type {Field} */ (each)));
+    if (target instanceof HTMLFormElement)
+      Element.prototype.querySelectorAll.call(target, "input").forEach((each) => note(/** @type {Field} */ (each)));
     for (const field of followed.keys()) {
       note(field);
       if (!field.isConnected) followed.delete(field);
@@ -98,7 +99,13 @@ function watchSecretFields() {
     /** Whether its value must not leave the page. */
     isConcealed: (/** @type {Field} */ field) => isPassword(field) || holdsPiece(field),
     /** The fields whose secret a picture would show. */
-    legible: () => [...followed].filter(([field, { typed }]) => field.isConnected && field.type !== "password" && textIn(field) && (typed || passwords.has(field))).map(([field]) => field),
+    legible: () =>
+      [...followed]
+        .filter(
+          ([field, { typed }]) =>
+            field.isConnected && field.type !== "password" && textIn(field) && (typed || passwords.has(field)),
+        )
+        .map(([field]) => field),
     /**
      * @param {Field} field
      * @param {Field[]} others
