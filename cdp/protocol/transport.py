@@ -1,8 +1,11 @@
 """The two ways to reach Chrome: a WebSocket, or the pipe of a browser that we started."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from io import FileIO
 from typing import Protocol, Self
 
@@ -78,25 +81,26 @@ class WebSocketTransport:
 
 
 class PipeTransport:
-    """NUL-terminated messages. Threads do the I/O, because Windows cannot poll an anonymous pipe."""
+    """NUL-terminated messages."""
 
     def __init__(self, from_chrome: FileIO, to_chrome: FileIO) -> None:
         self._in, self._out = from_chrome, to_chrome
         self._buffer = bytearray()
         self._threads = ThreadPoolExecutor(2)
+        if sys.platform != "win32":
+            for pipe in (from_chrome, to_chrome):
+                os.set_blocking(pipe.fileno(), False)
 
     async def send(self, messages: Sequence[bytes]) -> None:
         rest = memoryview(b"\0".join([*messages, b""]))
         while rest:
-            written = await asyncio.wrap_future(self._threads.submit(self._out.write, rest))
-            rest = rest[written:]
+            rest = rest[await self._when_ready(self._out, partial(self._out.write, rest)) :]
 
     async def receive(self) -> bytes:
         searched = 0
         while (end := self._buffer.find(0, searched)) < 0:
             searched = len(self._buffer)
-            chunk = await asyncio.wrap_future(self._threads.submit(self._in.read, 1 << 20))
-            if not chunk:
+            if not (chunk := await self._when_ready(self._in, partial(self._in.read, 1 << 16))):
                 raise EOFError
             self._buffer += chunk
         message = bytes(self._buffer[:end])
@@ -106,3 +110,24 @@ class PipeTransport:
     async def close(self) -> None:
         self._out.close()
         self._threads.shutdown(wait=False)
+
+    async def _when_ready[T](self, pipe: FileIO, transfer: Callable[[], T | None]) -> T:
+        """`transfer` gives None if it would block. Windows cannot poll an anonymous pipe, so there a thread waits."""
+        loop = asyncio.get_running_loop()
+        while not pipe.closed:
+            if sys.platform == "win32":
+                result = await loop.run_in_executor(self._threads, transfer)
+            else:
+                result = transfer()
+            if result is not None:
+                return result
+            watch, unwatch = (
+                (loop.add_reader, loop.remove_reader) if pipe is self._in else (loop.add_writer, loop.remove_writer)
+            )
+            ready, descriptor = asyncio.Event(), pipe.fileno()
+            watch(descriptor, ready.set)
+            try:
+                await ready.wait()
+            finally:
+                unwatch(descriptor)
+        raise EOFError
