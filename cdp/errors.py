@@ -1,24 +1,47 @@
 """Every error that tabwire raises on purpose. A message gives the cause and the next step."""
 
+from typing import Literal
+
+# A caller would act differently on each.
+Code = Literal[
+    "bad_argument", "not_found", "ambiguous", "stale_ref", "covered", "unreachable", "disabled", "not_editable",
+    "not_kept", "dialog_open", "timeout", "navigation_failed", "download_failed", "script_error", "check_failed",
+    "refused", "unsupported", "launch_failed", "closed", "crashed", "internal",
+]  # fmt: skip
+
 
 class TabwireError(Exception):
-    """The base of all our errors."""
+    """The base of all our errors. Each class has its usual code."""
+
+    code: Code = "internal"
+
+    def __init__(self, message: str = "", code: Code | None = None) -> None:
+        super().__init__(message)
+        self.code = code or self.code
 
 
 class UsageError(TabwireError):
     """An argument or a setting is wrong."""
 
+    code = "bad_argument"
+
 
 class Refused(TabwireError):
     """A safety rule forbids the request."""
+
+    code = "refused"
 
 
 class LaunchError(TabwireError):
     """No browser could be started."""
 
+    code = "launch_failed"
+
 
 class ProtocolError(TabwireError):
     """Chrome answered a command with an error."""
+
+    code = "refused"
 
     def __init__(self, method: str, reason: str) -> None:
         super().__init__(f"Chrome refused {method}: {reason}")
@@ -28,9 +51,13 @@ class ProtocolError(TabwireError):
 class Disconnected(TabwireError):
     """The browser, tab or frame at the other end is gone."""
 
+    code: Code = "closed"
+
 
 class DocumentGone(Disconnected):
     """The frame navigated or was removed while we were using its document."""
+
+    code = "stale_ref"
 
     def __init__(self) -> None:
         super().__init__("The page changed during the call. Take a new browser_snapshot.")
@@ -39,21 +66,32 @@ class DocumentGone(Disconnected):
 class DeadlineError(TabwireError):
     """Something did not happen in time."""
 
+    code = "timeout"
+
 
 class DialogOpen(TabwireError):
     """A JavaScript dialog blocks the page."""
+
+    code = "dialog_open"
 
 
 class NavigationError(TabwireError):
     """A page could not be opened."""
 
+    code = "navigation_failed"
+
 
 class ScriptError(TabwireError):
     """A script threw in the page."""
 
+    code = "script_error"
+
 
 class ActionError(TabwireError):
     """A target cannot be found or acted on, and waiting would not help."""
+
+    def __init__(self, message: str, code: Code) -> None:
+        super().__init__(message, code)
 
 
 class NotYet(ActionError):

@@ -4,6 +4,30 @@ This is also the Python API: `from tabwire.tools import Tabwire, Client`.
 """
 
 # The CLI's commands import this package too, and must not load the API.
-lazy from .serve.api import Client, FormField, Image, Reply, Step, Tabwire, TabwireError, ToolError
+lazy from .serve.api import (
+    Client,
+    Evaluated,
+    Extracted,
+    Failure,
+    FormField,
+    Image,
+    Reply,
+    Step,
+    Tabwire,
+    TabwireError,
+    ToolError,
+)
 
-__all__ = ["Client", "FormField", "Image", "Reply", "Step", "Tabwire", "TabwireError", "ToolError"]
+__all__ = [
+    "Client",
+    "Evaluated",
+    "Extracted",
+    "Failure",
+    "FormField",
+    "Image",
+    "Reply",
+    "Step",
+    "Tabwire",
+    "TabwireError",
+    "ToolError",
+]

@@ -44,11 +44,11 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
                 news = [*take_notices(turn), await _show_current(turn)]
                 reply.text = "\n".join(filter(None, [reply.text, *map(masks.text, news)]))
         except TabwireError as error:
-            reply = Reply(masks.text(str(error)), is_error=True)
+            reply = Reply.failure(error.code, masks.text(str(error)))
         except Exception as error:
             log.exception("%s failed", name)
             cause = clip(masks.text(repr(error)), 300)
-            reply = Reply(f"tabwire failed unexpectedly ({cause}). Try again, and report it.", is_error=True)
+            reply = Reply.failure("internal", f"tabwire failed unexpectedly ({cause}). Try again, and report it.")
         notices = [notice for notice in map(masks.text, take_notices(turn)) if notice not in reply.text]
     reply.text = "\n".join(filter(None, [await _capped(caller, printable(reply.text)), *notices]))
     for listener in caller.engine.on_call:

@@ -51,7 +51,9 @@ class Engine:
         if found := next((tab for tab in self.tabs if name in (tab.id, tab.name)), None):
             return found
         known = ", ".join(tab.id + (f" ({tab.name})" if tab.name else "") for tab in self.tabs[:30])
-        raise UsageError(f"There is no tab {quote(name, 60)}. " + (f"Open now: {known}" if known else "None is open."))
+        raise UsageError(
+            f"There is no tab {quote(name, 60)}. " + (f"Open now: {known}" if known else "None is open."), "not_found"
+        )
 
     def keep_screenshot(self, name: str, image: Image) -> None:
         self.screenshots.pop(name, None)
@@ -133,9 +135,12 @@ class Caller:
         if not self.current.tab.closed:
             return await self.current.wake()
         if self.current.session.closed:
-            raise ActionError(f"The session {self.current.session.name} was closed. Use browser_session to start one.")
+            raise ActionError(
+                f"The session {self.current.session.name} was closed. Use browser_session to start one.", "closed"
+            )
         if not self.current.session.running:
-            raise ActionError("The browser was closed or has crashed. browser_navigate starts it again.")
+            raise ActionError("The browser was closed or has crashed. browser_navigate starts it again.", "crashed")
         raise ActionError(
-            f"The current tab {self.current.id} was closed. Select another with browser_tabs, or use browser_navigate."
+            f"The current tab {self.current.id} was closed. Select another with browser_tabs, or use browser_navigate.",
+            "closed",
         )

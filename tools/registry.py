@@ -15,6 +15,7 @@ from ..cdp.protocol.codec import Json
 from ..cdp.text import clip, one_line
 from .call import PageCall
 from .reply import Reply
+from .results import Result
 
 Handler = Callable[..., Awaitable[Reply | str]]
 Group = Literal["core", "default", "all"]
@@ -48,6 +49,7 @@ class Tool:
     effect: Effect
     seconds: float  # The deadline, unless timeout_ms says otherwise.
     opens_tab: bool  # It may replace a current tab that has closed.
+    result: type[Result] | None  # Of its replies' data.
 
     @property
     def name(self) -> str:
@@ -99,12 +101,17 @@ class Tool:
 
 
 def tool[H: Handler](
-    group: Group, effect: Effect, seconds: float = ACTION_SECONDS, *, opens_tab: bool = False
+    group: Group,
+    effect: Effect,
+    seconds: float = ACTION_SECONDS,
+    *,
+    opens_tab: bool = False,
+    result: type[Result] | None = None,
 ) -> Callable[[H], H]:
     """Register a handler. Its first parameter is a Call, or a PageCall if it works in a tab."""
 
     def register(handler: H) -> H:
-        TOOLS[handler.__name__] = Tool(handler, group, effect, seconds, opens_tab)
+        TOOLS[handler.__name__] = Tool(handler, group, effect, seconds, opens_tab, result)
         return handler
 
     return register
@@ -114,10 +121,14 @@ def tools_in(tool_set: str) -> dict[str, Tool]:
     return {name: each for name, each in TOOLS.items() if each.group in _SETS[tool_set]}
 
 
+def tool_named(name: str) -> Tool | None:
+    """With or without the prefix."""
+    return TOOLS.get(name) or TOOLS.get(f"browser_{name}")
+
+
 def find_tool(name: str, tool_set: str) -> Tool:
-    """By its name, with or without the prefix."""
     available = tools_in(tool_set)
-    if not (found := TOOLS.get(name) or TOOLS.get(f"browser_{name}")):
+    if not (found := tool_named(name)):
         close = get_close_matches(name[:60], available, n=3, cutoff=0.4)
         raise UsageError(f"There is no tool `{clip(one_line(name), 60)}`. Try {', '.join(close or available)}.")
     if found.name not in available:

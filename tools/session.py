@@ -126,7 +126,7 @@ class BrowserSession:
     async def ready(self) -> Context:
         if not self.context or not self.running:
             if self.closed:
-                raise ActionError(f"The session {self.name} was closed. browser_session starts it again.")
+                raise ActionError(f"The session {self.name} was closed. browser_session starts it again.", "closed")
             self.host.users.add(self)
             self._arriving += 1
             try:
@@ -188,7 +188,8 @@ class BrowserSession:
         except TimeoutError:
             raise ActionError(
                 f"{tab.id} is in the background of the user's browser, where nothing is drawn. "
-                "After browser_tabs with action=select, a screenshot brings it to the front."
+                "After browser_tabs with action=select, a screenshot brings it to the front.",
+                "unsupported",
             ) from None
 
     async def close(self) -> list[str]:

@@ -178,16 +178,19 @@ class Downloads:
         if not (download := own()) and (others := since()):
             lines = [f"- {each}" for each in others]
             raise ActionError(
-                "\n".join(["Nothing was saved: an earlier action may have started each of these.", *lines])
+                "\n".join(["Nothing was saved: an earlier action may have started each of these.", *lines]), "ambiguous"
             )
         if not download:
             raise ActionError(
                 f"No download began within {deadline.seconds:g} s, so nothing was saved. If the browser shows the "
-                "file instead, as it does a PDF, fetch its URL with http_request, use_cookies and save_as."
+                "file instead, as it does a PDF, fetch its URL with http_request, use_cookies and save_as.",
+                "timeout",
             )
         if not download.path:
             advice = " Give a longer timeout_ms, or wait with browser_downloads." * download.running
-            raise ActionError(f"Nothing was saved. Download {download}{'.' * download.running}{advice}")
+            raise ActionError(
+                f"Nothing was saved. Download {download}{'.' * download.running}{advice}", "download_failed"
+            )
         return download.path
 
     def _attribute(self, tab: Tab) -> None:

@@ -25,5 +25,6 @@ async def check_visible(document: Document, paths: Sequence[Path]) -> None:
     if sizes != [path.stat().st_size for path in paths]:
         raise ActionError(
             "Nothing was uploaded: the browser runs on another machine, or in a container, and cannot see these "
-            "files. Mount their folder there at the same path."
+            "files. Mount their folder there at the same path.",
+            "unsupported",
         )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from types import TracebackType
 from typing import Self
 
-from ..errors import ActionError, DialogOpen, Disconnected, DocumentGone, NotYet
+from ..errors import ActionError, Code, DialogOpen, Disconnected, DocumentGone, NotYet
 from ..page.document import Document, Element
 from ..page.navigation import describe_failure
 from ..page.retry import persist
@@ -39,7 +39,7 @@ class Action:
         self.lines: list[str] = []
         self.unconfirmed = ""  # What to say if a dialog or the page's end keeps us from reading the result.
         self.told: set[Element] = set()  # Fields whose new state `lines` give already.
-        self.failed = False  # Some of it did not work; `lines` say what.
+        self.failure: Code | None = None  # Some of it did not work; `lines` say what.
         self.submits = False  # It has failed if the browser finds the form invalid.
         self.fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text  # Secrets.
         self.into_password: list[bool] = []  # For each text or key, in order.
@@ -66,7 +66,7 @@ class Action:
         try:
             if error and not self._is_effect(error):
                 if isinstance(error, ActionError) and self.lines:
-                    raise ActionError(f"{self.text}\n{error}") from error
+                    raise ActionError(f"{self.text}\n{error}", error.code) from error
                 return False
             if error and self.unconfirmed:
                 self.lines.append(self.unconfirmed)
@@ -76,8 +76,8 @@ class Action:
                 raise
         finally:
             self._settler.close()
-        if self.failed:
-            raise ActionError(self.text)
+        if self.failure:
+            raise ActionError(self.text, self.failure)
         return True
 
     async def persist[T](self, attempt: Callable[[], Awaitable[T]]) -> T:
@@ -164,7 +164,7 @@ class Action:
                 await wait_until(self.view, self._wait_for, self.deadline)
             except NotYet as error:
                 self.lines.append(str(error))
-                self.failed = True
+                self.failure = error.code
         if self.tab.main is not self._top and (failure := describe_failure(self.tab)):
             self.lines.append(failure)
         if self.take_chooser():
@@ -183,14 +183,15 @@ class Action:
         for name, message in zip(await self.view.names(list(invalid)), invalid.values(), strict=False):
             self.lines.append(f"The form is invalid at {name}. {clip(one_line(message), 150)}".rstrip())
         self.told.update(invalid)
-        self.failed |= self.submits
+        if self.submits:
+            self.failure = self.failure or "check_failed"
 
     async def _changes(self) -> list[str]:
         """The page may start to leave at any moment, even now."""
         activity = self.tab.activity
         for _ in range(2):
             with suppress(DocumentGone):
-                submitted = self.submits and not self.failed
+                submitted = self.submits and not self.failure
                 report = report_changes(self.view, self.told, submitted=submitted, read=self._read)
                 lines = await self.tab.race(report, lambda: activity.navigation, 30)
                 if lines is not None:

@@ -23,10 +23,10 @@ async def choose(action: Action, field: Field, values: Sequence[str]) -> list[st
     """Gives the labels of what was chosen."""
     state = field.state
     if state.kind not in ("select", "listbox", "radios") and not state.chooses:
-        raise ActionError(f"{field.name} is not a list of options. Click it, or use browser_type.")
+        raise ActionError(f"{field.name} is not a list of options. Click it, or use browser_type.", "not_editable")
     # A combobox seldom says that it takes several. What it shows afterwards tells.
     if len(values) != 1 and not state.multiple and (state.kind == "select" or not (state.chooses and values)):
-        raise ActionError(f"{field.name} takes exactly one value.")
+        raise ActionError(f"{field.name} takes exactly one value.", "bad_argument")
     if state.kind != "select":
         return await Listbox(action, field).choose(values)
     options = await field.element.call(list[Option], "options")
@@ -40,7 +40,7 @@ async def choice_outcome(action: Action, field: Field, labels: list[str]) -> str
     after, listbox = await read_back(action, field), Listbox(action, field)
     if after and after.kind == "select":
         if after.value != ", ".join(labels):
-            raise ActionError(f"{field.name} did not keep the choice: it holds {shown(after)}.")
+            raise ActionError(f"{field.name} did not keep the choice: it holds {shown(after)}.", "not_kept")
         return shown(after)
     # What a widget made of the click shows in the diff.
     action.told -= {field.element, Element(field.element.document, after.id if after else 0)}
@@ -49,10 +49,10 @@ async def choice_outcome(action: Action, field: Field, labels: list[str]) -> str
         options = await action.ask(listbox.offered()) or []
         for label in labels:
             if {option.chosen for option in options if option.label == label} == {False}:
-                raise ActionError(f"{field.name} did not keep the choice: {quote(label)} is not selected.")
+                raise ActionError(f"{field.name} did not keep the choice: {quote(label)} is not selected.", "not_kept")
     elif after and (missing := await listbox.not_shown(labels)):
         if len(missing) < len(labels):
             lost = ", ".join(map(quote, missing))
-            raise ActionError(f"{field.name} does not show {lost} of {chosen}. It may take only one value.")
+            raise ActionError(f"{field.name} does not show {lost} of {chosen}. It may take only one value.", "not_kept")
         return f"{chosen} was clicked, but the field shows {shown(after)}"
     return chosen

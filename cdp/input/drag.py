@@ -86,7 +86,9 @@ async def drag(
         document = goal.element.document
         if not (point := await goal.element.run("dropPoint", position)):
             action.lines.pop()
-            raise ActionError(f"{action.name(goal)} left the page during the drag. Take a new browser_snapshot.")
+            raise ActionError(
+                f"{action.name(goal)} left the page during the drag. Take a new browser_snapshot.", "stale_ref"
+            )
         return in_session(await hops(tab, document), Point(point[0] + dx, point[1] + dy))
 
     before = await source.element.run("box")
@@ -122,10 +124,10 @@ async def drag(
     await asyncio.gather(*sent)
     landed = await _has_landed(action, beside, position == "after") if beside else None
     if not dropped and not landed:  # A list may keep the order that it showed during a cancelled drag.
-        action.failed = True
+        action.failure = "not_kept"
         action.lines[-1] = f"Nothing takes {action.name(source)} there, so the drag was cancelled."
     elif landed is False:
-        action.failed = True
+        action.failure = "not_kept"
         action.lines.append(f"It did not land right {position} that. Check the order, and that the list can be sorted.")
     elif not goal:
         await _tell_shift(action, source.element, before)

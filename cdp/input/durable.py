@@ -38,7 +38,9 @@ async def _durable(view: View, found: Found) -> str:
                 matches = await resolver.all(target)
                 position = [each.element for each in matches if suffix or each.match.visible].index(found.element)
                 return f"{target}{suffix} >> nth={position}"
-    raise ActionError(f"{found.description.title()} cannot be told from other elements, so it cannot be recorded.")
+    raise ActionError(
+        f"{found.description.title()} cannot be told from other elements, so it cannot be recorded.", "ambiguous"
+    )
 
 
 async def _visible(resolver: Resolver, target: str) -> list[Element]:

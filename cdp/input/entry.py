@@ -22,20 +22,24 @@ async def enter_text(action: Action, field: Field, text: str, *, append: bool = 
     state = field.state
     text = text.replace("\r\n", "\n")
     if state.kind not in ("text", "editor", "picked", "segments"):
-        raise ActionError(f"{field.name} takes no text. Use {_INSTEAD.get(state.kind, 'browser_click')}.")
+        raise ActionError(
+            f"{field.name} takes no text. Use {_INSTEAD.get(state.kind, 'browser_click')}.", "not_editable"
+        )
     if state.readonly and not await field.element.run("unlock"):
-        raise ActionError(f"{field.name} is readonly. If it opens a picker, click it and choose there.")
+        raise ActionError(f"{field.name} is readonly. If it opens a picker, click it and choose there.", "not_editable")
     if state.kind == "picked":
         return await pick(action, field, text.strip())
     if state.kind == "segments":
         return await type_date(action, field, text.strip())
     if "\n" in text and state.kind == "text" and state.type != "textarea":
-        raise ActionError(f"{field.name} holds one line, and the text has a line break. To press Enter, set submit.")
+        raise ActionError(
+            f"{field.name} holds one line, and the text has a line break. To press Enter, set submit.", "bad_argument"
+        )
     if state.type == "number" and text and not append and not _is_number(text):
-        raise ActionError(f"{field.name} takes a number, such as 12.5.")
+        raise ActionError(f"{field.name} takes a number, such as 12.5.", "bad_argument")
     limit = int(state.maxlength) if state.maxlength.isdigit() else None
     if limit and limit > 1 and len(text) + state.length * append > limit:
-        raise ActionError(f"{field.name} takes {limit} characters at most. Shorten the text.")
+        raise ActionError(f"{field.name} takes {limit} characters at most. Shorten the text.", "bad_argument")
     await write(action, field, text, append=append, by_keys=slowly or needs_keys(state, text))
 
 
@@ -63,7 +67,7 @@ async def _focus(action: Action, field: Field, *, select: bool) -> Element:
         return heir.element
     holder = await action.resolver.focused()
     where = f", which is on {action.name(holder)}. Type there, or open" if holder else ". Open"
-    raise ActionError(f"{field.name} cannot take the focus{where} what holds it first.")
+    raise ActionError(f"{field.name} cannot take the focus{where} what holds it first.", "not_editable")
 
 
 async def write(action: Action, field: Field, text: str, *, append: bool, by_keys: bool) -> None:

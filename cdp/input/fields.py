@@ -87,17 +87,17 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
         elif focused := await action.resolver.focused():
             found, (own, state, located) = focused, await look(focused.element)
         else:
-            raise ActionError("No field has the focus. Give a target.")
+            raise ActionError("No field has the focus. Give a target.", "not_found")
         if own != found.element:
             found = replace(await action.resolver.found(own), replaces=found.replaces, row=found.row)
         field = Field(found, state, action.name(found))
         if state.disabled:
             action.end_edit(own)
-            raise NotYet(f"{field.name} is disabled. Do what the page asks for first.")
+            raise NotYet(f"{field.name} is disabled. Do what the page asks for first.", "disabled")
         # A floating label may lie over a field, and editors keep theirs tiny. An overlay may not.
         matters = state.kind in _SET_WITHOUT_MOUSE and not state.readonly
         if matters and not isinstance(located, Spot) and (located[0].overlay or located[0].problem == "gone"):
-            raise NotYet(f"{field.name} {await explain(action.view, *located)}")
+            raise NotYet(f"{field.name} {await explain(action.view, *located)}", located[0].code)
         action.selected = own if isinstance(located, Spot) and located.focused else None
         return field
 

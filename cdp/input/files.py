@@ -24,9 +24,11 @@ async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
     else:
         chooser = await _open_chooser(action, field.found)
     if any(await field.element.document.adopt([chooser["backendNodeId"]], "takeFolders")):
-        raise ActionError(f"{field.name} takes a folder, and only files can be given. Look for an input for files.")
+        raise ActionError(
+            f"{field.name} takes a folder, and only files can be given. Look for an input for files.", "unsupported"
+        )
     if len(files) > 1 and not chooser["multiple"]:
-        raise ActionError(f"{field.name} takes one file at a time.")
+        raise ActionError(f"{field.name} takes one file at a time.", "bad_argument")
     action.did(f"Gave {names} to {field.name}.")
     await session.send("DOM.setFileInputFiles", {"files": files, "backendNodeId": chooser["backendNodeId"]})
 
@@ -38,12 +40,14 @@ async def _open_chooser(action: Action, found: Found) -> Json:
     if opened and "backendNodeId" not in opened:
         raise ActionError(
             f"{action.name(found)} opens a picker of the File System Access API, which no tool can answer. "
-            "Look for a drop zone or a file input."
+            "Look for a drop zone or a file input.",
+            "unsupported",
         )
     if not opened:
         raise ActionError(
             f"{action.name(found)} takes no dropped files, and a click on it opened no file input. "
-            "browser_snapshot with mode=inputs lists the file inputs, hidden ones too."
+            "browser_snapshot with mode=inputs lists the file inputs, hidden ones too.",
+            "not_editable",
         )
     return {"backendNodeId": opened["backendNodeId"], "multiple": opened["mode"] == "selectMultiple"}
 

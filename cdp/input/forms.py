@@ -27,8 +27,11 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
     lines = action.lines
     lines += [f"- {quote(target, 60)}: not reached" for target, _ in entries]
 
-    def fail(at: int, error: Exception) -> None:
-        action.failed = True
+    failed: set[int] = set()
+
+    def fail(at: int, error: TabwireError) -> None:
+        failed.add(at)
+        action.failure = action.failure or error.code
         lines[at] = f"- {quote(entries[at][0], 60)} FAILED: {error}"
 
     for at, (target, value) in enumerate(entries):
@@ -42,8 +45,11 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
                 await action.settle(timers=False)
         except (ActionError, UsageError) as error:
             fail(at, error)
-        except TabwireError:  # A dialog or the page's end. It is the last field's effect, or it cuts the form short.
-            action.failed |= at < len(entries) - 1
+        except (
+            TabwireError
+        ) as error:  # A dialog or the page's end. It is the last field's effect, or it cuts the form short.
+            if at < len(entries) - 1:
+                action.failure = action.failure or error.code
             raise
     if submit and filled:  # Leaving the last field may change its value, and submitting would leave it.
         action.submits = True
@@ -58,7 +64,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
             lines[at] = f"- {field.name}: {await check()}"
         except ActionError as error:
             fail(at, error)
-    failures = sum(" FAILED: " in line for line in lines)
+    failures = len(failed)
     summary = f"Filled {len(entries) - failures} of {len(entries)} fields"
     lines.insert(0, summary + (", so the form was not submitted:" if submit and failures else ":"))
     if submit and filled and not failures:
@@ -100,7 +106,7 @@ async def _state_outcome(action: Action, field: Field, checked: bool) -> str:
     if not after:
         return "the field has since left the page"
     if not is_set(after, checked):
-        raise ActionError(f"{field.name} is still {shown(after)} after a click.")
+        raise ActionError(f"{field.name} is still {shown(after)} after a click.", "not_kept")
     return shown(after)
 
 
@@ -111,7 +117,9 @@ async def _submit(action: Action, last: Field) -> None:
         buttons = [Element(document, each) for each in await last.element.call(list[int], "submitters")]
         if len(buttons) > 1:
             lines = await action.resolver.listing(buttons)
-            raise ActionError("\n".join(["Not submitted: the form has several submit buttons. Click one:", *lines]))
+            raise ActionError(
+                "\n".join(["Not submitted: the form has several submit buttons. Click one:", *lines]), "ambiguous"
+            )
         if buttons:
             found = await action.resolver.found(buttons[0])
             await press(action, found, Click(), line=f"Clicked {action.name(found)}.")
@@ -119,6 +127,8 @@ async def _submit(action: Action, last: Field) -> None:
             action.did("Pressed Enter.")
             await send_keys(document.session, chord("Enter"))
         else:
-            raise ActionError("Not submitted: these fields have no submit button of their own. Click the page's.")
+            raise ActionError(
+                "Not submitted: these fields have no submit button of their own. Click the page's.", "not_found"
+            )
 
     await action.persist(attempt)

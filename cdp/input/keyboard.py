@@ -45,7 +45,9 @@ async def press_key(action: Action, combination: str, target: str | None) -> Non
     else:
         found = await action.persist(lambda: action.find(target))
         if not await found.element.run("focus", False) and found.description.facts.tag not in ("body", "html"):
-            raise ActionError(f"{action.name(found)} cannot take the focus. Click it, then press without a target.")
+            raise ActionError(
+                f"{action.name(found)} cannot take the focus. Click it, then press without a target.", "not_editable"
+            )
     is_password = bool(found and found.description.facts.secret)
     action.into_password.append(is_password)
     key = "a key" if is_password and typed_by(combination) else combination

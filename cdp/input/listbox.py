@@ -35,7 +35,7 @@ class Listbox:
             await self._close()
             raise
         if await self._close() and await self.not_shown(labels) == labels and not (state and state.multiple):
-            raise ActionError(f"{self._field.name} did not take {quote(labels[0])}: its list stayed open.")
+            raise ActionError(f"{self._field.name} did not take {quote(labels[0])}: its list stayed open.", "not_kept")
         return labels
 
     async def insists(self, typed: str, *, may_stay: bool) -> bool:
@@ -121,7 +121,9 @@ class Listbox:
                     await self._press("Enter")
                 return option.label
             if self._action.deadline.passed:
-                raise ActionError(f"{quote(value)} is not among the first {len(passed)} options of {self._field.name}.")
+                raise ActionError(
+                    f"{quote(value)} is not among the first {len(passed)} options of {self._field.name}.", "timeout"
+                )
             passed.add((option.label, option.value))
             options.append(option)
             await self._press("ArrowDown")
@@ -133,7 +135,9 @@ class Listbox:
                 each for each in await self.offered() if (each.label, each.value) == (option.label, option.value)
             ]
             if not current:
-                raise NotYet(f"The option {quote(option.label)} of {self._field.name} has disappeared. Try again.")
+                raise NotYet(
+                    f"The option {quote(option.label)} of {self._field.name} has disappeared. Try again.", "not_found"
+                )
             found = await self._action.resolver.found(Element(self._element.document, current[0].id))
             await press(self._action, found, Click())
 

@@ -41,11 +41,11 @@ def index_of(name: str, options: list[Option], value: str) -> int:
     enabled = [at for at in found if not options[at].disabled]
     if len({options[at].value for at in enabled}) > 1:
         values = ", ".join(quote(options[at].value, 40) for at in enabled[:8])
-        raise ActionError(f"{name} has several options {quote(value)}. Give one's value: {values}")
+        raise ActionError(f"{name} has several options {quote(value)}. Give one's value: {values}", "ambiguous")
     if enabled:
         return enabled[0]
     if found:
-        raise ActionError(f"The option {quote(value)} of {name} is disabled. Choose another.")
+        raise ActionError(f"The option {quote(value)} of {name} is disabled. Choose another.", "disabled")
     raise no_option(name, options, value)
 
 
@@ -56,4 +56,4 @@ def no_option(name: str, options: list[Option], value: str) -> ActionError:
     offer = list(dict.fromkeys(close + labels if len(labels) <= 10 else close or labels))[:10]
     listed = ", ".join(quote(label, 60) for label in offer)
     advice = f"Closest of {len(labels)}: {listed}" if offer else "It shows none."
-    return ActionError(f"{name} has no option {quote(value)}. {advice}")
+    return ActionError(f"{name} has no option {quote(value)}. {advice}", "not_found")

@@ -55,9 +55,11 @@ async def type_date(action: Action, field: Field, value: str) -> None:
 
 def date_outcome(field: Field, after: State, value: str) -> str:
     if after.value != date.fromisoformat(value).isoformat():
-        raise ActionError(f"{field.name} did not keep the date: it holds {shown(after)}. Type into each of its parts.")
+        raise ActionError(
+            f"{field.name} did not keep the date: it holds {shown(after)}. Type into each of its parts.", "not_kept"
+        )
     return shown(after)
 
 
 def _refusal(field: Field, value: str, form: str) -> ActionError:
-    return ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {form}.")
+    return ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {form}.", "bad_argument")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ..errors import ActionError, NotYet, UsageError
+from ..errors import ActionError, Code, NotYet, UsageError
 from ..page.document import Document, Element, Record
 from ..page.geometry import Hop, Point, hops, to_top
 from ..protocol.codec import Json
@@ -28,6 +28,7 @@ _PROBLEMS = {
     "moving": "keeps moving. Try again, or click it with method=dom.",
     "offscreen": "cannot be scrolled into view. Open what holds it first, or click it with method=dom.",
 }
+_CODES: dict[str, Code] = {"gone": "stale_ref", "disabled": "disabled", "inert": "disabled", "covered": "covered"}
 _BLIND_SPOTS = {
     "canvas": " What it draws shows only in a screenshot.",
     "select": " Choose among its options with browser_fill_form.",
@@ -47,6 +48,10 @@ class Aim(Record):
     focused: bool = False
     hit: int = 0
     is_frame: bool = False
+
+    @property
+    def code(self) -> Code:
+        return _CODES.get(self.problem, "unreachable")
 
 
 @dataclass(frozen=True)
@@ -145,7 +150,7 @@ async def _spot(action: Action, found: Found, verb: str, located: Located) -> Sp
     if isinstance(located, Spot):
         return located
     aim, document = located
-    error = NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, aim, document)}")
+    error = NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, aim, document)}", aim.code)
     if aim.problem == "covered":  # Perhaps by a tooltip or a menu that our own resting mouse holds open.
         width, height = await document.call(tuple[int, int], "size")
         mouse(document.session, "mouseMoved", Point(width - 1, height - 1))
@@ -159,7 +164,9 @@ async def descend(view: View, spot: Spot) -> tuple[Spot, Element]:
     while True:
         aim = await spot.document.call(Aim, "hit", *spot.point, 0)
         if aim.problem:
-            raise ActionError(f"Nothing is at x={spot.top.x:.0f}, y={spot.top.y:.0f}: it lies outside the page.")
+            raise ActionError(
+                f"Nothing is at x={spot.top.x:.0f}, y={spot.top.y:.0f}: it lies outside the page.", "not_found"
+            )
         element = Element(spot.document, aim.hit)
         if not aim.is_frame or not (inner := await view.tab.content(element)):
             return spot, element
@@ -219,7 +226,7 @@ async def click(action: Action, target: str | None, offset: Offset | None, how: 
             if link != found.element:
                 found, located = await action.resolver.found(link), None
         if found.description.facts.tag == "option":
-            raise ActionError(f"{action.name(found)} is in a native list. Use browser_select_option.")
+            raise ActionError(f"{action.name(found)} is in a native list. Use browser_select_option.", "bad_argument")
         located = located or await locate(action.view, found.element, offset, pressing=True)
         await press(action, found, how, f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}", located)
 
@@ -235,10 +242,12 @@ async def press(action: Action, found: Found, how: Click, line: str = "", locate
     if verdict in ("missed", "slipped", "unseen") and not found.is_frame:
         del action.lines[len(action.lines) - bool(line) :]
         if verdict == "missed":
-            raise NotYet(f"Not clicked: something else came over {action.name(found)} as the mouse arrived.")
+            raise NotYet(f"Not clicked: something else came over {action.name(found)} as the mouse arrived.", "covered")
         if verdict == "slipped":
-            raise NotYet(f"Not clicked: {action.name(found)} moved away while the mouse was down.")
-        raise ActionError(f"The page did not pass the click on to {action.name(found)}. Look, then try method=dom.")
+            raise NotYet(f"Not clicked: {action.name(found)} moved away while the mouse was down.", "unreachable")
+        raise ActionError(
+            f"The page did not pass the click on to {action.name(found)}. Look, then try method=dom.", "not_kept"
+        )
 
 
 async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -> None:
@@ -246,7 +255,7 @@ async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -
     await action.enter(element.document, element.id)
     found = await action.resolver.found(element)
     if "disabled" in found.description.states:
-        raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}")
+        raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}", "disabled")
     if not found.description.facts.clickable:
         found = replace(found, description=replace(found.description, container=True), sort=Sort.GROUP)
     action.did(f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}")
@@ -269,7 +278,7 @@ async def click_in_dom(action: Action, target: str) -> None:
         action.did(f"Clicked {action.name(found)} through the DOM.")
         if await action.ask(found.element.run("domClick")) is False:
             action.lines.pop()
-            raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}")
+            raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}", "disabled")
 
     await action.persist(attempt)
 

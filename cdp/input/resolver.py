@@ -48,16 +48,19 @@ class Resolver:
         allowed = hidden or any(step.kind == "hidden" for step in steps)
         fitting = _fitting(everything, steps[-1], prefer)
         if not (usable := [each for each in fitting if allowed or each.match.visible]):
-            raise NotYet(await self._missing(target, steps, everything, len(fitting)))
+            raise NotYet(await self._missing(target, steps, everything, len(fitting)), "not_found")
         best = await self._best(usable, prefer)
         if len(best) > 1:
             lines = await self.listing([each.element for each in best])
             raise ActionError(
-                f"{quote(target)} matches {len(best):,} elements. Use a ref, or add ` >> nth=0`:\n" + "\n".join(lines)
+                f"{quote(target)} matches {len(best):,} elements. Use a ref, or add ` >> nth=0`:\n" + "\n".join(lines),
+                "ambiguous",
             )
         if best[0].strays:
             (line,) = await self.listing([best[0].element])
-            raise NotYet(f"Nothing matches {quote(target)}. The closest seems to belong to another item:\n{line}")
+            raise NotYet(
+                f"Nothing matches {quote(target)}. The closest seems to belong to another item:\n{line}", "not_found"
+            )
         return replace(await self.found(best[0].element), row=best[0].row)
 
     async def examine[T](
@@ -110,7 +113,7 @@ class Resolver:
     async def found(self, element: Element) -> Found:
         (description,) = await self._view.describe([element])
         if not description:
-            raise NotYet("The element left the page. Take a new browser_snapshot.")
+            raise NotYet("The element left the page. Take a new browser_snapshot.", "stale_ref")
         return Found(element, description)
 
     async def heir(self, found: Found) -> Found | None:
@@ -258,15 +261,21 @@ class Resolver:
     async def _by_ref(self, name: str) -> Found:
         ref = self._view.refs.look_up(name)
         if ref.tab_id != self._tab.id:
-            raise ActionError(f"{name} belongs to another tab. Leave out `tab`, or use a ref of this one.")
+            raise ActionError(
+                f"{name} belongs to another tab. Leave out `tab`, or use a ref of this one.", "bad_argument"
+            )
         element = ref.element
         if element.document.frame.gone:
-            raise ActionError(f"{name} is from a page that is no longer open. Take a new browser_snapshot.")
+            raise ActionError(
+                f"{name} is from a page that is no longer open. Take a new browser_snapshot.", "stale_ref"
+            )
         now = await describe_again(element.document, question(element, ref.sort, ref.description), ref.description)
         if now and ref.stands_for(now):
             return Found(element, now, ref.sort, ref.last_id)
         if not ref.description:
-            raise ActionError(f"The content that {name} stood for has changed. Take a new browser_snapshot.")
+            raise ActionError(
+                f"The content that {name} stood for has changed. Take a new browser_snapshot.", "stale_ref"
+            )
         alike = await self._alike(element.document, ref.description, ref.sort)
         if heir := _heir_among(alike, ref.description):
             return replace(heir, replaces=name)
@@ -275,7 +284,7 @@ class Resolver:
         present = [element] if now else [found.element for found in alike]
         advice = [] if now else ["Like it now:" if alike else "Take a new browser_snapshot."]
         raise ActionError(
-            "\n".join([" ".join([f"{name} was {was}, but {fate}", *advice]), *await self.listing(present)])
+            "\n".join([" ".join([f"{name} was {was}, but {fate}", *advice]), *await self.listing(present)]), "stale_ref"
         )
 
     async def _alike(self, document: Document, old: Description, sort: Sort) -> list[Found]:

@@ -57,7 +57,7 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
     await action.ask(element.document.run("drawn"))
     await action.settle(debounce=True, any_timer=True)
     if scrolled.out_of_view:
-        action.failed = True
+        action.failure = "unreachable"
         action.lines.append(f"{action.name(found)} cannot be scrolled into view. Open what holds it first.")
     else:
         action.lines.append(await _outcome(action, Element(element.document, scrolled.inner), scrolled, to))

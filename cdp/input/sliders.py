@@ -18,11 +18,13 @@ async def slide(action: Action, field: Field, value: str) -> None:
     state, element = field.state, field.element
     goal, now = _number(value), _number(state.now)
     if math.isnan(goal):
-        raise ActionError(f"{field.name} takes a number, not {quote(value, 40)}.")
+        raise ActionError(f"{field.name} takes a number, not {quote(value, 40)}.", "bad_argument")
     if math.isnan(now):
-        raise ActionError(f"{field.name} does not tell its value. Move it with browser_drag or browser_press_key.")
+        raise ActionError(
+            f"{field.name} does not tell its value. Move it with browser_drag or browser_press_key.", "unsupported"
+        )
     if goal < _number(state.min) or goal > _number(state.max):
-        raise ActionError(f"{field.name} goes from {_number(state.min):g} to {_number(state.max):g}.")
+        raise ActionError(f"{field.name} goes from {_number(state.min):g} to {_number(state.max):g}.", "bad_argument")
 
     async def read() -> float:
         await element.document.run("tick")
@@ -45,7 +47,7 @@ async def slide(action: Action, field: Field, value: str) -> None:
         else:
             break
     if now != goal:
-        raise ActionError(f"{field.name} stopped at {now:g}, and cannot be set to {goal:g}.")
+        raise ActionError(f"{field.name} stopped at {now:g}, and cannot be set to {goal:g}.", "not_kept")
 
 
 def _number(text: str) -> float:

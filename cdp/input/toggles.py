@@ -12,9 +12,9 @@ _YES, _NO = ("true", "on", "yes", "checked", "1"), ("false", "off", "no", "unche
 def wanted_state(field: Field, value: str) -> bool:
     word = value.strip().lower()
     if word not in _YES + _NO:
-        raise ActionError(f"{field.name} takes true or false, not {quote(value, 40)}.")
+        raise ActionError(f"{field.name} takes true or false, not {quote(value, 40)}.", "bad_argument")
     if field.state.kind == "radio" and word in _NO and field.state.checked:
-        raise ActionError(f"{field.name} cannot be unchecked. Check another of its group.")
+        raise ActionError(f"{field.name} cannot be unchecked. Check another of its group.", "bad_argument")
     return word in _YES
 
 

@@ -42,7 +42,7 @@ async def _press_enter(action: Action, field: Field, element: Element, text: str
                     if verdict == "held"
                     else "so check what the page took"
                 )
-                raise ActionError(f"{field.name} then changed the text to {shown(after)}, {fate}.")
+                raise ActionError(f"{field.name} then changed the text to {shown(after)}, {fate}.", "not_kept")
             action.lines.append(f"The page rewrote it as {shown(after)}.")
             await document.run("releaseEnter")
     finally:
@@ -100,7 +100,7 @@ async def outcome(
         focused = None if after.length or not has_focus else await action.ask(action.resolver.focused())
         if focused and focused.element != Element(field.element.document, after.id):
             raise ActionError(
-                f"{field.name} is empty: the focus moved to {action.name(focused)}. Check what that holds."
+                f"{field.name} is empty: the focus moved to {action.name(focused)}. Check what that holds.", "not_kept"
             )
     if after and after.id == before.id and not append:  # It may need a second try.
         may_use_keys = not by_keys and not before.chooses and fits_keys(before, text)
@@ -119,10 +119,12 @@ async def outcome(
     if (unchanged and essence(after.value) != essence(wanted)) or (text and not after.value):
         advice = "Check what it accepts" + ", or type slowly" * (not by_keys)
         advice = "Choose with browser_select_option" if before.chooses else advice
-        raise ActionError(f"{field.name} did not keep the text: it holds {shown(after)}. {advice}.")
+        raise ActionError(f"{field.name} did not keep the text: it holds {shown(after)}. {advice}.", "not_kept")
     if action.submits and not _keeps_meaning(before, text, after, append):
         verb = "kept only" if after.length < len(wanted) else "changed the text to"
-        raise ActionError(f"{field.name} {verb} {shown(after)}, which was not submitted. If it will do, press Enter.")
+        raise ActionError(
+            f"{field.name} {verb} {shown(after)}, which was not submitted. If it will do, press Enter.", "not_kept"
+        )
     return f"{shown(after)} (the page changed what was typed)"
 
 

@@ -45,11 +45,11 @@ async def wait_until(view: View, condition: Condition, deadline: Deadline) -> No
 
     async def check() -> None:
         if condition.url is not None and not _fits(condition.url, tab.url, _has_part):
-            raise NotYet(f"the URL is {quote(tab.url)}, not {quote(condition.url)}")
+            raise NotYet(f"the URL is {quote(tab.url)}, not {quote(condition.url)}", "timeout")
         if tab.activity.navigation:
-            raise NotYet(f"the tab is still loading {quote(tab.activity.navigation.url)}")
+            raise NotYet(f"the tab is still loading {quote(tab.activity.navigation.url)}", "timeout")
         if condition.title is not None and not _fits(condition.title, title := await tab.main.run("title"), _has_words):
-            raise NotYet(f"the title is {quote(title)}, not {quote(condition.title)}")
+            raise NotYet(f"the title is {quote(title)}, not {quote(condition.title)}", "timeout")
         if condition.target is not None:
             await _check_state(view, condition.target, condition.state, is_text=False)
         if condition.text is not None:
@@ -58,7 +58,9 @@ async def wait_until(view: View, condition: Condition, deadline: Deadline) -> No
     try:
         await persist(tab, check, deadline, patient=True)
     except NotYet as error:
-        raise NotYet(f"Waited {deadline.seconds:g} s, but {error}. Look at the page, or wait longer.") from None
+        raise NotYet(
+            f"Waited {deadline.seconds:g} s, but {error}. Look at the page, or wait longer.", "timeout"
+        ) from None
     if tab.main is not top:
         await wait_for_load(tab, Deadline(PATIENCE))
 
@@ -73,12 +75,12 @@ async def _check_state(view: View, words: str, state: State, *, is_text: bool) -
         return  # What the ref stood for is gone.
     visible = [each for each in matches if each.match.visible]
     if state == "hidden" and visible:
-        raise NotYet(f"{quote(words)} is still visible")
+        raise NotYet(f"{quote(words)} is still visible", "timeout")
     if state != "hidden" and not visible:
-        raise NotYet(f"{quote(words)} is {'hidden' if matches else 'not on the page'}")
+        raise NotYet(f"{quote(words)} is {'hidden' if matches else 'not on the page'}", "timeout")
     controls = [each for each in visible if each.match.clickable] or visible
     if state == "enabled" and not any(each.match.enabled for each in controls):
-        raise NotYet(f"{quote(words)} is still disabled")
+        raise NotYet(f"{quote(words)} is still disabled", "timeout")
 
 
 def _has_part(url: str, part: str) -> bool:

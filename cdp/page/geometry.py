@@ -116,10 +116,10 @@ async def _mapping(document: Document, owner: Element) -> Mapping:
     try:
         model, (width, height) = await asyncio.gather(parent.ask(command), document.call(tuple[int, int], "size"))
     except ProtocolError as error:
-        raise (DocumentGone() if document.frame.gone else NotYet("Its frame is hidden.")) from error
+        raise (DocumentGone() if document.frame.gone else NotYet("Its frame is hidden.", "unreachable")) from error
     x0, y0, x1, y1, _, _, x3, y3 = model["model"]["content"]
     if not (width and height and (x1 - x0) * (y3 - y0) - (y1 - y0) * (x3 - x0)):
-        raise NotYet("Its frame has no size.")
+        raise NotYet("Its frame has no size.", "unreachable")
     return Mapping(
         Point(x0, y0), Point((x1 - x0) / width, (y1 - y0) / width), Point((x3 - x0) / height, (y3 - y0) / height)
     )

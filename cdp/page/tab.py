@@ -311,7 +311,7 @@ class Tab:
         self.crashed, self.dialog = crashed, None
         if crashed:
             self.activity.removed(self.id)
-        self._block(Disconnected(CRASHED) if crashed else None)
+        self._block(Disconnected(CRASHED, "crashed") if crashed else None)
 
     def _block(self, error: DialogOpen | Disconnected | None) -> None:
         for session in self.sessions.values():

@@ -63,7 +63,9 @@ class CDPSession:
         """Why commands fail now. A copy: once raised, an error keeps alive all that its callers held."""
         if not (error := self._blocker):
             return None
-        return type(error).__new__(type(error), *error.args)
+        copy = type(error).__new__(type(error), *error.args)
+        copy.code = error.code
+        return copy
 
     def send(
         self, method: str, params: Json | None = None, *, timeout: float = COMMAND_SECONDS

@@ -52,9 +52,12 @@ class Table:
         columns = ", ".join(quote(column, 40) for column in self.columns[:40])
         raise UsageError(f"No single column is called {quote(name)}. The columns are: {columns}")
 
+    def records(self) -> list[dict[str, str]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
     def lines(self, form: Format) -> Iterator[str]:
         if form == "json":
-            records = [json.dumps(dict(zip(self.columns, row, strict=True)), ensure_ascii=False) for row in self.rows]
+            records = [json.dumps(record, ensure_ascii=False) for record in self.records()]
             yield from ("[", *(record + "," for record in records[:-1]), *records[-1:], "]")
         else:
             yield from map(_csv_line if form == "csv" else _text_line, [self.columns, *self.rows])
@@ -76,7 +79,7 @@ def largest_table(tree: Tree, conditions: Sequence[str]) -> Table:
     """Among those that have the columns of the conditions, if any has."""
     candidates = sorted(_candidates(tree), key=lambda each: -each[0])
     if not candidates:
-        raise ActionError("There is no table or list of like items there. browser_read gives the text.")
+        raise ActionError("There is no table or list of like items there. browser_read gives the text.", "not_found")
     for _, read in candidates:
         table = read()
         with suppress(UsageError):

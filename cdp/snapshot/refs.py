@@ -83,9 +83,12 @@ class Refs:
         if ref := self.get(name):
             return ref
         if self.was_issued(name):
-            raise ActionError(f"{name} is from a page that is no longer open. Take a new browser_snapshot.")
+            raise ActionError(
+                f"{name} is from a page that is no longer open. Take a new browser_snapshot.", "stale_ref"
+            )
         raise ActionError(
-            f'No reply has given the ref {name}. Take a browser_snapshot, or write "{name}" in quotes for text.'
+            f'No reply has given the ref {name}. Take a browser_snapshot, or write "{name}" in quotes for text.',
+            "not_found",
         )
 
     def forget_closed_pages(self) -> None:

@@ -62,7 +62,7 @@ async def browser_click(
         try:
             action.lines.append(await call.save_download(save_as))
         except ActionError as error:
-            raise ActionError(f"{action.text}\n{error}") from None
+            raise ActionError(f"{action.text}\n{error}", error.code) from None
     return action.text
 
 

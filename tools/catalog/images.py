@@ -76,7 +76,7 @@ async def _area(call: PageCall, target: str | None, full_page: bool) -> tuple[La
     layout, (box,) = await layout_of(call.tab), await boxes(call.tab, [found.element])
     area = box and whole_pixels(box._replace(x=box.x + layout.viewport.x, y=box.y + layout.viewport.y), layout.page)
     if not area or area.width < 1 or area.height < 1:
-        raise ActionError(f"{quote(target)} takes up no room on the page. Picture something around it.")
+        raise ActionError(f"{quote(target)} takes up no room on the page. Picture something around it.", "unreachable")
     return layout, area
 
 
@@ -85,7 +85,9 @@ async def _masks(call: PageCall, targets: list[str]) -> list[Box]:
     elements: list[Element] = []
     for target in targets:
         if not (matches := await call.resolver.all_near(target)):
-            raise NotYet(f"The mask {quote(target)} matches nothing, so no picture was taken. Correct or remove it.")
+            raise NotYet(
+                f"The mask {quote(target)} matches nothing, so no picture was taken. Correct or remove it.", "not_found"
+            )
         elements += [each.element for each in matches]
     return await _covering(call, elements)
 

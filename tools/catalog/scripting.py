@@ -2,25 +2,29 @@
 
 from typing import Annotated, Literal
 
+import msgspec
+
 from ...cdp.errors import DialogOpen, ScriptError
 from ...cdp.page.console import LEVELS
 from ...cdp.page.evaluate import evaluate
+from ...cdp.protocol.codec import decode
 from ...cdp.text import Pattern
 from ..call import PageCall
 from ..registry import WAIT_SECONDS, TimeoutMs, about, tool
-from ..reply import Masked
+from ..reply import Masked, Reply
+from ..results import Evaluated
 
 _MESSAGES_SHOWN = 100
 
 
-@tool("core", "destroys", WAIT_SECONDS)
+@tool("core", "destroys", WAIT_SECONDS, result=Evaluated)
 async def browser_evaluate(
     call: PageCall,
     script: str,
     target: Annotated[str | None, about("A frame to run in, or an element to pass to the function")] = None,
     world: Literal["main", "isolated"] = "main",
     timeout_ms: TimeoutMs = None,
-) -> str:
+) -> Reply:
     """Run JavaScript: an expression, statements or a function. Returns JSON and console output."""
     tab, document, element = call.tab, call.tab.main, None
     if target is not None:
@@ -32,16 +36,24 @@ async def browser_evaluate(
     def with_console(result: str) -> str:
         messages = tab.console.since(logged)[-_MESSAGES_SHOWN:]
         lines = [f"[{each.level}] {call.masks.text(each.text)}" for each in messages]
-        return Masked("\n".join([call.masks.secrets(result), *(["Console:", *lines] if lines else [])]))
+        return Masked("\n".join([result, *(["Console:", *lines] if lines else [])]))
 
     try:
-        return with_console(await evaluate(tab, document, script, element, world == "isolated", call.deadline))
+        result = call.masks.secrets(await evaluate(tab, document, script, element, world == "isolated", call.deadline))
     except ScriptError as error:
         raise ScriptError(with_console(str(error))) from None
     except DialogOpen:
         if was_blocked:
             raise
-        return with_console("The script is waiting for a dialog, so its result is lost.")
+        return Reply(with_console("The script is waiting for a dialog, so its result is lost."), data=Evaluated(None))
+    return Reply(with_console(result), data=Evaluated(_value_of(result)))
+
+
+def _value_of(result: str) -> object:
+    try:
+        return decode(result.encode(), object)
+    except msgspec.DecodeError:
+        return None if result == "undefined" else result
 
 
 @tool("default", "writes")

@@ -17,6 +17,8 @@ from ...cdp.text import Pattern, count, quote
 from ..call import PageCall
 from ..cursors import MAX_TOKENS
 from ..registry import WAIT_SECONDS, about, tool
+from ..reply import Reply
+from ..results import Extracted
 
 MaxTokens = Annotated[int | None, Field(ge=200)]
 _INPUTS = "css=input, select, textarea, [contenteditable]:not([contenteditable=false])"
@@ -122,7 +124,7 @@ async def browser_read(
     return await cursors.first(text.split("\n"), budget, "browser_read", str) or "There is no text there."
 
 
-@tool("default", "writes", WAIT_SECONDS)
+@tool("default", "writes", WAIT_SECONDS, result=Extracted)
 async def browser_extract(
     call: PageCall,
     target: str | None = None,
@@ -130,22 +132,23 @@ async def browser_extract(
     format: extract.Format = "text",
     save_as: str | None = None,
     cursor: str | None = None,
-) -> str:
+) -> Reply:
     """Get the rows of a table, grid or card list; by default the largest."""
     cursors = call.engine.cursors
     if cursor is not None:
-        return await cursors.resume(cursor, None)
+        return Reply(await cursors.resume(cursor, None))
     region = await call.resolver.region(target) or Region(call.tab.main)
     tree = await call.view.reader.read(region.document, Reading(whole=True), region.root, region.last)
     whole = extract.largest_table(tree, where or ())
     before = call.masks.count
     table, masked = whole.where(where or ()).map(call.masks.text), masked_note(call.masks.count - before)
     size = count(len(table.rows), "row") + (f" of {len(whole.rows):,}" if where else "") + whole.note
+    rows = Extracted(table.columns, table.records(), complete=not whole.note)
     if save_as is not None:
         text = "".join(line + "\n" for line in table.lines(format))
         # Without the byte order mark, Excel misreads a UTF-8 CSV file.
         data = text.encode("utf-8-sig" if format == "csv" else "utf-8")
-        return f"Saved {size} to {call.engine.policy.save(save_as, data)}\n{masked}".strip()
+        return Reply(f"Saved {size} to {call.engine.policy.save(save_as, data)}\n{masked}".strip(), data=rows)
     lines = [*table.lines(format)]
     lines = [f"{size}:", *lines] if format == "text" else lines + [f"({size})"] * bool(whole.note)
-    return await cursors.first(lines, OUTLINE_TOKENS, "browser_extract", str)
+    return Reply(await cursors.first(lines, OUTLINE_TOKENS, "browser_extract", str), data=rows)

@@ -9,7 +9,7 @@ from ...cdp.errors import TabwireError
 from ..call import Call
 from ..dispatch import run, show_changes
 from ..registry import tool
-from ..reply import Masked, Reply
+from ..reply import Failure, Masked, Reply
 from ..steps import Step, plan
 
 
@@ -29,11 +29,11 @@ async def browser_run_steps(
         try:
             result = await run(turn, each, arguments, reports=False)
         except TabwireError as error:
+            reply.error = Failure(error.code, call.masks.text(str(error)))
             lines += [
-                f"{number}. FAILED: {call.masks.text(str(error))}",
+                f"{number}. FAILED: {reply.error.message}",
                 f"Stopped: {number - 1} of {len(planned)} steps were done.",
             ]
-            reply.is_error = True
             break
         lines.append(f"{number}. {result.text}")
         reply.images += result.images

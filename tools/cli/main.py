@@ -63,7 +63,8 @@ def refusal(error: TabwireError, words: list[str]) -> tuple[str, int, bool]:
     """How a command ends that ran no tool."""
     text, code = printable(str(error)), MISUSED if isinstance(error, UsageError) else FAILED
     if "--json" in before_dashes(words):
-        return json.dumps({"text": text, "images": [], "is_error": True}), code, False
+        failure = {"code": error.code, "message": text}
+        return json.dumps({"text": text, "images": [], "is_error": True, "data": None, "error": failure}), code, False
     return f"tabwire: {text}", code, True
 
 

@@ -24,22 +24,36 @@ from ..catalog import (
 )
 from ..catalog.acting import FormField
 from ..engine import Caller, Engine
-from ..registry import TOOLS
-from ..reply import Image, Reply
+from ..registry import tool_named
+from ..reply import Failure, Image, Reply
+from ..results import Evaluated, Extracted
 from ..settings import load_settings
 from ..steps import Step
 from .backend import Backend, Local
 from .remote import Remote
 from .wishes import Wishes
 
-__all__ = ["Client", "FormField", "Image", "Reply", "Step", "Tabwire", "TabwireError", "ToolError", "Tools"]
+__all__ = [
+    "Client",
+    "Evaluated",
+    "Extracted",
+    "Failure",
+    "FormField",
+    "Image",
+    "Reply",
+    "Step",
+    "Tabwire",
+    "TabwireError",
+    "ToolError",
+    "Tools",
+]
 
 
 class ToolError(TabwireError):
-    """A tool failed. The message is its reply."""
+    """A tool failed. The message is its reply, and `code` says how it failed."""
 
     def __init__(self, reply: Reply) -> None:
-        super().__init__(reply.text)
+        super().__init__(reply.text, reply.error.code if reply.error else None)
         self.reply = reply
 
 
@@ -70,7 +84,7 @@ class Tools:
 
     async def call(self, name: str, /, **arguments: Any) -> Reply:
         """Run a tool by its name."""
-        tool = TOOLS.get(name) or TOOLS.get(f"browser_{name}")
+        tool = tool_named(name)
         if self._tab and tool and "tab" in tool.arguments.model_fields:
             arguments.setdefault("tab", self._tab)
         reply = await self._opened().call(name, to_jsonable_python(arguments))

@@ -2,13 +2,16 @@
 
 from typing import NamedTuple, Protocol
 
+import msgspec
+
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import quote
 from .. import catalog  # noqa: F401 - registers the tools
 from ..dispatch import dispatch
 from ..engine import Caller
-from ..reply import Image, Reply
+from ..reply import Failure, Image, Reply
+from ..results import Result
 
 _LOGS, _SCREENSHOT = "browser://logs", "screenshot://"
 
@@ -53,8 +56,18 @@ class Local:
 
 
 def reply_to_json(reply: Reply) -> Json:
-    return {"text": reply.text, "images": [image._asdict() for image in reply.images], "is_error": reply.is_error}
+    return {
+        "text": reply.text,
+        "images": [image._asdict() for image in reply.images],
+        "is_error": reply.is_error,
+        "data": msgspec.to_builtins(reply.data),
+        "error": reply.error and reply.error._asdict(),
+    }
 
 
-def reply_from_json(body: Json) -> Reply:
-    return Reply(body["text"], [Image(**image) for image in body["images"]], body["is_error"])
+def reply_from_json(body: Json, result: type[Result] | None = None) -> Reply:
+    """`result` is the type of the tool's data."""
+    images, error = [Image(**image) for image in body["images"]], body["error"] and Failure(**body["error"])
+    return Reply(
+        body["text"], images, error, msgspec.convert(body["data"], result) if result and body["data"] else None
+    )

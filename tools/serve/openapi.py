@@ -1,12 +1,17 @@
 """The REST API's description, derived from the registry."""
 
 from importlib.metadata import version
+from typing import get_args
 
+import msgspec
+
+from ...cdp.errors import Code
 from ...cdp.protocol.codec import Json
 from ..registry import TOOLS, Tool
+from ..results import Result
 from .hub import CLIENT_HEADER
 
-_TEXT = {"type": "string"}
+_TEXT: Json = {"type": "string"}
 _REPLY = {"$ref": "#/components/schemas/Reply"}
 _FAILURES = {
     "400": "The request is malformed, or an argument is wrong",
@@ -35,7 +40,6 @@ def document() -> Json:
     )
     resources = _object(resources=_array(_object(uri=_TEXT, name=_TEXT, mime_type=_TEXT)))
     uri = {"name": "uri", "in": "query", "required": True, "schema": _TEXT}
-    reply = _object(text=_TEXT, images=_array(_object(base64=_TEXT, mime_type=_TEXT)), is_error={"type": "boolean"})
     return {
         "openapi": "3.1.0",
         "info": {"title": "tabwire", "version": version("tabwire"), "description": "Use Chrome over HTTP."},
@@ -47,7 +51,10 @@ def document() -> Json:
             "/api/resources/read": {"get": _operation("read_resource", "Read a resource.", _REPLY, parameters=[uri])},
             "/health": {"get": _operation("health", "Check that the server runs.", _object(status=_TEXT), security=[])},
         },
-        "components": {"schemas": {"Reply": reply}, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+        "components": {
+            "schemas": {"Reply": _reply({"type": "null"})},
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
     }
 
 
@@ -59,9 +66,22 @@ def _call(tool: Tool) -> Json:
         "schema": _TEXT,
     }
     body = {"required": "required" in tool.schema, "content": _content(tool.schema)}
-    operation = _operation(tool.name, tool.description, _REPLY, parameters=[client], requestBody=body)
+    reply = _reply(_data(tool.result)) if tool.result else _REPLY
+    operation = _operation(tool.name, tool.description, reply, parameters=[client], requestBody=body)
     operation["responses"]["422"] = {"description": "The tool failed; the text says why", "content": _content(_REPLY)}
     return operation
+
+
+def _data(result: type[Result]) -> Json:
+    """The later pages of a cursor have none."""
+    (schema,) = msgspec.json.schema(result)["$defs"].values()
+    return dict(schema, type=["object", "null"])
+
+
+def _reply(data: Json) -> Json:
+    images = _array(_object(base64=_TEXT, mime_type=_TEXT))
+    error = _object(code=_TEXT | {"enum": get_args(Code)}, message=_TEXT) | {"type": ["object", "null"]}
+    return _object(text=_TEXT, images=images, is_error={"type": "boolean"}, data=data, error=error)
 
 
 def _operation(name: str, description: str, result: Json, **more: object) -> Json:

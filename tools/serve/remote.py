@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from ...cdp.errors import Disconnected, TabwireError, UsageError
 from ...cdp.protocol.codec import Json
+from ..registry import tool_named
 from ..reply import Reply
 from .backend import Resource, reply_from_json
 from .background import ensure_server, lasting_token
@@ -56,9 +57,10 @@ class Remote:
             self._calls += 1
             order = {ORDER_HEADER: f"{self._sender} {self._calls}"}
             response = await self._send("POST", f"/api/tools/{quote(name, safe='')}", arguments, order)
-            reply = reply_from_json(await self._body(response))
+            tool = tool_named(name)
+            reply = reply_from_json(await self._body(response), tool.result if tool else None)
         except TabwireError as error:
-            return Reply(str(error), is_error=True)
+            return Reply.failure(error.code, str(error))
         if self._restarted:
             self._restarted, reply.text = False, f"{reply.text}\n{_RESTARTED}"
         return reply

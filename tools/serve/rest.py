@@ -79,7 +79,9 @@ def rest_routes(hub: Hub) -> list[Route]:
 
 
 def failure(status: int, text: str, headers: Mapping[str, str] | None = None) -> Response:
-    return JSONResponse(reply_to_json(Reply(text, is_error=True)), status, headers)
+    return JSONResponse(
+        reply_to_json(Reply.failure("refused" if status in (401, 403) else "bad_argument", text)), status, headers
+    )
 
 
 async def _explain(_: Request, error: Exception) -> Response:

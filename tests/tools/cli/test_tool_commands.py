@@ -88,6 +88,8 @@ async def test_state_lasts_between_commands(shell, site):
         "text": '"Zoë 😀"',
         "images": [],
         "is_error": False,
+        "data": {"value": "Zoë 😀"},
+        "error": None,
     }
     saved = (await shell.ok("screenshot")).rpartition("Saved the image to ")[2].strip()
     assert Path(saved).read_bytes().startswith(b"\x89PNG")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from harness.agent import LOOPBACK_ONLY
 from harness.shell import Shell
-from tabwire.tools import Client, FormField, Step, Tabwire, TabwireError, ToolError
+from tabwire.tools import Client, Evaluated, FormField, Step, Tabwire, TabwireError, ToolError
 from tabwire.tools.registry import TOOLS
 
 ROOT = Path(__file__).parents[3]
@@ -32,6 +32,8 @@ async def exercise(browser, site):
     with pytest.raises(ToolError, match="`count`") as raised:
         await browser.call("browser_click", target="Go", count=9)
     assert raised.value.reply.is_error
+    assert raised.value.code == "bad_argument"
+    assert (await shop.evaluate("({ a: [1, null] })")).data == Evaluated({"a": [1, None]})
 
 
 async def test_in_this_process(site, tmp_path, monkeypatch):
