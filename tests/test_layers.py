@@ -1,6 +1,7 @@
 """Imports run one way: from tools to cdp, and downward inside each."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -25,3 +26,15 @@ def test_no_module_imports_from_a_higher_layer():
                 upward += [f"{path}: {name.name}" for name in node.names if layer([*base, name.name]) > layer(package)]
     assert checked > 100
     assert upward == []
+
+
+def test_no_modules_import_each_other():
+    paths = [*ROOT.glob("cdp/**/*.py"), *ROOT.glob("tools/**/*.py")]
+    imports = {path.relative_to(ROOT).with_suffix("").parts: set() for path in paths}
+    for path, (module, imported) in zip(paths, imports.items(), strict=True):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                base = (*module[: -node.level], *(node.module.split(".") if node.module else ()))
+                imported |= {base, *((*base, name.name) for name in node.names)} & imports.keys()
+    assert sum(map(len, imports.values())) > 500
+    TopologicalSorter(imports).prepare()  # It raises, and names the cycle.

@@ -14,6 +14,7 @@ from ..cdp.network.intercept import Interceptor
 from ..cdp.network.proxy import Proxy
 from ..cdp.page.tab import Tab
 from ..cdp.protocol.codec import Json
+lazy from ..cdp.protocol.names import Command
 
 
 class Traffic:
@@ -45,7 +46,7 @@ class Traffic:
         if tab and kind == "page":  # An attached browser's popup is under way before we hear of it.
             session.post("Page.getFrameTree", then=lambda tree: self._arrived(tab, tree["frameTree"]["frame"]))
 
-    def commands(self, kind: str) -> list[tuple[str, Json]]:
+    def commands(self, kind: str) -> list[tuple[Command, Json]]:
         return [command for each in (self.guard, self.interceptor, self.capture) for command in each.commands(kind)]
 
     def refresh(self) -> None:

@@ -10,6 +10,7 @@ from ..errors import Disconnected, ProtocolError, TabwireError
 from ..page.tab import Tab
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession, Connection
+lazy from ..protocol.names import Command
 
 _AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
 _SHARED_WORKERS = ("shared_worker", "service_worker")
@@ -22,7 +23,7 @@ class _Dormant(CDPSession):
         super().__init__(connection, "dormant", None)
         self.block(Disconnected("This tab is not attached yet. Select it with browser_tabs."))
 
-    def post(self, method: str, params: Json | None = None, **_: Any) -> asyncio.Future[Json]:
+    def post(self, method: Command, params: Json | None = None, **_: Any) -> asyncio.Future[Json]:
         return self.send(method, params)
 
 
@@ -52,7 +53,7 @@ class Browser:
         self.on_session: list[Callable[[Tab, CDPSession, str], object]] = []  # with the target's type
         root = connection.root
         root.on("Target.attachedToTarget", self._page_attached)
-        root.on("Target.detachedFromTarget", lambda event: self._page_closed(event.get("targetId", "")))
+        root.on("Target.detachedFromTarget", self._page_detached)
         root.on("Target.targetInfoChanged", self._info_changed)
         if lazy:
             root.on("Target.targetCreated", self._page_found)
@@ -174,6 +175,10 @@ class Browser:
         if tab := self.tabs.get(event["targetInfo"]["targetId"]):
             tab.info = event["targetInfo"]
             tab.signal.wake()
+
+    def _page_detached(self, event: Json) -> None:
+        if tab := next((each for each in self.tabs.values() if each.session.id == event["sessionId"]), None):
+            self._page_closed(tab.id)
 
     def _page_closed(self, target_id: str) -> None:
         if (tab := self.tabs.get(target_id)) and tab.closed:

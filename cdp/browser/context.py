@@ -12,6 +12,7 @@ from ..page.tab import Tab
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from .browser import Browser, is_dormant
+lazy from ..protocol.names import Command
 
 _APPLY_SECONDS = 2
 
@@ -26,7 +27,7 @@ class Target(NamedTuple):
 class Feature(Protocol):
     """State that every target of a context must be told."""
 
-    def commands(self, kind: str) -> list[tuple[str, Json]]: ...
+    def commands(self, kind: str) -> list[tuple[Command, Json]]: ...
 
 
 class Watcher(Protocol):
@@ -92,7 +93,7 @@ class Context:
     def tabs(self) -> list[Tab]:
         return [tab for tab in self.browser.tabs.values() if self._owns(tab.info)]
 
-    def send(self, method: str, params: Json | None = None) -> asyncio.Future[Json]:
+    def send(self, method: Command, params: Json | None = None) -> asyncio.Future[Json]:
         """A command to the browser about this context."""
         scope = {"browserContextId": self.id} if self.id else {}
         return self.browser.connection.root.send(method, scope | (params or {}))

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from ..protocol.codec import Json
+lazy from ..protocol.names import Command
 
 _SYSTEMS = {"Android": "Android", "iPhone": "iOS", "iPad": "iOS", "Windows": "Windows", "Mac": "macOS", "": "Linux"}
 _ARCHITECTURE = "arm" if platform.machine().lower().startswith(("arm", "aarch")) else "x86"
@@ -34,7 +35,7 @@ class Emulation:
             agent = re.sub(r"\(.*?\)", f"({_PHONE})", agent, count=1).replace(" Safari/", " Mobile Safari/")
         return self.user_agent or agent
 
-    def commands(self, kind: str) -> list[tuple[str, Json]]:
+    def commands(self, kind: str) -> list[tuple[Command, Json]]:
         """Only what is set, unless something may have to be undone."""
         width, height = self.size or (0, 0)
         metrics = {"width": width, "height": height, "deviceScaleFactor": self.scale, "mobile": self.mobile}
@@ -43,26 +44,26 @@ class Emulation:
         latitude, longitude = self.geolocation or (0, 0)
         place = {"latitude": latitude, "longitude": longitude, "accuracy": 10} if self.geolocation else {}
         scheme = {"features": [{"name": "prefers-color-scheme", "value": self.color_scheme}]}
-        everywhere: list[tuple[object, str, Json]] = [
+        everywhere: list[tuple[object, Command, Json]] = [
             (self.agent != self.own_agent, "Network.setUserAgentOverride", self._identity())
         ]
-        frames: list[tuple[object, str, Json]] = [
+        frames: list[tuple[object, Command, Json]] = [
             *self._of_the_process(),
             (self.color_scheme, "Emulation.setEmulatedMedia", scheme),
             (self.mobile, "Emulation.setTouchEmulationEnabled", {"enabled": self.mobile, "maxTouchPoints": 5}),
         ]
-        page: list[tuple[object, str, Json]] = [
+        page: list[tuple[object, Command, Json]] = [
             (self.size or self.scale, "Emulation.setDeviceMetricsOverride", metrics),
-            (place, f"Emulation.{'set' if place else 'clear'}GeolocationOverride", place),
+            (place, "Emulation.setGeolocationOverride" if place else "Emulation.clearGeolocationOverride", place),
         ]
         wanted = everywhere + frames * (kind in ("page", "iframe")) + page * (kind == "page")
         return [(method, params) for is_set, method, params in wanted if is_set or self.changed]
 
-    def renewals(self) -> list[tuple[str, Json]]:
+    def renewals(self) -> list[tuple[Command, Json]]:
         """What a frame loses when another one that shares its process, and was told first, goes away."""
         return [(method, params) for is_set, method, params in self._of_the_process() if is_set]
 
-    def _of_the_process(self) -> list[tuple[object, str, Json]]:
+    def _of_the_process(self) -> list[tuple[object, Command, Json]]:
         return [
             (self.locale, "Emulation.setLocaleOverride", {"locale": self.locale.replace("-", "_")}),
             (self.timezone, "Emulation.setTimezoneOverride", {"timezoneId": self.timezone}),

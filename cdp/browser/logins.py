@@ -148,7 +148,7 @@ async def _only_in_page(tab: Tab, document: Document) -> list[str]:
         async with asyncio.timeout(_PAGE_SECONDS):
             world = await World.of(document)
             in_session, lasting = await world.call(look)
-            key = await world.session.send("Storage.getStorageKeyForFrame", {"frameId": document.frame.id})
+            key = await world.session.send("Storage.getStorageKey", {"frameId": document.frame.id})
     except ScriptError, Disconnected:  # A sandboxed frame has no storage, and a closed one has none left.
         return []
     except TimeoutError, TabwireError:

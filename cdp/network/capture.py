@@ -12,6 +12,7 @@ from ..errors import TabwireError
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from .exchange import Chain, Exchange, Message, Request, Response, WireHead
+lazy from ..protocol.names import Command, Event
 
 MAX_REQUESTS = 2000
 MAX_BYTES = 50_000_000
@@ -35,29 +36,29 @@ class Capture:
         self._reading: dict[Exchange, asyncio.Future[Json]] = {}
 
     def listen(self, session: CDPSession, tabs: Tabs) -> None:
-        listeners: dict[str, Callable[[Json], object]] = {
-            "requestWillBeSent": partial(self._requested, session, tabs),
-            "requestWillBeSentExtraInfo": partial(self._wire_headers, "sent"),
-            "responseReceivedExtraInfo": partial(self._wire_headers, "received"),
-            "webSocketCreated": partial(self._socket_created, session, tabs),
+        listeners: dict[Event, Callable[[Json], object]] = {
+            "Network.requestWillBeSent": partial(self._requested, session, tabs),
+            "Network.requestWillBeSentExtraInfo": partial(self._wire_headers, "sent"),
+            "Network.responseReceivedExtraInfo": partial(self._wire_headers, "received"),
+            "Network.webSocketCreated": partial(self._socket_created, session, tabs),
         }
-        for_last_hop: dict[str, Callable[[Exchange, Json], object]] = {
-            "responseReceived": self._responded,
-            "loadingFinished": self._finished,
-            "loadingFailed": self._failed,
-            "webSocketWillSendHandshakeRequest": self._socket_requested,
-            "webSocketHandshakeResponseReceived": self._responded,
-            "webSocketFrameSent": partial(self._frame, "send"),
-            "webSocketFrameReceived": partial(self._frame, "receive"),
-            "webSocketFrameError": self._failed,
-            "webSocketClosed": self._finished,
-            "eventSourceMessageReceived": lambda hop, e: self._message(hop, e["eventName"], e, e["data"]),
+        for_last_hop: dict[Event, Callable[[Exchange, Json], object]] = {
+            "Network.responseReceived": self._responded,
+            "Network.loadingFinished": self._finished,
+            "Network.loadingFailed": self._failed,
+            "Network.webSocketWillSendHandshakeRequest": self._socket_requested,
+            "Network.webSocketHandshakeResponseReceived": self._responded,
+            "Network.webSocketFrameSent": partial(self._frame, "send"),
+            "Network.webSocketFrameReceived": partial(self._frame, "receive"),
+            "Network.webSocketFrameError": self._failed,
+            "Network.webSocketClosed": self._finished,
+            "Network.eventSourceMessageReceived": lambda hop, e: self._message(hop, e["eventName"], e, e["data"]),
         }
         listeners |= {event: partial(self._to_last_hop, session, each) for event, each in for_last_hop.items()}
         for event, listener in listeners.items():
-            session.on(f"Network.{event}", listener)
+            session.on(event, listener)
 
-    def commands(self, kind: str) -> list[tuple[str, Json]]:
+    def commands(self, kind: str) -> list[tuple[Command, Json]]:
         """Bodies live in the renderer, and would be lost with a page that navigates at once."""
         sizes = {"maxTotalBufferSize": MAX_BYTES, "maxResourceBufferSize": MAX_BODY} if self.keeps_bodies else {}
         return [("Network.configureDurableMessages", sizes)]

@@ -9,9 +9,9 @@ from ..page.tab import Tab
 from ..protocol.codec import Json
 from .addresses import AddressRules, as_ip, host_and_port
 from .exchange import Exchange
+lazy from ..protocol.names import Command
 
-BY_RULE = "Network.emulateNetworkConditionsByRule"
-_EVERYWHERE = "Network.emulateNetworkConditions"
+BY_RULE: Command = "Network.emulateNetworkConditionsByRule"
 _UNTHROTTLED = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 
 
@@ -20,15 +20,17 @@ class Guard:
         self.offline = False  # Emulated here, because both use the same conditions.
         self._rules = rules
 
-    def commands(self, kind: str) -> list[tuple[str, Json]]:
-        commands: list[tuple[str, Json]] = [(_EVERYWHERE, {"offline": self.offline, **_UNTHROTTLED})]
+    def commands(self, kind: str) -> list[tuple[Command, Json]]:
         patterns = self._rules.url_patterns()
-        conditions = [{"urlPattern": each, "offline": blocks, **_UNTHROTTLED} for each, blocks in patterns]
-        if not self.offline:
-            commands.append((BY_RULE, {"matchedNetworkConditions": conditions}))
+        offline = [("", True)] if self.offline else patterns  # An empty pattern matches everything.
+        conditions = [{"urlPattern": each, "offline": blocks, **_UNTHROTTLED} for each, blocks in offline]
         # The conditions let a CORS preflight out. This stops subresources earlier, in the renderer.
         blocked = [{"urlPattern": each, "block": blocks} for each, blocks in patterns]
-        return [*commands, ("Network.setBlockedURLs", {"urlPatterns": blocked})]
+        return [
+            ("Network.overrideNetworkState", {"offline": self.offline, **_UNTHROTTLED}),
+            (BY_RULE, {"matchedNetworkConditions": conditions, "emulateOfflineServiceWorker": self.offline}),
+            ("Network.setBlockedURLs", {"urlPatterns": blocked}),
+        ]
 
     def explain(self, hop: Exchange, tab: Tab | None) -> None:
         """Chrome calls a refused request offline."""

@@ -13,6 +13,7 @@ from ..text import Pattern
 from .addresses import AddressRules, origin_of
 from .login import Login
 from .proxy import Proxy
+lazy from ..protocol.names import Command
 
 
 @dataclass
@@ -59,10 +60,10 @@ class Interceptor:
         session.on("Fetch.requestPaused", partial(self._paused, session))
         session.on("Fetch.authRequired", partial(self._challenged, session))
 
-    def commands(self, kind: str) -> list[tuple[str, Json]]:
+    def commands(self, kind: str) -> list[tuple[Command, Json]]:
         """What brings a target of this kind up to date."""
         # A page in memory would otherwise reuse what a route is meant to replace.
-        cache = ("Network.setCacheDisabled", {"cacheDisabled": bool(self.routes)})
+        cache: tuple[Command, Json] = ("Network.setCacheDisabled", {"cacheDisabled": bool(self.routes)})
         if kind == "worker":  # Its requests pause in its page's session.
             return [cache]
         globs = ["*"] if self._login else [re.sub(r"([?\\])", r"\\\1", route.glob) for route in self.routes]
@@ -108,7 +109,7 @@ def _is_preflight(request: Json) -> bool:
     return request["method"] == "OPTIONS" and "Access-Control-Request-Method" in request["headers"]
 
 
-def _answer(route: Route, request: Json) -> tuple[str, Json]:
+def _answer(route: Route, request: Json) -> tuple[Command, Json]:
     if route.abort:
         return "Fetch.failRequest", {"errorReason": "Failed"}
     if not (mock := route.mock):

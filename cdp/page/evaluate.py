@@ -12,6 +12,7 @@ from ..timing import Deadline
 from .console import describe_exception
 from .document import Document, Element, result_of
 from .tab import Tab
+lazy from ..protocol.names import Command
 
 RESULT_CHARACTERS = 90_000
 _GROUP = "tabwire evaluate"
@@ -53,7 +54,7 @@ async def _run(tab: Tab, document: Document, script: str, element: Element | Non
     elif not (context := tab.main_world(document)):
         raise ScriptError("This frame runs no scripts of its own. Use world=isolated.")
 
-    async def send(method: str, params: Json) -> Json:
+    async def send(method: Command, params: Json) -> Json:
         options = {"objectGroup": _GROUP, "awaitPromise": True, "userGesture": True}
         return await session.send(method, params | options, timeout=3600)
 

@@ -9,6 +9,7 @@ from ..protocol.codec import Json
 from ..text import clip, one_line
 from ..timing import Deadline
 from .tab import Tab
+lazy from ..protocol.names import Command
 
 Go = Literal["back", "forward", "reload", "hard_reload"]
 WaitUntil = Literal["commit", "domcontentloaded", "load", "networkidle"]
@@ -131,7 +132,7 @@ async def _start(tab: Tab, send: Callable[[], Awaitable[Json]], deadline: Deadli
     return answer
 
 
-async def _send(tab: Tab, method: str, params: Json, deadline: Deadline) -> Json:
+async def _send(tab: Tab, method: Command, params: Json, deadline: Deadline) -> Json:
     try:
         return await tab.session.post(method, params, timeout=deadline.left)
     except DeadlineError:

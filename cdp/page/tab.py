@@ -16,6 +16,7 @@ from .activity import Activity
 from .console import Console
 from .document import Document, Element
 from .frames import Frame, FrameTree
+lazy from ..protocol.names import Event
 
 CRASHED = "The page crashed. browser_navigate opens it again."
 
@@ -53,7 +54,7 @@ class Tab:
         self.coming_popups: deque[str] = deque(maxlen=5)  # The URLs of windows asked for and not yet open.
         self.first_url: str = opener.coming_popups.popleft() if opener and opener.coming_popups else ""
         self._documents: dict[Frame, Document] = {}
-        self._contexts: dict[tuple[str, str], int] = {}
+        self._contexts: dict[tuple[str, str], Json] = {}  # By session and frame.
         self._listen(session)
         session.on("Page.javascriptDialogOpening", self._dialog_opened)
         session.on("Page.javascriptDialogClosed", self._dialog_closed)
@@ -87,7 +88,7 @@ class Tab:
 
     def main_world(self, document: Document) -> int | None:
         """The execution context of the page's own scripts."""
-        return self._contexts.get((document.session.id, document.frame.id))
+        return self._contexts.get((document.session.id, document.frame.id), {}).get("id")
 
     async def owner(self, document: Document) -> Element | None:
         """The iframe element that holds a document; None for the top one."""
@@ -188,7 +189,7 @@ class Tab:
     def _listen(self, session: CDPSession) -> None:
         self.sessions[session.id] = session
         frames, activity = self.frames, self.activity
-        listeners: dict[str, Callable[[Json], object]] = {
+        listeners: dict[Event, Callable[[Json], object]] = {
             "Page.frameAttached": lambda e: frames.attached(session.id, e["frameId"], e["parentFrameId"]),
             "Page.frameDetached": partial(self._frame_detached, session),
             "Page.frameNavigated": partial(self._frame_navigated, session),
@@ -204,7 +205,7 @@ class Tab:
             "Network.loadingFinished": activity.request_ended,
             "Network.loadingFailed": activity.request_ended,
             "Runtime.executionContextCreated": partial(self._context_created, session),
-            "Runtime.executionContextDestroyed": lambda e: self._drop_contexts(session, e["executionContextId"]),
+            "Runtime.executionContextDestroyed": lambda e: self._drop_contexts(session, e["executionContextUniqueId"]),
             "Runtime.executionContextsCleared": lambda _: self._drop_contexts(session),
         }
         for event, listener in listeners.items():
@@ -216,8 +217,9 @@ class Tab:
         session.post("Page.setLifecycleEventsEnabled", {"enabled": True})
         # Without this, a background tab acknowledges input and drops it.
         session.post("Emulation.setFocusEmulationEnabled", {"enabled": True})
-        for domain in ("Runtime", "Log", "Network"):
-            session.post(f"{domain}.enable")
+        session.post("Runtime.enable")
+        session.post("Log.enable")
+        session.post("Network.enable")
 
     def _list_frames(self, session: CDPSession) -> None:
         def listed(answer: Json) -> None:
@@ -272,13 +274,13 @@ class Tab:
     def _context_created(self, session: CDPSession, event: Json) -> None:
         details = event["context"].get("auxData", {})
         if details.get("isDefault"):
-            self._contexts[session.id, details["frameId"]] = event["context"]["id"]
+            self._contexts[session.id, details["frameId"]] = event["context"]
 
-    def _drop_contexts(self, session: CDPSession, only: int | None = None) -> None:
+    def _drop_contexts(self, session: CDPSession, only: str | None = None) -> None:
         self._contexts = {
             key: context
             for key, context in self._contexts.items()
-            if key[0] != session.id or only not in (None, context)
+            if key[0] != session.id or only not in (None, context["uniqueId"])
         }
 
     def _navigation_requested(self, event: Json) -> None:

@@ -13,6 +13,7 @@ import msgspec
 from ..errors import DeadlineError, Disconnected, ProtocolError, TabwireError
 from .codec import Json, decode
 from .transport import Transport
+lazy from .names import Command, Event
 
 Listener = Callable[[Json], object]
 Tap = Callable[[str, bytes], None]  # "send" or "receive", and the message
@@ -68,7 +69,7 @@ class CDPSession:
         return copy
 
     def send(
-        self, method: str, params: Json | None = None, *, timeout: float = COMMAND_SECONDS
+        self, method: Command, params: Json | None = None, *, timeout: float = COMMAND_SECONDS
     ) -> asyncio.Future[Json]:
         return self.fetch(dict, method, params, timeout=timeout)
 
@@ -81,17 +82,22 @@ class CDPSession:
         return self._queue(kind, method, params, timeout, None)
 
     def post(
-        self, method: str, params: Json | None = None, *, then: Listener | None = None, timeout: float = COMMAND_SECONDS
+        self,
+        method: Command,
+        params: Json | None = None,
+        *,
+        then: Listener | None = None,
+        timeout: float = COMMAND_SECONDS,
     ) -> asyncio.Future[Json]:
         """Send even while blocked; the answer may be ignored. `then` gets it in order with the events."""
         return self._queue(dict, method, params, timeout, then)
 
-    def tidy(self, method: str, params: Json) -> None:
+    def tidy(self, method: Command, params: Json) -> None:
         """Clean up, with no answer. It lingers until the next command or for a moment, so that our reply goes first."""
         if not self.closed:
             self.connection.write(self.id, method, params, urgent=False)
 
-    def on(self, event: str, listener: Listener) -> Callable[[], None]:
+    def on(self, event: Event, listener: Listener) -> Callable[[], None]:
         """Listen until the returned function is called. Listeners run in the reader and cannot await."""
         listeners = self._listeners.setdefault(event, [])
         listeners.append(listener)

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import tempfile
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from ...cdp.errors import Refused, UsageError
 from ...cdp.masks.masks import masked_note
@@ -16,6 +16,7 @@ from ..call import Call, PageCall
 from ..recording import Recording
 from ..registry import AS_TEXT, LOAD_SECONDS, about, tool
 from ..reply import Masked
+lazy from ...cdp.protocol.names import Command
 
 _PAPER_INCHES = {"letter": (8.5, 11), "legal": (8.5, 14), "a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27)}
 # The limits of "good" and of "needs improvement".
@@ -117,7 +118,7 @@ async def browser_cdp(
         raise UsageError('params must be a JSON object, such as {"depth": 1}.')
     _apply_policy(call, method, given)
     session = call.tab.session.connection.root if method.startswith(("Browser.", "Target.")) else call.tab.session
-    result = await session.post(method, given, timeout=call.deadline.left)
+    result = await session.post(cast("Command", method), given, timeout=call.deadline.left)
     return Masked(json.dumps(call.masks.data(result), ensure_ascii=False))
 
 

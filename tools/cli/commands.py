@@ -12,8 +12,8 @@ from ..serve.background import ensure_server, stop_server
 from ..serve.locate import Link
 from . import config
 from .flags import flags_from, settings_from
+from .forwarding import forward
 from .grammar import Grammar
-from .main import forward
 lazy from ..replay import replay
 lazy from ..serve.http_server import ServerOptions, serve_http
 lazy from ..serve.mcp_server import serve_stdio

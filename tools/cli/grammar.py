@@ -16,7 +16,7 @@ from .. import catalog  # noqa: F401 - registers the tools
 from ..registry import TOOLS
 from .config import CLIENTS
 from .flags import Parser, add_setting_flags, join_browser_args
-from .main import before_dashes
+from .forwarding import before_dashes
 from .tool_command import ToolCommand, command_name
 
 _EPILOG = "Exit codes: 0 done, 1 failed, 2 the command line or a setting is wrong, 130 interrupted."

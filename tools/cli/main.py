@@ -6,17 +6,15 @@ the running server, and only what that needs is imported up here.
 
 import gc
 import io
-import json
 import os
 import sys
 
-from ...cdp.errors import TabwireError, UsageError
-from ...cdp.text import printable
-from ..serve.locate import Link, find_server, surroundings
+from ...cdp.errors import TabwireError
+from ..serve.locate import find_server
+from .forwarding import INTERRUPTED, before_dashes, forward, refusal, show
 lazy from .commands import run
 
 OWN_COMMANDS = ("mcp", "serve", "stop", "view", "cdp", "replay", "doctor", "install-browser", "config", "completion")
-FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 
 def main() -> None:
@@ -28,7 +26,7 @@ def main() -> None:
         code = _run(words)
         sys.stdout.flush()
     except TabwireError as error:
-        code = _show(*refusal(error, words))
+        code = show(*refusal(error, words))
     except KeyboardInterrupt:
         code = INTERRUPTED
     except BrokenPipeError:  # As after `| head`. Python would flush once more on exit.
@@ -48,26 +46,3 @@ def _run(words: list[str]) -> int:
     gc.freeze()
     gc.enable()
     return command(words, stdin)
-
-
-def before_dashes(words: list[str]) -> list[str]:
-    """The words that may be flags."""
-    return words[: words.index("--")] if "--" in words else words
-
-
-def forward(link: Link, words: list[str], stdin: str) -> int:
-    return _show(**link.post("/api/cli", {"words": words, "stdin": stdin} | surroundings()))
-
-
-def refusal(error: TabwireError, words: list[str]) -> tuple[str, int, bool]:
-    """How a command ends that ran no tool."""
-    text, code = printable(str(error)), MISUSED if isinstance(error, UsageError) else FAILED
-    if "--json" in before_dashes(words):
-        failure = {"code": error.code, "message": text}
-        return json.dumps({"text": text, "images": [], "is_error": True, "data": None, "error": failure}), code, False
-    return f"tabwire: {text}", code, True
-
-
-def _show(text: str, code: int, to_stderr: bool) -> int:
-    print(text, file=sys.stderr if to_stderr else sys.stdout)
-    return code

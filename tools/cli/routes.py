@@ -17,8 +17,8 @@ from ..serve.hub import Hub
 from ..serve.rest import model_body, while_connected
 from ..serve.wishes import Wishes
 from .flags import flags_from
+from .forwarding import FAILED, refusal
 from .grammar import Grammar
-from .main import FAILED, refusal
 
 
 class _CommandLine(Wishes):

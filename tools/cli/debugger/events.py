@@ -4,12 +4,13 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ....cdp.errors import ProtocolError, UsageError
 from ....cdp.protocol.codec import Json, decode
 from ....cdp.protocol.connection import CDPSession
 from .targets import Place, Targets
+lazy from ....cdp.protocol.names import Command
 
 _USUAL = ("Page", "Network", "Runtime", "Log")
 _AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
@@ -62,7 +63,9 @@ class Watcher:
     def _enable(self, session: CDPSession) -> list[asyncio.Future[Json]]:
         if not session.id:
             return []
-        sent = [session.post(f"{domain}.enable") for domain in self._domains if domain not in _NOT_ENABLED]
+        sent = [
+            session.post(cast("Command", f"{domain}.enable")) for domain in self._domains if domain not in _NOT_ENABLED
+        ]
         if "Page" in self._domains:
             session.post("Page.setLifecycleEventsEnabled", {"enabled": True})
         return sent

@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ....cdp.errors import TabwireError, UsageError
 from ....cdp.protocol.codec import Json
 from ....cdp.protocol.connection import COMMAND_SECONDS, CDPSession, Connection
 from ....cdp.text import clip, one_line, quote
+lazy from ....cdp.protocol.names import Command
 
 BROWSER = "browser"
 _BROWSER_DOMAINS = ("Browser", "Target", "SystemInfo")
@@ -82,7 +83,7 @@ class Targets:
             params = {"frameId": place.frame_id} | params
         elif place.frame_id and method == "Runtime.evaluate" and not {"contextId", "uniqueContextId"} & set(params):
             params = params | {"contextId": await self._context(place)}
-        return await place.session.send(method, params, timeout=timeout)
+        return await place.session.send(cast("Command", method), params, timeout=timeout)
 
     async def with_sessions(self) -> list[Json]:
         """Every target's info, with the `sessionId` that reaches it. Attaching runs nothing in a page."""
