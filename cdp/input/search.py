@@ -99,7 +99,7 @@ async def search(view: View, scopes: Sequence[Element], step: Step, *, is_scope:
     if step.kind != "label" and wanted.text and not _any_visible(found):
         others = await _by_hint(scopes, wanted)
         if not any(each.fits for each in others):
-            others += await _by_name(view, await query(scopes, "role", names=True), step)
+            others += await _by_any_name(view, scopes, step)
         if not any(each.fits for each in (*found, *others)):
             others += await _by_name(view, await query(scopes, "role", wanted.text, "option"), step)
         found = list({each.element: each for each in sorted(found + others, key=lambda each: each.grade)}.values())
@@ -151,7 +151,16 @@ async def _by_role(view: View, scopes: Sequence[Element], step: Step) -> list[Ca
     found = await _by_name(view, likely, step)
     if any(each.fits for each in found) or not text:
         return found
-    return await _by_name(view, await query(scopes, "role", "", selector, names=True), step) or found
+    return await _by_any_name(view, scopes, step, selector) or found
+
+
+async def _by_any_name(view: View, scopes: Sequence[Element], step: Step, selector: str = "") -> list[Candidate]:
+    """By a name that only Chrome knows. Of thousands of buttons, the page is asked about those that have it."""
+    named = await _by_name(view, await query(scopes, "role", "", selector), step)
+    fitting = [each.element for each in named if each.fits]
+    return [each for each in named if not each.fits] + await _by_name(
+        view, await query(fitting, "self", names=True), step
+    )
 
 
 async def _by_name(view: View, candidates: list[Candidate], step: Step) -> list[Candidate]:

@@ -95,4 +95,7 @@ def _is_decoration(rest: str, row: Sequence[str]) -> bool:
         return True
     # "Delete Ann Lee" and "Add to cart: <the title>" say to a screen reader what the row shows.
     words, texts = set(re.findall(r"\w+", rest)), [set(re.findall(r"\w+", _folded(text))) for text in row]
-    return words <= set().union(*texts) and (len(words) > 2 or any(text and text <= words for text in texts))
+    known = words & set().union(*texts)
+    if known == words:
+        return len(words) > 2 or any(text and text <= words for text in texts)
+    return len(known) > 3 and len(known) >= 2 * len(words - known)  # As with "Item:" before a title.

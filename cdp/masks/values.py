@@ -32,13 +32,21 @@ class Secret:
         return len(value) >= (12 if is_plain else 6)
 
     def spans(self, text: str) -> Iterator[Span]:
-        for found in self._occurrences(text):
+        is_small_number = self.value.isdigit() and len(self.value) <= 3  # Pages are full of those.
+        for found in (each for each, _, _ in self._as_values(text)) if is_small_number else self._occurrences(text):
             yield Span(*found.span(), self.shown_as)
         if _CUT in text and self.is_distinctive:
             yield from self._cut_spans(text)
 
     def _occurrences(self, text: str) -> Iterator[re.Match[str]]:
         return self._pattern.finditer(text) if any(anchor in text for anchor in self._anchors) else iter(())
+
+    def _as_values(self, text: str) -> Iterator[tuple[re.Match[str], str, bool]]:
+        """Each place where it is a whole value, its name there, and whether it is a JSON number."""
+        for found in self._occurrences(text):
+            named = _NAME_BEFORE.search(text, max(0, found.start() - 100), found.start())
+            if named and _VALUE_END.match(text, found.end()):
+                yield found, named[1] or "", bool(named[2] and re.fullmatch(r'"\s?:\s?', named[2]))
 
     @cached_property
     def _forms(self) -> list[str]:
@@ -109,12 +117,6 @@ class Password(Secret):
         if self.is_distinctive:
             self.was_sent |= any(self._occurrences(text))
         elif names := {name for _, name, is_number in self._as_values(text) if not is_number}:
-            self.names |= names
+            if not any(name in self.names or is_password_name(name) for name in names):  # Else the rest is other data.
+                self.names |= names
             self.was_sent = True
-
-    def _as_values(self, text: str) -> Iterator[tuple[re.Match[str], str, bool]]:
-        """Each place where it is a whole value, its name there, and whether it is a JSON number."""
-        for found in self._occurrences(text):
-            named = _NAME_BEFORE.search(text, max(0, found.start() - 100), found.start())
-            if named and _VALUE_END.match(text, found.end()):
-                yield found, named[1] or "", bool(named[2] and re.fullmatch(r'"\s?:\s?', named[2]))

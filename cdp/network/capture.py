@@ -27,7 +27,7 @@ class Capture:
     def __init__(self, numbers: Iterator[int] | None = None) -> None:
         self.keeps_bodies = False
         self.dropped = 0
-        self.on_sent: list[Callable[[str], object]] = []  # With a URL, a body or a message.
+        self.on_sent: list[Callable[[str], object]] = []  # With a body, a message or a subresource's URL.
         self.on_response: list[Callable[[Exchange], object]] = []
         self.on_failure: list[Callable[[Exchange], object]] = []
         self._numbers = numbers or itertools.count(1)
@@ -169,7 +169,7 @@ class Capture:
         chain.hops.append(hop)
         if (parts := event["request"].get("postDataEntries")) and all("bytes" in part for part in parts):
             hop.post_data = self._kept(hop, b"".join(base64.b64decode(part["bytes"]) for part in parts))
-        self._sent(request.url, hop.post_data)
+        self._sent("" if kind == "document" else request.url, hop.post_data)
         if self.keeps_bodies:
             self._read_post_data(hop)
         self._grow(chain, len(request.url) + len(request.packed))

@@ -42,6 +42,11 @@ def watch_secret_fields(tab: Tab, session: CDPSession, masks: Masks) -> None:
                 field: Hashable = session.id, event["executionContextId"], report.field
                 masks.add_password(report.password, field, report.names, while_open(tab))
 
+    def leaving(event: Json) -> None:
+        if event["reason"] != "anchorClick":  # A link's address, like one that a tool opens, was there before.
+            masks.note_request(event["url"])
+
+    session.on("Page.frameRequestedNavigation", leaving)
     tab.console.hide = masks.known
     session.on("Runtime.bindingCalled", reported)
     session.post("Runtime.addBinding", {"name": _BINDING, "executionContextName": WORLD})

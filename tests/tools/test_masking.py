@@ -347,3 +347,33 @@ async def test_no_output_shows_a_secret_or_damages_what_resembles_one(tmp_path, 
     assert dict(list(csv.reader(io.StringIO(outputs["rows.csv"])))[1:]) == kept
     assert json.loads(outputs["all.har"])["log"]["entries"]
     assert all(value in outputs["read {'format': 'text'}"] for value in alike.values())
+
+
+async def test_a_password_in_a_frame_of_another_site_is_heard_unseen_by_the_page(agent, show, site):
+    login = Recorder(site, "b", content_type="text/html")
+    frame = site.page(f"<form action={login.url}><input type=password name=q aria-label=Key></form>", "b")
+    await show(f"<iframe src={frame}></iframe>")
+    for key in ("o", "k", "a", "y", "Enter"):
+        await agent.press_key(key=key, target="Key")
+    assert login.queries == ["q=okay"]
+    assert "?q=[masked]" in await agent.network()
+    assert await agent.js("[typeof tabwireReport, typeof secretFields]") == ["undefined"] * 2
+
+
+@pytest.mark.parametrize(
+    ("way", "shown"),
+    [
+        ("Link", "?quantity=4711"),
+        ("Form", "?p=[masked]&quantity=4711"),
+        ("Script", "?k=[masked]"),
+        (None, "?quantity=4711"),
+    ],
+)
+async def test_an_ordinary_password_is_masked_in_a_url_only_where_it_went(agent, show, site, way, shown):
+    url = site.page("Next")
+    await show(f"""<form action={url}><input type=password name=p id=p aria-label=Pin><input name=quantity value=4711>
+        <button>Form</button></form><a href={url}?quantity=4711>Link</a>
+        <button onclick="location = '{url}?k=' + p.value">Script</button>""")
+    await agent.type(target="Pin", text="4711")
+    reply = await (agent.click(target=way) if way else agent.navigate(url=f"{url}?quantity=4711"))
+    assert f"URL: {url}{shown}\n" in reply

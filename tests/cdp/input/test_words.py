@@ -64,6 +64,7 @@ def test_anything_else_is(name):
 
 def test_a_name_may_repeat_its_row():
     assert Wanted("Delete").is_name("Delete Ann Lee", row=["Ann Lee", "Admin"])
+    assert Wanted("Add").is_name("Add - Item: Red wool hat, large", row=["Red wool hat, large", "$9"])
     assert not Wanted("Delete").is_name("Delete Ann Lee")
     assert not Wanted("Delete").is_name("Delete all but Ann Lee", row=["Ann Lee"])
 

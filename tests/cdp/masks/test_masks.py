@@ -113,6 +113,8 @@ def test_an_ordinary_secret_is_hidden_as_a_whole_word_or_number():
     alike = "administrator sysadmin 12345 1234.50 0,1234 "
     assert masks.text(alike + "admin, a%20admin (1234).") == alike + "{{USER}}, a%20{{USER}} ({{PIN}})."
     assert masks.count == 3
+    masks.add_secret("123", "{{CVV}}")
+    assert masks.text('123 rows, textbox [ref=e123]: "123"') == '123 rows, textbox [ref=e123]: "{{CVV}}"'
 
 
 def test_a_page_that_is_gone_teaches_no_names():
