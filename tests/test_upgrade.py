@@ -25,12 +25,12 @@ async def check_logged_in(agent, site):
     await agent.navigate(url=server.url)
     assert server.last.cookie == "sid=from-0.1"
     for host in ("a.localhost", "b.localhost"):
-        assert f"Zoë at {host}" in await agent.storage(kind="local", url=f"http://{host}:{PORT}")
+        assert f"Zoë at {host}" in await agent.storage(kind="local", url=f"http://{host}:{PORT}", reveal=True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems encrypt cookies with a key of the user's")
 async def test_a_profile_opens_and_is_saved_whole(home, site):
-    async with connect(home, "--browser-arg=--password-store=basic") as agent:
+    async with connect(home, "--allow-reveal", "--browser-arg=--password-store=basic") as agent:
         reply = await agent.session(action="save_state", path="again.json")
         await check_logged_in(agent, site)
     new, old = (json.loads(path.read_text("utf-8")) for path in (saved_path(reply), OLD / "output/state.json"))
@@ -40,7 +40,7 @@ async def test_a_profile_opens_and_is_saved_whole(home, site):
 
 
 async def test_saved_state_and_config(home, site):
-    async with connect(home, "--isolated") as agent:
+    async with connect(home, "--isolated", "--allow-reveal") as agent:
         assert "except" not in await agent.session(action="load_state", path="state.json")
         await check_logged_in(agent, site)
         assert await agent.js("[innerWidth, innerHeight]") == [900, 700]

@@ -136,8 +136,8 @@ class Masks:
 
 
 def masked_note(number: int) -> str:
-    """For a file. Empty if nothing was."""
-    return f"Masked in the file: {count(number, 'value')}." if number else ""
+    """What follows the content in "Saved 3 rows to …". Empty if nothing was masked."""
+    return f" ({count(number, 'value')} masked)" if number else ""
 
 
 def is_credential_header(name: str) -> bool:

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, quote
 
 from ..masks.masks import Masks, is_credential_header, masked_note
 from ..protocol.codec import Json
+from ..text import count
 from .exchange import Exchange, Message
 
 _IN_URLS = "%/:=&?~#+!$,;'@()*"
@@ -18,7 +19,7 @@ def to_har(exchanges: Sequence[Exchange], masks: Masks, reveal: bool, comment: s
     creator = {"name": "tabwire", "version": version("tabwire")}
     before = masks.count
     entries = [to_entry(each, masks, reveal) for each in exchanges]
-    comment = f"{comment} {masked_note(masks.count - before)}".strip()
+    comment = f"{count(len(entries), 'request')}{masked_note(masks.count - before)}. {comment}".strip()
     return {"log": {"version": "1.2", "creator": creator, "entries": entries, "comment": comment}}
 
 

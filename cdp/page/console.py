@@ -1,7 +1,7 @@
 """Console messages and uncaught errors of a tab's frames and workers."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..protocol.codec import Json
@@ -45,9 +45,8 @@ class Console:
         errors, self._new_errors = self._new_errors, 0
         return errors
 
-    def clear(self, messages: Iterable[ConsoleMessage]) -> None:
-        cleared = {message.number for message in messages}
-        self.messages = deque((each for each in self.messages if each.number not in cleared), maxlen=KEPT)
+    def clear(self) -> None:
+        self.messages.clear()
         self.dropped = 0
 
     def _called(self, session: CDPSession, event: Json) -> None:

@@ -86,10 +86,11 @@ class Soak:
                 page = await self.must(caller, "navigate", url=f"{self.url}?s={name}")
             elif rng.random() < 0.45:
                 word = rng.choice([*WORDS, "Framed"])
-                ref = re.search(rf'button "(?:Pick )?{word}" \[ref=(e\d+)', page)
+                label = f"Pick {word}" if word in WORDS else word
+                ref = re.search(rf'button "{label}" \[ref=(e\d+)', page)
                 self.hits[name] = []
                 await self.must(
-                    caller, "click", target=ref[1] if ref and rng.random() < 0.7 else f'role=button[name="{word}"]'
+                    caller, "click", target=ref[1] if ref and rng.random() < 0.7 else f'role=button[name="{label}"]'
                 )
                 if self.hits[name] != [word]:
                     self.problems.append(f"{name} clicked {word}, and its page reported {self.hits[name]}")

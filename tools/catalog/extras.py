@@ -58,8 +58,8 @@ async def browser_performance(
                 new.file.write(policy.masks.urls(b"".join(events).decode(errors="replace")).encode())
                 masked += policy.masks.count - before
                 await asyncio.sleep(0)
-        notes = ["" if complete else "The buffer filled up, so it ends early.", masked_note(masked)]
-        return "\n".join(filter(None, [f"Saved the trace to {new.path}", *notes]))
+        saved = f"Saved the trace{masked_note(masked)} to {new.path}"
+        return saved if complete else f"{saved}\nThe buffer filled up, so it ends early."
     document, lines = call.tab.main, []
     for name, value, node_id in await document.call(list[tuple[str, float | None, int]], "vitals"):
         if value is None:
@@ -95,12 +95,9 @@ async def browser_recording(call: Call, action: Literal["start", "stop"], save_a
     path = call.engine.policy.save(save_as, written.data)
     caller.recording = None
     lines = [f"Saved {count(len(recording.steps), 'step')} to {path}"]
-    if written.secrets:
-        lines.append(
-            f"{masked_note(written.masked)} Replay it with --secrets giving {', '.join(written.secrets)}.".strip()
-        )
-    elif written.masked:
-        lines.append(masked_note(written.masked))
+    needs = f"Replay it with --secrets giving {', '.join(written.secrets)}." if written.secrets else ""
+    if note := f"{count(written.masked, 'value')} masked. {needs}".strip() if written.masked else needs:
+        lines.append(note)
     return "\n".join([*lines, *written.warnings])
 
 

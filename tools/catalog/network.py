@@ -83,7 +83,7 @@ async def browser_network(
     with call.engine.policy.files.writing(path or "network.har", private=True) as new:
         new.file.write(text.encode())
     too_large = "It is too large for a reply. " if path is None else ""
-    return "\n".join(filter(None, [f"{too_large}Saved {count(len(found), 'request')} to {new.path}", masked]))
+    return f"{too_large}Saved {count(len(found), 'request')}{masked} to {new.path}"
 
 
 def _filtered(

@@ -66,12 +66,11 @@ async def browser_console(
     """List console messages and uncaught errors of all frames and workers."""
     console, regex = call.tab.console, Pattern(pattern or "")
     wanted = LEVELS[LEVELS.index(level) :]
-    messages = [each for each in console.messages if each.level in wanted and regex.matches(str(each))]
-    lines = [str(each) for each in messages]
+    lines = [str(each) for each in console.messages if each.level in wanted and regex.matches(str(each))]
     notes = [f"{console.dropped:,} older messages were dropped."] * bool(console.dropped)
     if len(lines) > _MESSAGES_SHOWN:
         notes.append(f"The last {_MESSAGES_SHOWN} of {len(lines):,}; narrow them by level or pattern.")
     console.take_error_count()
     if clear:
-        console.clear(messages)
+        console.clear()
     return "\n".join([*notes, *lines[-_MESSAGES_SHOWN:]]) or "No messages."

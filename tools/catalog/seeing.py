@@ -148,7 +148,7 @@ async def browser_extract(
         text = "".join(line + "\n" for line in table.lines(format))
         # Without the byte order mark, Excel misreads a UTF-8 CSV file.
         data = text.encode("utf-8-sig" if format == "csv" else "utf-8")
-        return Reply(f"Saved {size} to {call.engine.policy.save(save_as, data)}\n{masked}".strip(), data=rows)
+        return Reply(f"Saved {size}{masked} to {call.engine.policy.save(save_as, data)}", data=rows)
     lines = [*table.lines(format)]
     lines = [f"{size}:", *lines] if format == "text" else lines + [f"({size})"] * bool(whole.note)
     return Reply(await cursors.first(lines, OUTLINE_TOKENS, "browser_extract", str), data=rows)

@@ -43,14 +43,11 @@ async def test_clearing_a_name_leaves_the_rest(agent, show, kind):
     assert await agent.js(held) == "kept=1"
 
 
-async def test_clearing_a_log_goes_by_its_filters(agent, show, site):
-    api = Recorder(site)
-    await show(f"<script>console.log('kept'); console.error('gone'); fetch('{api.url}?gone')</script>")
-    await agent.console(level="error", clear=True)
-    await agent.network(action="clear", url="?gone")
-    for log, kept in ((await agent.console(), "kept"), (await agent.network(), "document")):
-        assert kept in log
-        assert "gone" not in log
+async def test_clearing_requests_goes_by_the_filters(agent, show, site):
+    await show(f"<script>fetch('{Recorder(site).url}?gone')</script>")
+    assert await agent.network(action="clear", url="?gone") == "Cleared 1 request."
+    assert "document" in (listing := await agent.network())
+    assert "gone" not in listing
 
 
 async def test_closing_by_address_closes_nothing(agent, show):
