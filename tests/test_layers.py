@@ -4,7 +4,8 @@ import ast
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["cdp", "cdp.masks", "cdp.protocol", "cdp.page", "cdp.snapshot", "cdp.input", "cdp.network", "cdp.browser"]
+LAYERS = ["cdp", "cdp.masks", "cdp.protocol", "cdp.injected", "cdp.page", "cdp.snapshot", "cdp.input"]
+LAYERS += ["cdp.network", "cdp.browser"]
 LAYERS += ["tools", "tools.catalog", "tools.serve", "tools.cli"]
 
 

@@ -5,12 +5,12 @@ import json
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import Any, Self
 
 import msgspec
 
 from ..errors import DeadlineError, Disconnected, ScriptError, TabwireError
+from ..injected.linker import linked
 from ..network.addresses import origin_of
 from ..network.state import MAX_BYTES, Database, Item, Origin, State, from_stored, to_stored
 from ..page.document import Document
@@ -24,7 +24,6 @@ from .context import Context
 from .origins import Origins
 from .storage import World
 
-_SCRIPT = files(__package__).joinpath("logins.js").read_text(encoding="utf-8")
 _DATABASE_BYTES = 20_000_000
 _TASK_SECONDS = 12  # The script gives up on a database before that.
 _PAGE_SECONDS = 2
@@ -56,7 +55,7 @@ class _Site:
     async def run(self, task: str, *parameters: object) -> Any:
         if self.deadline.passed:
             raise DeadlineError("the time ran out")
-        function = f"(...given) => {{{_SCRIPT}\nreturn main(...given)}}"
+        function = f"{linked('logins.js')}.runTask"
         text = json.dumps(msgspec.to_builtins(parameters))
         answer = json.loads(await self.world.call(function, self.origin, task, text, timeout=_TASK_SECONDS))
         if "error" in answer:

@@ -1,9 +1,9 @@
 """Whether a page's user is signed in, with the evidence."""
 
 import re
-from importlib.resources import files
 from urllib.parse import urlsplit
 
+from ..injected.linker import linked
 from ..network.cookies import sent_to
 from ..page.tab import Tab
 from ..text import quote
@@ -18,7 +18,7 @@ _LOGIN_PATH = re.compile(r"/(log|sign)[-_]?in\b", re.IGNORECASE)
 async def signed_in(context: Context, tab: Tab) -> tuple[str, list[str]]:
     """yes, no or unsure. A cookie alone decides nothing: sites give them to visitors too."""
     world = await World.of(tab.main)
-    page = await world.call(files(__package__).joinpath("signed_in.js").read_text(encoding="utf-8"))
+    page = await world.call(f"{linked('signed_in.js')}.loginSigns")
     names = [each["name"] for each in sent_to(tab.url, await context.cookies())]
     if tab.url.startswith("http"):
         names += await world.items("localStorage")

@@ -125,7 +125,7 @@ class Action:
     ) -> Answers:
         """`last`: no more input is expected. What `also` asks of the page is answered if that is free."""
         wants_changes = last and self.reports and not self._wait_for
-        questions = {**(also or {}), **({"changes": [True]} if wants_changes else {})}
+        questions = {**(also or {}), **({"changes": True} if wants_changes else {})}
         keys, self.keys, self._read = self.keys, None, None
         answers = await self._settler.settle(
             questions, keys, debounce=debounce, timers=timers, any_timer=any_timer, submitting=submitting

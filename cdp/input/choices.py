@@ -29,10 +29,10 @@ async def choose(action: Action, field: Field, values: Sequence[str]) -> list[st
         raise ActionError(f"{field.name} takes exactly one value.")
     if state.kind != "select":
         return await Listbox(action, field).choose(values)
-    options = await field.element.call(list[Option], "options")
+    options = await field.element.call(list[Option], "optionsOf")
     indexes = [index_of(field.name, options, value) for value in values]
     action.did()
-    await action.ask(field.element.run("select", indexes))
+    await action.ask(field.element.run("selectOptions", indexes))
     return [options[index].label for index in sorted(set(indexes))]
 
 

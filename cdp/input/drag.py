@@ -89,7 +89,7 @@ async def drag(
             raise ActionError(f"{action.name(goal)} left the page during the drag. Take a new browser_snapshot.")
         return in_session(await hops(tab, document), Point(point[0] + dx, point[1] + dy))
 
-    before = await source.element.run("box")
+    before = await source.element.run("elementBox")
     beside = goal.element if goal and position != "on" and not (dx or dy) else None
     if beside:
         await beside.run("startDrop", source.element.id * (start.document is beside.document))
@@ -143,7 +143,7 @@ async def _has_landed(action: Action, goal: Element, after: bool) -> bool | None
 async def _tell_shift(action: Action, element: Element, before: list[float] | None) -> None:
     """No text changes when something is moved or resized."""
     await action.settle()
-    if (after := await action.ask(element.run("box"))) and before:
+    if (after := await action.ask(element.run("elementBox"))) and before:
         x, y, width, height = (round(new - old) for old, new in zip(before, after, strict=True))
         effects = [f"moved by {x}, {y}"] * bool(x or y) + [f"grew by {width}, {height}"] * bool(width or height)
         action.lines.append(f"It {' and '.join(effects) or 'has the same place and size'}.")

@@ -57,9 +57,9 @@ def _is_number(text: str) -> bool:
 
 async def _focus(action: Action, field: Field, *, select: bool) -> Element:
     """The page may rebuild the field as the focus moves. Gives the element that has it."""
-    if await field.element.run("focus", select):
+    if await field.element.run("focusOn", select):
         return field.element
-    if (heir := await action.resolver.heir(field.found)) and await heir.element.run("focus", select):
+    if (heir := await action.resolver.heir(field.found)) and await heir.element.run("focusOn", select):
         return heir.element
     holder = await action.resolver.focused()
     where = f", which is on {action.name(holder)}. Type there, or open" if holder else ". Open"

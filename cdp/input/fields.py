@@ -74,7 +74,9 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
         document = element.document
         facts = about.facts if focus and about and _may_focus_early(action, element) else None
         _, state, located = await asyncio.gather(
-            action.enter(document, element.id), element.call(State, "field"), locate(action.view, element, focus=facts)
+            action.enter(document, element.id),
+            element.call(State, "fieldState"),
+            locate(action.view, element, focus=facts),
         )
         own = Element(document, state.id)
         if state.type in ("iframe", "frame") and (inner := await action.tab.content(own)):  # Editors often fill one.
@@ -125,7 +127,7 @@ async def read_back(action: Action, field: Field) -> State | None:
 
     async def read(element: Element) -> State:
         action.told.add(element)
-        return await element.call(State, "field")
+        return await element.call(State, "fieldState")
 
     async def read_heir() -> State | None:
         heir = await action.resolver.heir(field.found)
@@ -136,7 +138,7 @@ async def read_back(action: Action, field: Field) -> State | None:
 
 async def settle_and_read(action: Action, field: Field, *, submit: bool = False) -> State | None:
     """Wait for what typing caused, then read the field back. A page may take the value in only after a pause."""
-    also = {"field": [field.element.id]}
+    also = {"field": field.element.id}
     answers = await action.settle(debounce=True, submitting=submit, last=not submit, also=also)
     action.told.add(field.element)
     return decode(answers["field"], State) if "field" in answers else await read_back(action, field)

@@ -115,7 +115,7 @@ async def _submit(action: Action, last: Field) -> None:
         if buttons:
             found = await action.resolver.found(buttons[0])
             await press(action, found, Click(), line=f"Clicked {action.name(found)}.")
-        elif last.state.kind == "text" and last.state.type != "textarea" and await last.element.run("focus", False):
+        elif last.state.kind == "text" and last.state.type != "textarea" and await last.element.run("focusOn", False):
             action.did("Pressed Enter.")
             await send_keys(document.session, chord("Enter"))
         else:

@@ -149,7 +149,7 @@ class Listbox:
             await self._action.persist(lambda: press(self._action, self._field.found, Click()))
             await self._action.settle(debounce=True)
         # An input may be tiny, or lie under what shows the choice.
-        if state.kind == "text" and not (await self._state()).expanded and await self._element.run("focus", False):
+        if state.kind == "text" and not (await self._state()).expanded and await self._element.run("focusOn", False):
             await self._press("ArrowDown")
             await self._action.settle(debounce=True)
         return await self.offered()
@@ -174,7 +174,7 @@ class Listbox:
         await self._action.settle(timers=False)
 
     async def _state(self) -> State:
-        return await self._element.call(State, "field")
+        return await self._element.call(State, "fieldState")
 
     async def _active(self) -> list[Option]:
         """The option that Enter would take, if there is one."""

@@ -47,7 +47,7 @@ async def type_date(action: Action, field: Field, value: str) -> None:
     document = field.element.document
     action.did()
     for segment, digits in zip(await field.element.call(list[int], "segments"), parts, strict=True):
-        if await Element(document, segment).run("focus", False):
+        if await Element(document, segment).run("focusOn", False):
             for digit in digits:
                 await action.settle(timers=False)
                 await send_keys(document.session, chord(digit))

@@ -35,7 +35,7 @@ _BLIND_SPOTS = {
 
 
 class Aim(Record):
-    """What page/js/aim.js found: a point, or a problem."""
+    """What injected/js/aim.js found: a point, or a problem."""
 
     problem: str = ""
     x: float = 0
@@ -114,7 +114,9 @@ async def _obstacle_above(spot: Spot) -> tuple[Aim, Document] | None:
     """Input through a frame's session passes under its parents' overlays, so we look for them."""
     owners = [hop.owner for hop in spot.path]
     points = [to_top(spot.path[: at + 1], spot.point) for at in range(len(owners))]
-    aims = await asyncio.gather(*(o.document.call(Aim, "hit", *p, o.id) for o, p in zip(owners, points, strict=True)))
+    aims = await asyncio.gather(
+        *(o.document.call(Aim, "hitTest", *p, o.id) for o, p in zip(owners, points, strict=True))
+    )
     return next(((aim, owner.document) for aim, owner in zip(aims, owners, strict=True) if aim.problem), None)
 
 
@@ -147,7 +149,7 @@ async def _spot(action: Action, found: Found, verb: str, located: Located) -> Sp
     aim, document = located
     error = NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, aim, document)}")
     if aim.problem == "covered":  # Perhaps by a tooltip or a menu that our own resting mouse holds open.
-        width, height = await document.call(tuple[int, int], "size")
+        width, height = await document.call(tuple[int, int], "viewportSize")
         mouse(document.session, "mouseMoved", Point(width - 1, height - 1))
     if aim.problem == "disabled":
         action.end_edit(found.element)
@@ -157,7 +159,7 @@ async def _spot(action: Action, found: Found, verb: str, located: Located) -> Sp
 async def descend(view: View, spot: Spot) -> tuple[Spot, Element]:
     """Follow a point into the frames under it, to the element that a click there would hit."""
     while True:
-        aim = await spot.document.call(Aim, "hit", *spot.point, 0)
+        aim = await spot.document.call(Aim, "hitTest", *spot.point, 0)
         if aim.problem:
             raise ActionError(f"Nothing is at x={spot.top.x:.0f}, y={spot.top.y:.0f}: it lies outside the page.")
         element = Element(spot.document, aim.hit)
@@ -231,7 +233,7 @@ async def press(action: Action, found: Found, how: Click, line: str = "", locate
     spot = await _spot(action, found, "clicked", located or await locate(action.view, found.element, pressing=True))
     action.did(line)
     await how.send(spot)
-    verdict = await action.ask(found.element.document.call(str, "verdict"))
+    verdict = await action.ask(found.element.document.call(str, "pressVerdict"))
     if verdict in ("missed", "slipped", "unseen") and not found.is_frame:
         del action.lines[len(action.lines) - bool(line) :]
         if verdict == "missed":

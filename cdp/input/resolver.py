@@ -115,7 +115,7 @@ class Resolver:
 
     async def heir(self, found: Found) -> Found | None:
         """The one element that has taken the place of one that left."""
-        if await found.element.run("box"):
+        if await found.element.run("elementBox"):
             return None
         alike = await self._alike(found.element.document, found.description, found.sort)
         return _heir_among(alike, found.description)

@@ -41,7 +41,7 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
         found = await action.persist(lambda: action.find(target))
         inner = await action.tab.content(found.element) if found.is_frame and to != "view" else None
         element = Element(inner, 0) if inner else found.element
-        if to is None and dx is None and dy is None and not await element.run("scrolls"):
+        if to is None and dx is None and dy is None and not await element.run("isScroller"):
             to = "view"
     while not element.id and (frame := await element.document.call(int, "frameToScroll")):
         if not (inner := await action.tab.content(Element(element.document, frame))):
@@ -52,7 +52,7 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
     late = await report_changes(view, set(), quiet=True) if shows else []
     before = await view.items(None, Reading()) if shows else []
     action.did()
-    scrolled = await element.call(_Scrolled, "scroll", {"to": to, "dx": dx, "dy": dy})
+    scrolled = await element.call(_Scrolled, "scrollFrom", {"to": to, "dx": dx, "dy": dy})
     # Scroll events and observers, which load more, fire with the next frame. Their timers show no cause.
     await action.ask(element.document.run("drawn"))
     await action.settle(debounce=True, any_timer=True)

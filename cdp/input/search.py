@@ -53,7 +53,7 @@ class Candidate:
 async def query(
     scopes: Sequence[Element], kind: str, value: str = "", selector: str = "", *, names: bool = False
 ) -> list[Candidate]:
-    """Ask page/js/match.js. Element 0 is a whole document. Buttons come with their `names` only on request."""
+    """Ask injected/js/match.js. Element 0 is a whole document. Buttons come with their `names` only on request."""
     by_document: defaultdict[Document, list[int]] = defaultdict(list)
     for scope in scopes:
         by_document[scope.document].append(scope.id)

@@ -26,9 +26,9 @@ async def slide(action: Action, field: Field, value: str) -> None:
 
     async def read() -> float:
         await element.document.run("tick")
-        return _number((await element.call(State, "field")).now)
+        return _number((await element.call(State, "fieldState")).now)
 
-    await element.run("focus", False)
+    await element.run("focusOn", False)
     action.did()
     for up, down in _ARROWS:
         times, seen = 1, set()

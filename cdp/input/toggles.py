@@ -30,5 +30,5 @@ async def toggle(action: Action, field: Field, wanted: bool) -> None:
         await click()
     if field.state.mixed:  # Pages differ on where a click takes it from there.
         await action.settle()
-        if (now := await action.ask(field.element.call(State, "field"))) and not is_set(now, wanted):
+        if (now := await action.ask(field.element.call(State, "fieldState"))) and not is_set(now, wanted):
             await click()

@@ -48,7 +48,9 @@ async def wait_until(view: View, condition: Condition, deadline: Deadline) -> No
             raise NotYet(f"the URL is {quote(tab.url)}, not {quote(condition.url)}")
         if tab.activity.navigation:
             raise NotYet(f"the tab is still loading {quote(tab.activity.navigation.url)}")
-        if condition.title is not None and not _fits(condition.title, title := await tab.main.run("title"), _has_words):
+        if condition.title is not None and not _fits(
+            condition.title, title := await tab.main.run("documentTitle"), _has_words
+        ):
             raise NotYet(f"the title is {quote(title)}, not {quote(condition.title)}")
         if condition.target is not None:
             await _check_state(view, condition.target, condition.state, is_text=False)

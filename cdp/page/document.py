@@ -3,13 +3,12 @@
 import asyncio
 from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import msgspec
 
 from ..errors import Disconnected, DocumentGone, ProtocolError, ScriptError
+from ..injected.linker import linked
 from ..protocol.codec import Json, decode
 from ..protocol.connection import CDPSession
 from ..text import clip
@@ -20,7 +19,7 @@ from .frames import Frame
 WORLD = "tabwire"
 _GONE = ("context", "No frame", "not find object", "navigated or closed", "Session with given id", "collected")
 _CALL = """async function (calls) {
-  this.watch();
+  this.watchDocument();
   return JSON.stringify(await Promise.all(calls.map(([name, args]) => this[name](...args))));
 }"""
 _CALL_RAW = "function (name, ...args) { return this[name](...args) }"
@@ -29,12 +28,9 @@ _TURNS = 3  # Of the event loop: each level of `gather` takes one.
 _Call = tuple[str, Sequence[object]]
 
 
-@cache
 def _script() -> str:
-    """The files of js/ in one scope, in the order of their names. Each adds its entry points to `api`."""
-    sources = sorted(files(__package__).joinpath("js").iterdir(), key=lambda source: source.name)
-    body = "\n".join(source.read_text(encoding="utf-8") for source in sources)
-    return f"(() => {{ const api = {{}};\n{body}\nreturn api }})()"
+    # Each lookup of a global asks Blink for an element of that name first, which adds up in a walk.
+    return f"(({{ document, getComputedStyle, Node, Object }}) => {linked('index.js')})(window)"
 
 
 class Document:
@@ -98,7 +94,7 @@ class Document:
     async def serialize(self, node_ids: Sequence[int]) -> list[Json]:
         """What DevTools knows of the nodes and scripts do not: backend ids and closed shadow roots."""
         options = {"serializationOptions": {"serialization": "deep", "maxDepth": 1}}
-        result = await self._invoke(_CALL_RAW, [{"value": "nodes"}, {"value": node_ids}], options)
+        result = await self._invoke(_CALL_RAW, [{"value": "nodesOf"}, {"value": node_ids}], options)
         self.session.tidy("Runtime.releaseObject", {"objectId": result["objectId"]})
         return [each.get("value", {}) for each in result["deepSerializedValue"]["value"]]
 

@@ -3,10 +3,9 @@
 import asyncio
 import json
 import re
-from functools import cache
-from importlib.resources import files
 
 from ..errors import DeadlineError, DocumentGone, ScriptError
+from ..injected.linker import linked
 from ..protocol.codec import Json
 from ..timing import Deadline
 from .console import describe_exception
@@ -17,11 +16,6 @@ RESULT_CHARACTERS = 90_000
 _GROUP = "tabwire evaluate"
 _ISOLATED_WORLD = "tabwire scripts"
 _NO_CODE = re.compile(r"(?>[\s();]|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
-
-
-@cache
-def _show() -> str:
-    return files(__package__).joinpath("show.js").read_text(encoding="utf-8")
 
 
 async def evaluate(
@@ -79,7 +73,7 @@ async def _run(tab: Tab, document: Document, script: str, element: Element | Non
     elif result.get("subtype") == "promise":
         result = await call(result, "function () { return this }")
     if "objectId" in result:
-        result = await call(result, _show(), {"value": RESULT_CHARACTERS})
+        result = await call(result, f"{linked('show.js')}.show", {"value": RESULT_CHARACTERS})
         return str(result.get("value", "undefined"))
     return _primitive(result)
 

@@ -89,7 +89,7 @@ def to_top(path: Sequence[Hop], point: Point) -> Point:
 async def boxes(tab: Tab, elements: Sequence[Element]) -> list[Box | None]:
     """The upright box around each element, in the top viewport."""
     paths = await _paths(tab, elements)
-    found = await asyncio.gather(*(element.run("box") for element in elements))
+    found = await asyncio.gather(*(element.run("elementBox") for element in elements))
     return [local and _upright(paths[each.document], Box(*local)) for each, local in zip(elements, found, strict=True)]
 
 
@@ -114,7 +114,9 @@ async def _mapping(document: Document, owner: Element) -> Mapping:
     parent = owner.document
     command = parent.session.send("DOM.getBoxModel", {"backendNodeId": await owner.backend_id()})
     try:
-        model, (width, height) = await asyncio.gather(parent.ask(command), document.call(tuple[int, int], "size"))
+        model, (width, height) = await asyncio.gather(
+            parent.ask(command), document.call(tuple[int, int], "viewportSize")
+        )
     except ProtocolError as error:
         raise (DocumentGone() if document.frame.gone else NotYet("Its frame is hidden.")) from error
     x0, y0, x1, y1, _, _, x3, y3 = model["model"]["content"]

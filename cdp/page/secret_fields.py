@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import cache
-from importlib.resources import files
 
 import msgspec
 
+from ..injected.linker import linked
 from ..masks.masks import Masks
 from ..protocol.codec import Json, decode
 from ..protocol.connection import CDPSession
@@ -23,11 +22,6 @@ class _Report(Record):
     shown_as: str  # Empty for a password.
 
 
-@cache
-def _script() -> str:
-    return files(__package__).joinpath("js/secrets.js").read_text(encoding="utf-8")
-
-
 def watch_secret_fields(tab: Tab, session: CDPSession, masks: Masks) -> None:
     """Call while the target is paused."""
 
@@ -42,11 +36,12 @@ def watch_secret_fields(tab: Tab, session: CDPSession, masks: Masks) -> None:
                 field: Hashable = session.id, event["executionContextId"], report.field
                 masks.add_password(report.password, field, report.names, while_open(tab))
 
+    script = f"void {linked('secrets.js')}"
     tab.console.hide = masks.known
     session.on("Runtime.bindingCalled", reported)
     session.post("Runtime.addBinding", {"name": _BINDING, "executionContextName": WORLD})
     session.post(
-        "Page.addScriptToEvaluateOnNewDocument", {"source": _script(), "worldName": WORLD, "runImmediately": True}
+        "Page.addScriptToEvaluateOnNewDocument", {"source": script, "worldName": WORLD, "runImmediately": True}
     )
 
 

@@ -3,14 +3,13 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache
-from importlib.resources import files
 
 import msgspec
 
 from ..errors import DocumentGone, ProtocolError
+from ..injected.linker import linked
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from ..text import clip, one_line
@@ -27,7 +26,7 @@ _ANSWER = 0.5  # For a change after a WebSocket message. Nothing else tells its 
 _LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
 _CHANNEL = secrets.token_hex(8)  # Between timers.js and the isolated world.
 
-Questions = Mapping[str, Sequence[object]]  # Page-side entry points, with their arguments.
+Questions = Mapping[str, object]  # See Questions in injected/js/activity.js.
 Answers = dict[str, msgspec.Raw]
 Keys = asyncio.Future[list[Json]]  # Input that is on its way, and ends with the action's only key coming up.
 
@@ -60,10 +59,8 @@ class _Activity(Record):
     answers: Answers = msgspec.field(default_factory=dict)
 
 
-@cache
 def _timers_script() -> str:
-    source = files(__package__).joinpath("timers.js").read_text(encoding="utf-8")
-    return f"({source.rstrip().removesuffix(';')})('{_CHANNEL}')"
+    return f"{linked('timers.js')}.watchTimers('{_CHANNEL}')"
 
 
 class Settler:
@@ -105,7 +102,7 @@ class Settler:
             stop_listening()
             session.tidy("Page.setInterceptFileChooserDialog", {"enabled": False})
         for document in self.documents:
-            document.tell("end", _CHANNEL)
+            document.tell("finishAction", _CHANNEL)
 
     async def settle(
         self,

@@ -17,7 +17,7 @@ from .reader import FRAME_SECONDS
 from .view import Region, View
 
 Format = Literal["markdown", "readable", "text", "html"]
-_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In page/js/content.js's markup, where all else is escaped.
+_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In injected/js/content.js's markup, where all else is escaped.
 
 
 async def read_content(view: View, region: Region | None, form: Format, hide: Callable[[str], str]) -> str:

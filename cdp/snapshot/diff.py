@@ -46,7 +46,7 @@ async def note_surroundings(view: View, document: Document, target_id: int) -> N
     """Start an action in a document, and make sure that we know how things stood around its target."""
     if document not in view.reader.baselines:
         await view.reader.read(document, Reading(baseline=True))
-    around = await document.call(int, "begin", target_id)
+    around = await document.call(int, "beginAction", target_id)
     baseline = view.reader.baselines[document]
     if around and around not in baseline:
         tree = await view.reader.read(document, Reading(tier="ax"), around)

@@ -54,7 +54,7 @@ async def capture(document: Document, root: int = 0) -> list[Node]:
     own = [each for each in snapshot.documents if snapshot.strings[each.frame_id] == document.frame.id]
     if not own:
         raise DocumentGone
-    viewport = await document.call(tuple[float, float], "size")
+    viewport = await document.call(tuple[float, float], "viewportSize")
     built = _build(own[0], [*snapshot.strings, ""], viewport)  # Index -1 means no string.
     if not root:
         return built[0].children

@@ -7,7 +7,7 @@ import msgspec
 
 from ..page.document import Document
 
-# Node.flags, as page/js/walk.js sets them.
+# Node.flags, as injected/js/walk.js sets them.
 BLOCK = 1
 SPACED = 2  # Inline, but set apart from its neighbours.
 IN_VIEW = 4

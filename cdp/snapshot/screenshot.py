@@ -52,7 +52,7 @@ class Overlay:
 
 async def layout_of(tab: Tab) -> Layout:
     metrics, (width, height, density) = await asyncio.gather(
-        tab.session.send("Page.getLayoutMetrics"), tab.main.call(tuple[int, int, float], "screen")
+        tab.session.send("Page.getLayoutMetrics"), tab.main.call(tuple[int, int, float], "screenSize")
     )
     visual, content = metrics["cssVisualViewport"], metrics["cssContentSize"]
     viewport = Box(visual["pageX"], visual["pageY"], width, height)

@@ -1,0 +1,164 @@
+// An action from its start to its end, and whether the page is still busy with it.
+
+import { action, endAction, noteInput, startAction } from "./action.js";
+import { changes, fieldValues, fragmentElement, neighbourhood } from "./changes.js";
+import { hasFewer, is } from "./dom.js";
+import { fieldState } from "./fields.js";
+import { allAnimations, BUSY, changeCount, flushMutations, nextChange, touch } from "./mutations.js";
+import { elementOf, idOf } from "./numbers.js";
+import { endGuard } from "./press.js";
+import { idle, nextFrame, pause } from "./tasks.js";
+import { isHidden, textsOf } from "./text.js";
+import { queryAll, within } from "./tree.js";
+import { isSecret } from "./values.js";
+import { isVisible } from "./visibility.js";
+/** @import { Action } from "./action.js" */
+
+/**
+ * The field to read back, and whether to read the changes.
+ * @typedef {{ field?: number, changes?: boolean }} Questions
+ */
+
+const INPUTS = ["pointerup", "click", "keydown", "input", "change", "drop"];
+const LAYOUT =
+  /opacity|transform|translate|scale|height|width|top|left|right|bottom|margin|visibility|display|grid|clip/i;
+
+/**
+ * Start of an action. Gives the subtree around its target, for a caller who has not read it yet.
+ * @param {number} id
+ */
+export function beginAction(id) {
+  flushMutations();
+  endAction();
+  const target = id ? elementOf(id) : null;
+  const { invalid, keyUp, listeners, downloads } = startAction({
+    target,
+    since: changeCount,
+    fragment: fragmentElement(),
+    shown: 0,
+    downloads: [],
+    invalid: new Set(),
+    values: fieldValues(),
+    animations: new Set(allAnimations()),
+    listeners: new AbortController(),
+    keyUp: Promise.withResolvers(),
+  });
+  for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: listeners.signal });
+  addEventListener("keyup", keyUp.resolve, { capture: true, signal: listeners.signal });
+  addEventListener("invalid", (event) => invalid.add(/** @type {HTMLInputElement} */ (event.target)), {
+    capture: true,
+    signal: listeners.signal,
+  });
+  // DevTools hears of a link's download only once the server has answered.
+  const noteDownload = (/** @type {NavigateEvent} */ event) => event.downloadRequest !== null && downloads.push(event);
+  navigation.addEventListener("navigate", noteDownload, { signal: listeners.signal });
+  // A popover opens without a mutation.
+  addEventListener("beforetoggle", (event) => (touch(/** @type {Element} */ (event.target)).self = true), {
+    capture: true,
+    signal: listeners.signal,
+  });
+  return target ? idOf(neighbourhood(target)) : 0;
+}
+
+/** @param {string} channel */
+export function finishAction(channel) {
+  performance.dispatchEvent(new Event(`${channel} stop`));
+  endAction();
+  endGuard();
+}
+
+/**
+ * How long the transitions that an action started, and that can show or hide things, still run.
+ * @param {Action} action
+ */
+function transitionTime({ animations, target }) {
+  const left = allAnimations().map((animation) => {
+    const { playState, currentTime } = animation;
+    const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
+    if (animations.has(animation) || playState !== "running" || !effect?.target) return 0;
+    // The target's own are ripples and the like, unless it was dragged and now glides into its place.
+    const isOwn = target && within(effect.target, target) && getComputedStyle(effect.target).position !== "fixed";
+    if (effect.pseudoElement || isOwn) return 0;
+    const properties = effect
+      .getKeyframes()
+      .flatMap(Object.keys)
+      .filter((name) => !/color/i.test(name));
+    const time = Number(effect.getComputedTiming().endTime) - Number(currentTime);
+    return time < 2000 && LAYOUT.test(properties.join()) ? time : 0;
+  });
+  return Math.max(0, ...left);
+}
+
+/**
+ * What timers.js knows. It runs in the page's world, so its answer may be anything.
+ * @param {string} channel
+ */
+function pendingTimers(channel) {
+  let answer = "";
+  const listen = (/** @type {Event} */ event) => (answer = String(/** @type {CustomEvent<unknown>} */ (event).detail));
+  performance.addEventListener(`${channel} answer`, listen);
+  performance.dispatchEvent(new Event(`${channel} ask`));
+  performance.removeEventListener(`${channel} answer`, listen);
+  const timers = answer.split(";").map((each) => each.split(",").map(Number));
+  return timers
+    .filter((each) => each.length === 4 && each.every(Number.isFinite))
+    .map(([delay, left, caused, isAnswer]) => ({ delay, left, caused: caused > 0, isAnswer: isAnswer > 0 }));
+}
+
+/**
+ * What cannot be answered is left out.
+ * @param {Questions} questions
+ */
+const answersTo = (questions) => ({
+  field: (questions.field !== undefined && fieldState(questions.field)) || undefined,
+  changes: (questions.changes && changes(true)) || undefined,
+});
+
+/**
+ * `questions` are answered unless a transition runs.
+ * With `afterKey`, it first waits for a key to come up, and tells nothing if none does.
+ * @param {string} channel
+ * @param {{ questions: Questions, afterKey: boolean, awaitsFrame: boolean }} asking
+ */
+export async function activity(channel, { questions, afterKey, awaitsFrame }) {
+  if (afterKey && !(await Promise.race([action?.keyUp.promise, pause(20)]))) return {};
+  await idle();
+  // Observers and scroll listeners run with the next frame, and a view transition makes its change after that.
+  if (awaitsFrame && action && !action.shown && !action.edited) await nextFrame().then(idle);
+  const update = document.activeViewTransition?.updateCallbackDone;
+  if (update) await Promise.race([update, pause(200)]).then(idle, idle);
+  if (!action) return {};
+  const invalid = [...action.invalid]
+    .filter((field) => !field.validity.valid)
+    .map((field) => [idOf(field), isSecret(field) ? "" : field.validationMessage]);
+  const transition = transitionTime(action);
+  return {
+    answers: transition ? {} : answersTo(questions),
+    timers: pendingTimers(channel),
+    changes: action.shown,
+    invalid,
+    busy: Boolean(action.busy),
+    transition,
+    closing: window.closed,
+    downloads: action.downloads
+      .splice(0)
+      .filter((each) => !each.defaultPrevented)
+      .map((each) => [each.destination.url.slice(0, 2000), performance.now() - each.timeStamp]),
+  };
+}
+
+/**
+ * The page of an app that has loaded its scripts and drawn nothing yet, or only that it is loading.
+ * @param {Document} page
+ */
+function isShell({ body } = document) {
+  if (!body || !hasFewer(body, 60) || !document.querySelector("script[src]")) return false;
+  if (queryAll(body, "canvas, iframe, video, input, button").some(isVisible)) return false;
+  const isSkipped = (/** @type {Element} */ each) => isHidden(each) || is(each, "a[href^='#']");
+  return textsOf(body, 5, isSkipped).every((text) => BUSY.test(text));
+}
+
+/** @param {number} ms */
+export async function appStarted(ms) {
+  for (const end = performance.now() + ms; isShell() && performance.now() < end;) await nextChange(100);
+}

@@ -1,0 +1,154 @@
+// Choosing what to click, and bringing it under the mouse.
+
+import { action, noteInput } from "./action.js";
+import { elementBox } from "./boxes.js";
+import { dom, is, isFrame, known } from "./dom.js";
+import { focusForTyping } from "./editing.js";
+import { labelElements } from "./labels.js";
+import { lastScroll, restyled } from "./mutations.js";
+import { elementOf, idOf, nodeOf } from "./numbers.js";
+import { guardPress } from "./press.js";
+import { boxesOf, findPoint } from "./reach.js";
+import { CONTROLS } from "./selectors.js";
+import { drawn } from "./tasks.js";
+import { textOf } from "./text.js";
+import { lineage, queryAll } from "./tree.js";
+import { isDisabled } from "./values.js";
+import { imageOf, isVisible } from "./visibility.js";
+/** @import { Identity } from "./editing.js" */
+/** @import { Aim, Offset } from "./reach.js" */
+
+const HEADINGS = "h1, h2, h3, h4, [role=heading]";
+
+/**
+ * Whether the element moves. It is watched for some frames only when there is a reason to think so.
+ * @param {Element} element
+ */
+async function isMoving(element) {
+  const now = performance.now();
+  const animations = lineage(element)
+    .flatMap((each) => each.getAnimations())
+    .filter((each) => each.playState === "running");
+  const finite = animations.filter((each) => Number(known(each.effect).getComputedTiming().endTime) < Infinity);
+  const moves = (/** @type {Animation} */ each) =>
+    /transform|translate|scale|rotate|top|left|right|bottom|margin|height|width/.test(
+      /** @type {KeyframeEffect} */ (each.effect).getKeyframes().flatMap(Object.keys).join(),
+    );
+  if (
+    !finite.some(moves) &&
+    now - lastScroll > 50 &&
+    !lineage(element).some((each) => now - (restyled.get(each) ?? -Infinity) < 50)
+  )
+    return false;
+  const place = () => JSON.stringify(element.getBoundingClientRect());
+  const before = place();
+  await drawn();
+  return place() !== before;
+}
+
+/**
+ * @param {Element} element
+ * @param {Offset} offset
+ */
+function scrollToOffset(element, offset) {
+  const box = element.getBoundingClientRect();
+  const [x, y] = [offset.x * (offset.relative ? box.width : 1), offset.y * (offset.relative ? box.height : 1)];
+  scrollBy({ left: box.left + x - innerWidth / 2, top: box.top + y - innerHeight / 2, behavior: "instant" });
+}
+
+/**
+ * @param {number} id
+ * @param {object} how
+ * @param {Offset | null} how.offset
+ * @param {boolean} how.needsEnabled
+ * @param {boolean} how.reveal Scroll even if the element is in reach.
+ * @param {boolean} how.guard Watch the press that follows.
+ * @param {Identity | null} how.focus Focus it for typing, if it still is this.
+ * @returns {Promise<Aim>}
+ */
+export async function aim(id, { offset, needsEnabled, reveal, guard, focus }) {
+  const element = elementOf(id);
+  if (!element) return { problem: "gone" };
+  if (needsEnabled && isDisabled(element)) return { problem: "disabled" };
+  if (!boxesOf(element).length || !(isVisible(element) || labelElements(element).length)) return { problem: "hidden" };
+  if (await isMoving(element)) return { problem: "moving" };
+  /** @type {Aim} */
+  let found = reveal ? {} : findPoint(element, offset);
+  let scrolled = false;
+  const anchor = element.getClientRects().length
+    ? element
+    : (labelElements(element)[0] ?? imageOf(/** @type {HTMLAreaElement} */ (element)) ?? element);
+  // The middle is clear of most sticky bars; the edges are for those that take half the screen.
+  for (const block of /** @type {const} */ (["center", "end", "start"])) {
+    if ("x" in found || (found.cover && is(nodeOf(found.cover), ":modal, [aria-modal=true]"))) break;
+    anchor.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    if (offset && findPoint(element, offset).problem === "offscreen") scrollToOffset(element, offset);
+    scrolled = true;
+    found = findPoint(element, offset);
+  }
+  if (action && scrolled) action.aimedAt = element;
+  if (guard && "x" in found) guardPress(element);
+  const overFrame = "x" in found && document.elementsFromPoint(known(found.x), known(found.y)).some(isFrame);
+  const focused = focus !== null && "x" in found && (await focusForTyping(element, focus));
+  return { ...found, scrolled, overFrame, focused };
+}
+
+/**
+ * Scroll only as far as it takes to show the element. True if that moved it.
+ * @param {number} id
+ */
+export function reveal(id) {
+  const before = String(elementBox(id));
+  elementOf(id)?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  return before !== String(elementBox(id));
+}
+
+/**
+ * A point given from the viewport's corner, scrolled to if it lies beyond the viewport.
+ * @param {Offset} point
+ */
+export function bringIntoView({ x, y, relative }) {
+  if (relative) return [Math.min(x * innerWidth, innerWidth - 1), Math.min(y * innerHeight, innerHeight - 1), false];
+  const [left, top] = [scrollX, scrollY];
+  const beyond = (/** @type {number} */ at, /** @type {number} */ size) => (at < 0 || at >= size ? at - size / 2 : 0);
+  scrollBy({ left: beyond(x, innerWidth), top: beyond(y, innerHeight), behavior: "instant" });
+  return [x - (scrollX - left), y - (scrollY - top), scrollX !== left || scrollY !== top];
+}
+
+/**
+ * What a click on a row or card means: its most prominent link, else the thing itself.
+ * @param {number} id
+ */
+export function mainLink(id) {
+  const item = known(elementOf(id));
+  const links = queryAll(item, "a[href], [role=link]").filter(isVisible);
+  const sameAddress = Map.groupBy(links, (link) => link.getAttribute("href"));
+  // A title is a heading, or is written largest, or leads where the picture does, or comes first.
+  const ranks = links.map((link) => [
+    Boolean(link.closest(HEADINGS) ?? link.querySelector(HEADINGS)),
+    textOf(link) ? Math.max(...[link, ...link.children].map((each) => parseFloat(getComputedStyle(each).fontSize))) : 0,
+    known(sameAddress.get(link.getAttribute("href"))).length,
+    /\p{L}{2}/u.test(textOf(link)),
+  ]);
+  const [best] = [...links.keys()].sort(
+    (a, b) => ranks[b].map((rank, at) => Number(rank) - Number(ranks[a][at])).find(Boolean) ?? 0,
+  );
+  return idOf(links[best] ?? item);
+}
+
+/** @param {number} id */
+export const controlsIn = (id) =>
+  queryAll(known(elementOf(id)), CONTROLS)
+    .filter(isVisible)
+    .map(idOf);
+
+/** @param {number} id */
+export function domClick(id) {
+  const element = elementOf(id);
+  if (!element || isDisabled(element)) return false;
+  noteInput();
+  const own = dom(element);
+  if (own.click) own.click();
+  else element.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
+  return true;
+}

@@ -1,0 +1,141 @@
+// Reading again the subtrees that changed since they were last read.
+
+import { action } from "./action.js";
+import { dom, hasFewer, isElement, known, rootElement } from "./dom.js";
+import { controlAround } from "./labels.js";
+import { changeCount, flushMutations, forgetRead, lastRoot, touch, touched } from "./mutations.js";
+import { idOf, numbers } from "./numbers.js";
+import { SUGGESTIONS } from "./selectors.js";
+import { textsOf } from "./text.js";
+import { closest, lineage, parentOf, within } from "./tree.js";
+import { isHiddenToggle } from "./visibility.js";
+import { noteProbed, Walk } from "./walk.js";
+/** @import { Maybe } from "./dom.js" */
+
+const SMALL = 400; // A subtree with fewer elements is read again whole, which also catches pure CSS effects.
+/** @type {{ root: Element, hosts: number[] } | null} */
+let offered = null; // The root and the hosts of the latest `changes`.
+
+/**
+ * The largest small subtree around a node.
+ * @param {Node} node
+ * @returns {Node}
+ */
+export function neighbourhood(node) {
+  const line = lineage(node);
+  const big = line.findIndex((each) => isElement(each) && !hasFewer(each, SMALL));
+  return big < 0 ? known(line.at(-1)) : line[Math.max(0, big - 1)];
+}
+
+/**
+ * What the fields hold. A script changes that without a mutation.
+ * @returns {[Element, unknown][]}
+ */
+export function fieldValues() {
+  const fields = Array.prototype.slice.call(
+    document.querySelectorAll("input:not([type=hidden]), select, textarea"),
+    0,
+    500,
+  );
+  return fields.map((field) => [field, heldBy(field)]);
+}
+
+/** @param {Maybe<Node>} element */
+export const isSuggestion = (element) => closest(element, SUGGESTIONS);
+
+/** @param {Element} field */
+const heldBy = (field) => dom(field).checked || dom(field).value;
+
+export const fragmentElement = () => (location.hash ? document.querySelector(":target") : null);
+
+/**
+ * What CSS alone may show or hide for an action: the fragment's element, and the siblings of a hidden checkbox.
+ * @param {Element | null} target
+ */
+function steeredBy(target) {
+  const control = controlAround(target) ?? target;
+  const fragments = [known(action).fragment, fragmentElement()];
+  return [
+    control && isHiddenToggle(control) && parentOf(control),
+    ...(fragments[0] === fragments[1] ? [] : fragments),
+  ].filter(Boolean);
+}
+
+/** The subtrees to read again, each with whether its children were replaced wholesale, and the nodes that left. */
+function changedParts() {
+  flushMutations();
+  /** @type {Map<Node, boolean>} */
+  const roots = new Map();
+  const removed = lastRoot && lastRoot !== rootElement() ? [idOf(lastRoot)] : [];
+  const mark = (/** @type {Node} */ node, rebuilt = false) => roots.set(node, rebuilt || Boolean(roots.get(node)));
+  if (action && rootElement() && hasFewer(document, SMALL)) mark(rootElement());
+  if (action?.target && dom(action.target).isConnected && hasFewer(action.target, SMALL))
+    mark(neighbourhood(action.target));
+  for (const [field, held] of action?.values ?? []) if (heldBy(field) !== held) touch(field).self = true;
+  for (const element of action ? steeredBy(action.target) : []) touch(element).self = true;
+  for (const [element, change] of touched) {
+    if (!dom(element).isConnected) continue;
+    const moved = change.added.some((node) => change.removed.includes(node) && dom(node).isConnected);
+    if (hasFewer(element, SMALL)) mark(neighbourhood(element), true);
+    else if (change.self || change.rebuilt || moved) mark(element, change.rebuilt);
+    else {
+      for (const node of change.added) if (dom(node).isConnected) mark(node, true);
+      removed.push(...change.removed.map((node) => numbers.get(node)).filter(Boolean));
+    }
+  }
+  return { roots, removed };
+}
+
+/**
+ * Reads again what changed, and what is around the action's target. With `ifSmall`, only if that is quick.
+ * @param {boolean} [ifSmall]
+ */
+export function changes(ifSmall) {
+  const { roots, removed } = changedParts();
+  const outermost = [...roots.keys()].filter(
+    (root) =>
+      !lineage(root)
+        .slice(1)
+        .some((each) => roots.has(each)),
+  );
+  const isSmall = (/** @type {Node} */ root) => !isElement(root) || hasFewer(root, SMALL);
+  if (ifSmall && (outermost.length > 3 || !outermost.every(isSmall))) return null;
+  outermost.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  const walk = outermost.length ? new Walk({}) : null;
+  const patches = outermost.map((root) => ({
+    id: idOf(root),
+    parent: numbers.get(/** @type {Node} */ (parentOf(root))) ?? 0,
+    nodes: known(walk).read(root),
+    rebuilt: [...roots].some(
+      ([each, rebuilt]) =>
+        rebuilt &&
+        !hasFewer(isElement(each) ? each : /** @type {Element | Document} */ (dom(root).parentNode), SMALL) &&
+        within(each, root),
+    ),
+  }));
+  const restyled = action !== null && changeCount > action.since;
+  const grew = [...touched.values()].some((change) => change.rebuilt || change.added.some(isElement));
+  for (const change of touched.values()) change.read = true;
+  offered = { root: rootElement(), hosts: walk?.hosts ?? [] };
+  const scrolled = Boolean(action?.scrolled);
+  return { patches, removed, hosts: offered.hosts, grew, restyled, scrolled, title: document.title };
+}
+
+/** The latest `changes` has been shown. Until then, the next one repeats it. */
+export function changesShown() {
+  const { root, hosts } = known(offered);
+  forgetRead(root);
+  noteProbed(hosts);
+}
+
+/**
+ * Whether the action has put these words on the page, as a field for tags does with what it takes.
+ * @param {string} words
+ */
+export const hasAdded = (words) =>
+  [...touched.values()].some(({ added }) =>
+    added.some(
+      (node) =>
+        dom(node).isConnected && !isSuggestion(node) && textsOf(node, 200, isSuggestion).join("").includes(words),
+    ),
+  );

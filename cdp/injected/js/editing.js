@@ -1,0 +1,121 @@
+// The focus, and the edits that no key or click can make.
+
+import { action, forgetEdit, lastEdited, noteInput } from "./action.js";
+import { isSuggestion } from "./changes.js";
+import { isAnchored } from "./describe.js";
+import { dom, known } from "./dom.js";
+import { fieldState } from "./fields.js";
+import { labelOf } from "./labels.js";
+import { elementOf, idOf } from "./numbers.js";
+import { secretFields } from "./secrets.js";
+import { tick } from "./tasks.js";
+import { focused, queryAll, within } from "./tree.js";
+
+/** @typedef {{ label: string, up: number, anchor: string[] }} Identity Of the facts that `describe` gives. */
+
+/**
+ * @param {number} id
+ * @param {boolean} [selectAll]
+ */
+export async function focusOn(id, selectAll) {
+  const element = elementOf(id);
+  if (!element) return false;
+  const hadFocus = focused() === element && document.hasFocus();
+  dom(/** @type {HTMLElement} */ (element)).focus({ preventScroll: true });
+  if (!hadFocus) await tick(); // The page may rewrite the value in answer, move the caret or pass the focus on.
+  if (!within(focused(), element)) return false;
+  if (selectAll) {
+    dom(element).select?.();
+    secretFields.forget(element);
+  }
+  return true;
+}
+
+/**
+ * Focus the action's target and select its text, if it is a plain field that still is what `facts` describe.
+ * @param {Element} element
+ * @param {Identity} facts
+ */
+export function focusForTyping(element, facts) {
+  const { id, kind, type, disabled, readonly, maxlength } = known(fieldState(idOf(element)));
+  const takesAnyLine = kind === "text" && type !== "number" && !maxlength && !disabled && !readonly;
+  const isSame = labelOf(element) === facts.label && isAnchored(element, facts.up, facts.anchor);
+  return element === action?.target && id === idOf(element) && takesAnyLine && isSame && focusOn(id, true);
+}
+
+/**
+ * Login forms keep autofill away with fields that are readonly until they get the focus. True if it was one.
+ * @param {number} id
+ */
+export async function unlock(id) {
+  const element = /** @type {HTMLInputElement} */ (elementOf(id));
+  const isLogin = dom(element.form ?? document).querySelector("input[type=password]");
+  const mayUnlock = element.readOnly && (isLogin || /readonly/i.test(element.getAttribute("onfocus") ?? ""));
+  return Boolean(mayUnlock) && (await focusOn(id)) && !element.readOnly;
+}
+
+/**
+ * @param {number} id
+ * @param {{ password: string, shownAs: string }} text
+ */
+export const typingSecret = (id, text) =>
+  elementOf(id) && secretFields.startTyping(known(elementOf(id)), queryAll(document, "input").slice(0, 500), text);
+
+/** @param {Element} element */
+export function announce(element) {
+  noteInput();
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
+ * Set a date, time, range or color input, unless it would not keep the value.
+ * @param {number} id
+ * @param {string} value
+ */
+export function pick(id, value) {
+  const element = /** @type {HTMLInputElement} */ (elementOf(id));
+  const trial = /** @type {HTMLInputElement} */ (element.cloneNode());
+  trial.value = value;
+  const kept =
+    element.type === "range" ? Number(trial.value) === Number(value) : Boolean(trial.value) === Boolean(value);
+  if (!kept || trial.validity.rangeOverflow || trial.validity.rangeUnderflow) return false;
+  if (element.type === "color" && trial.value === "#000000" && !/^(#0+|black)$/i.test(value)) return false;
+  element.focus({ preventScroll: true });
+  element.value = value;
+  announce(element);
+  return true;
+}
+
+/**
+ * Offer text to an editor as a paste. False if it leaves pasting to the browser.
+ * @param {number} id
+ * @param {string} text
+ */
+export async function paste(id, text) {
+  await tick(); // Editors learn of a new selection from an event.
+  const clipboardData = new DataTransfer();
+  const lines = text.split("\n").map((line) => Object.assign(document.createElement("p"), { textContent: line }));
+  lines.forEach((line) => (line.style.whiteSpace = "pre-wrap"));
+  clipboardData.setData("text/plain", text);
+  clipboardData.setData("text/html", lines.map((line) => line.outerHTML).join(""));
+  noteInput();
+  return !known(elementOf(id)).dispatchEvent(
+    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
+}
+
+/**
+ * Leave the field that we typed into, unless that would close the list that `id` is in.
+ * @param {number} id
+ */
+export function endEdit(id) {
+  if (lastEdited && lastEdited === focused() && !isSuggestion(elementOf(id))) leave(idOf(lastEdited));
+  forgetEdit();
+}
+
+/** @param {number} id */
+export function leave(id) {
+  noteInput();
+  /** @type {HTMLElement | null} */ (elementOf(id))?.blur();
+}

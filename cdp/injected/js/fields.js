@@ -1,0 +1,182 @@
+// Form fields: which one an element stands for, what kind it is, and its state.
+
+import { dom, is, isTag, known, referredBy, tagOf } from "./dom.js";
+import { labelElements } from "./labels.js";
+import { keyed } from "./listeners.js";
+import { elementOf, idOf } from "./numbers.js";
+import { BUTTON_INPUTS, CONTROLS, FIELDS } from "./selectors.js";
+import { textOf } from "./text.js";
+import { closest, lineage, queryAll } from "./tree.js";
+import { isDisabled, isSecret, statesOf, valueOf } from "./values.js";
+import { isVisible } from "./visibility.js";
+/** @import { Maybe } from "./dom.js" */
+
+const PICKED = new Set(["date", "time", "month", "week", "datetime-local", "range", "color"]);
+
+/**
+ * @param {Element} element
+ * @returns {string}
+ */
+export function kindOf(element) {
+  if (isTag(element, "select")) return "select";
+  if (isTag(element, "textarea")) return "text";
+  if (isTag(element, "input")) {
+    if (PICKED.has(element.type)) return "picked";
+    if (BUTTON_INPUTS.has(element.type) || /image|hidden/.test(element.type)) return "other";
+    return { checkbox: "toggle", radio: "radio", file: "file" }[element.type] ?? "text";
+  }
+  if (dom(element).isContentEditable || dom(element).editContext) return "editor";
+  /** @type {Record<string, string>} */
+  const kinds = {
+    checkbox: "toggle",
+    switch: "toggle",
+    radio: "radio",
+    combobox: "listbox",
+    listbox: "listbox",
+    slider: "slider",
+  };
+  if (segmentsOf(element)) return "segments";
+  if (is(element, "[role=radiogroup], fieldset:has([type=radio])")) return "radios";
+  return kinds[element.getAttribute("role") ?? ""] ?? (is(element, "[aria-haspopup]") ? "listbox" : "other");
+}
+
+/**
+ * The year, month and day of a date that is typed in parts. Their labels are in any language; their limits are not.
+ * @param {Maybe<Element>} group
+ */
+export function segmentsOf(group) {
+  const parts = group && is(group, "[role=group]") ? [...group.querySelectorAll("[role=spinbutton]")] : [];
+  const limit = (/** @type {Element} */ part) => Number(part.getAttribute("aria-valuemax"));
+  const [year, day, month] = parts.sort((a, b) => limit(b) - limit(a));
+  return parts.length === 3 && limit(month) === 12 && limit(day) < 32 && limit(year) > 2000 ? [year, month, day] : null;
+}
+
+/** @param {number} id */
+export const segments = (id) => segmentsOf(elementOf(id))?.map(idOf);
+
+/** @param {Element} element */
+export const listsOf = (element) => [
+  element,
+  ...referredBy(element, "aria-controls"),
+  ...referredBy(element, "aria-owns"),
+];
+
+/**
+ * The field that an element stands for: itself, its label's control, its editor, or the only field inside it.
+ * @param {Element} element
+ * @returns {Element}
+ */
+export function fieldFor(element) {
+  if (dom(element).isContentEditable) return closest(element, "[contenteditable]") ?? document.body;
+  if (isTag(element, "option")) return element.closest("select") ?? element;
+  if (isTag(element, "legend")) return known(element.parentElement);
+  const isNative = (/** @type {Element} */ each) => is(each, "input, textarea, select, [contenteditable]");
+  if (is(element, "input[aria-hidden=true]") && segmentsOf(closest(element, "[role=group]")))
+    return known(closest(element, "[role=group]"));
+  if (is(element, "textarea") && !element.checkVisibility()) return editorAfter(element) ?? element;
+  if (isNative(element) || /radio|toggle|segments/.test(kindOf(element))) return element;
+  const label = /** @type {HTMLLabelElement | undefined} */ (closest(element, "label"));
+  const control = label && (label.control ?? referredBy(label, "for").find((each) => is(each, FIELDS)));
+  if (control && control !== element) return fieldFor(control);
+  const inner = queryAll(element, FIELDS).filter((each) => dom(each).type === "file" || isVisible(each));
+  const native = inner.filter(isNative);
+  if (native.length === 1) return native[0];
+  if (kindOf(element) !== "other" || closest(element, CONTROLS)) return element;
+  return (inner.length ? inner.length === 1 && inner[0] : fieldAfter(element)) || element;
+}
+
+/**
+ * A rich text editor hides the textarea that it stands in for, and follows it.
+ * @param {Element} textarea
+ */
+function editorAfter(textarea) {
+  const inside = textarea.nextElementSibling?.querySelectorAll("iframe, textarea, [contenteditable=true]") ?? [];
+  const editors = [...inside].filter((each) => each.checkVisibility());
+  return editors.length === 1 ? editors[0] : null;
+}
+
+/**
+ * The field with no label of its own that follows a text at once, as in `<td>Name<td><input>`.
+ * @param {Element} element
+ */
+function fieldAfter(element) {
+  const caption = lineage(element, 4).findLast(
+    (each) => textOf(each) === textOf(element) && !each.querySelector(FIELDS),
+  );
+  let next = caption?.nextElementSibling;
+  if (isTag(next, "br")) next = next.nextElementSibling;
+  const fields =
+    next && !textOf(next)
+      ? [next, ...next.querySelectorAll(FIELDS)].filter((each) => is(each, FIELDS) && isVisible(each))
+      : [];
+  return (
+    fields.length === 1 &&
+    !labelElements(fields[0]).length &&
+    !is(fields[0], "[aria-label], [aria-labelledby]") &&
+    fields[0]
+  );
+}
+
+/** @type {Map<Maybe<string>, string>} */
+const decimalMarks = new Map();
+
+/** @param {Maybe<string>} lang */
+const decimalMark = (lang) =>
+  decimalMarks.getOrInsertComputed(lang, () =>
+    lang && /^[a-z]{2,3}(-[a-z]{2})?$/i.test(lang) && (1.5).toLocaleString(lang).includes(",") ? "," : ".",
+  );
+
+/** @param {number} id */
+export function fieldState(id) {
+  const given = elementOf(id);
+  const element = given && fieldFor(given);
+  if (!element) return null;
+  const states = statesOf(element);
+  const attribute = (/** @type {string} */ name) =>
+    element.getAttribute(name) ?? element.getAttribute(`aria-value${name}`) ?? "";
+  return {
+    id: idOf(element),
+    kind: kindOf(element),
+    type: isTag(element, "input") ? element.type : tagOf(element),
+    value:
+      valueOf(element) ??
+      segmentsOf(element)
+        ?.map((part) => part.getAttribute("aria-valuenow")?.padStart(2, "0"))
+        .join("-") ??
+      "",
+    length: [...String(dom(element).value ?? valueOf(element) ?? "")].length,
+    decimalMark: decimalMark(closest(element, "[lang]")?.getAttribute("lang")),
+    secret: isSecret(element),
+    checked: states.includes("checked"),
+    mixed: states.includes("mixed"),
+    expanded: states.includes("expanded"),
+    readonly: states.includes("readonly") || is(element, "[role=combobox][inputmode=none]"),
+    disabled: isDisabled(element),
+    multiple:
+      dom(element).multiple === true || listsOf(element).some((each) => is(each, "[aria-multiselectable=true]")),
+    keyed: keyed.has(element),
+    chooses: is(element, "[role=combobox], [aria-autocomplete], [aria-haspopup]:not([aria-haspopup=dialog i])"),
+    complaint: dom(element).validity?.valid === false ? dom(element).validationMessage : "",
+    now: attribute("now"),
+    min: attribute("min"),
+    max: attribute("max"),
+    step: attribute("step"),
+    maxlength: attribute("maxlength"),
+  };
+}
+
+/** @param {...(HTMLInputElement | null)} inputs */
+export const takeFolders = (...inputs) => inputs.map((input) => Number(input?.webkitdirectory === true));
+
+/**
+ * The submit buttons of a field's form that differ. The first wins if it alone is declared as one.
+ * @param {number} id
+ */
+export function submitters(id) {
+  const controls = /** @type {HTMLButtonElement[]} */ ([...(dom(dom(elementOf(id))?.form)?.elements ?? [])]);
+  const all = controls.filter((each) => each.type === "submit" && isVisible(each));
+  const isDefault = all.every((each, at) => each.hasAttribute("type") === (at === 0));
+  const meaning = (/** @type {HTMLButtonElement} */ each) =>
+    [textOf(each), each.name, each.value, each.formAction].join();
+  return [...Map.groupBy(isDefault ? all.slice(0, 1) : all, meaning).values()].map(([first]) => idOf(first));
+}

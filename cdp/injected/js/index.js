@@ -1,0 +1,28 @@
+// The entry points of our isolated world. ../scripts.py has a method for each.
+
+export { activity, appStarted, beginAction, finishAction } from "./activity.js";
+export { aim, bringIntoView, controlsIn, domClick, mainLink, reveal } from "./aim.js";
+export { elementBox, screenSize, viewportSize } from "./boxes.js";
+export { changes, changesShown, hasAdded } from "./changes.js";
+export { activeChoice, choices, hasTag, notShown, optionsOf, scrollToChoice, selectOptions } from "./choices.js";
+export { frameFacts, html } from "./content.js";
+export { describe } from "./describe.js";
+export { documentTitle } from "./dom.js";
+export { dropAccepted, dropPoint, hasLanded, nudge, startDrop } from "./drop.js";
+export { endEdit, focusOn, leave, paste, pick, typingSecret, unlock } from "./editing.js";
+export { fieldState, segments, submitters, takeFolders } from "./fields.js";
+export { inkBoxes } from "./ink.js";
+export { tooltip } from "./labels.js";
+export { adoptKeyed, adoptListening } from "./listeners.js";
+export { match } from "./match.js";
+export { dialogs } from "./modal.js";
+export { nextChange, watchDocument } from "./mutations.js";
+export { scopesOf } from "./neighbours.js";
+export { adopt, nodesOf } from "./numbers.js";
+export { pressVerdict } from "./press.js";
+export { hitTest, peek } from "./reach.js";
+export { frameToScroll, isScroller, scrollFrom, scrollPosition } from "./scroll.js";
+export { enterVerdict, guardEnter, releaseEnter } from "./submit.js";
+export { drawn, tick } from "./tasks.js";
+export { vitals } from "./vitals.js";
+export { walk } from "./walk.js";

@@ -1,0 +1,92 @@
+// What the DOM calls an element: enough to search for it and to notice that it changed.
+// The roles and names that replies show come from Chrome's accessibility tree.
+
+import { dom, isTag, referredBy, rootOf, tagOf } from "./dom.js";
+import { elementOf } from "./numbers.js";
+import { BUTTON_INPUTS } from "./selectors.js";
+import { briefly } from "./tasks.js";
+import { textOf, tidy } from "./text.js";
+import { closest } from "./tree.js";
+/** @import { Maybe } from "./dom.js" */
+
+// `field.labels` searches the whole document each time, which is quadratic on a long form.
+const labelsByControl = briefly((/** @type {Document | ShadowRoot} */ root) =>
+  Map.groupBy(root.querySelectorAll("label"), (label) => /** @type {Element | null} */ (label.control)),
+);
+
+/**
+ * @param {Element} field
+ * @returns {HTMLLabelElement[]}
+ */
+export const labelElements = (field) => ("labels" in field && labelsByControl(rootOf(field)).get(field)) || [];
+
+/**
+ * The control of the label that a node is in.
+ * @param {Maybe<Node>} node
+ */
+export const controlAround = (node) => /** @type {HTMLLabelElement | undefined} */ (closest(node, "label"))?.control;
+
+/**
+ * Every text that labels an element from outside its content.
+ * @param {Element} element
+ * @returns {string[]}
+ */
+export function labelsOf(element) {
+  const own = element.getAttribute("aria-label");
+  const parts = referredBy(element, "aria-labelledby").map((each) => (each === element && own) || textOf(each));
+  /** @type {Maybe<string>[]} */
+  const labels = [parts.join(" "), own];
+  labels.push(...labelElements(element).map(textOf));
+  if (isTag(element, "input") && BUTTON_INPUTS.has(element.type)) labels.push(element.value);
+  if (element instanceof SVGElement) labels.push(element.querySelector(":scope > title")?.textContent);
+  for (const name of ["alt", "placeholder", "title"]) labels.push(element.getAttribute(name));
+  return labels.filter(Boolean).map(tidy).filter(Boolean);
+}
+
+/** @param {Element} element */
+export const labelOf = (element) => labelsOf(element)[0] ?? "";
+
+/**
+ * The color of an empty box, which is all that tells one swatch from the next.
+ * @param {Element} element
+ */
+function swatchOf(element) {
+  const isEmpty = !dom(element).firstChild && /^(div|span|li|a|label)$/.test(tagOf(element));
+  const channels = isEmpty && /^rgb\((\d+), (\d+), (\d+)\)$/.exec(getComputedStyle(element).backgroundColor);
+  return channels
+    ? `#${channels
+        .slice(1)
+        .map((each) => Number(each).toString(16).padStart(2, "0"))
+        .join("")}`
+    : "";
+}
+
+/**
+ * The classes, ids and files of something that has no name, each as words.
+ * @param {Element} element
+ */
+export function hintsOf(element) {
+  const parts = [element, ...[...element.querySelectorAll("i, span, svg, use, img")].slice(0, 3)];
+  const words = parts.flatMap((part) => {
+    const file =
+      part.getAttribute("src") ?? (tagOf(part) === "use" ? /** @type {SVGUseElement} */ (part).href.baseVal : "");
+    const names = ["data-icon", "name", "id", "class"].flatMap((name) => part.getAttribute(name)?.split(/\s+/) ?? []);
+    return [file.startsWith("data:") ? "" : file.replace(/\?.*/, "").replace(/.*[/#]|\.\w+$/g, ""), ...names];
+  });
+  return [swatchOf(element), ...words].map((each) => each.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " "));
+}
+
+/** @param {Element} element */
+export const hintOf = (element) => tidy(hintsOf(element).join(" ")).slice(0, 200);
+
+/**
+ * What the browser or CSS alone shows of an element under the mouse, and no walk does.
+ * @param {number} id
+ */
+export function tooltip(id) {
+  const element = elementOf(id);
+  const drawn = (element ? ["::before", "::after"].map((part) => getComputedStyle(element, part)) : [])
+    .filter((style) => style.position === "absolute" && style.display !== "none" && style.visibility === "visible")
+    .map((style) => /^"(.*[\p{L}\d].*)"$/su.exec(style.content)?.[1].replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1"));
+  return tidy(drawn.find(Boolean) ?? closest(element, "[title]")?.getAttribute("title") ?? "");
+}

@@ -1,0 +1,139 @@
+// The rows of a walk: their flags and details. See Node in ../records.py for the format.
+
+import { dom, isElement, isTag, known, tagOf } from "./dom.js";
+import { hintOf } from "./labels.js";
+import { idOf } from "./numbers.js";
+import { INLINE, UNDRAWN } from "./selectors.js";
+import { statesOf, valueOf } from "./values.js";
+
+/**
+ * @typedef {object} Details
+ * @property {string} [role]
+ * @property {string} [value]
+ * @property {string[]} [states]
+ * @property {string} [hint]
+ * @property {string} [type]
+ * @property {string} [url]
+ * @property {string[]} [options]
+ * @property {number} [total]
+ * @property {number} [last]
+ * @property {number[]} [size]
+ * @property {number} [scrolled]
+ * @property {number[]} [span]
+ */
+/**
+ * @typedef {[
+ *   id: number, tag: string, flags: number, text: string, firstClass?: string, children?: Row[], details?: Details
+ * ]} Row
+ */
+
+export const BLOCK = 1;
+const SPACED = 2;
+export const IN_VIEW = 4;
+export const POINTER = 8;
+export const LISTENER = 16;
+export const SCROLLER = 32;
+export const MODAL = 64;
+export const FOCUSABLE = 128;
+export const EDITABLE = 256;
+export const TICKER = 512;
+export const LEAVES = new Set("img input select textarea iframe frame video audio progress meter br object".split(" "));
+export const NATIVE = new Set([...LEAVES, "a", "button", "summary", "canvas", "svg", "label"]);
+export const SIZED = new Set(["canvas", "iframe"]);
+
+/** @param {Element & Partial<Pick<HTMLTableCellElement, "colSpan" | "rowSpan">>} cell */
+export const spans = (cell) => Number(cell.colSpan) > 1 || Number(cell.rowSpan) > 1;
+
+/**
+ * What a dialog puts at its ends to catch the Tab key.
+ * @param {Element} element
+ * @param {DOMRect} box
+ */
+const isFocusGuard = (element, box) => !dom(element).firstChild && Math.min(box.width, box.height) <= 1;
+
+/**
+ * The flags that attributes give.
+ * @param {Element & Partial<HTMLElement>} element
+ * @param {string} tag
+ * @param {DOMRect} box
+ */
+export function flagsOf(element, tag, box) {
+  const listens = element.hasAttribute("onclick") || (element.draggable && !NATIVE.has(tag));
+  const isFocusable = element.hasAttribute("tabindex") && known(element.tabIndex) >= 0 && !isFocusGuard(element, box);
+  const isEditor = (tag === "body" || element.hasAttribute("contenteditable")) && element.isContentEditable;
+  return (listens ? LISTENER : 0) | (isFocusable ? FOCUSABLE : 0) | (isEditor ? EDITABLE : 0);
+}
+
+/**
+ * @param {string} tag
+ * @param {string} display
+ * @param {CSSStyleDeclaration} parentStyle
+ */
+export function layoutOf(tag, display, parentStyle) {
+  if (display === "inline" || display === "contents" || display.startsWith("ruby")) return tag === "br" ? BLOCK : 0;
+  const inRow = INLINE.has(tag) && parentStyle.display.endsWith("flex") && parentStyle.flexDirection === "row";
+  return display.startsWith("inline") || inRow ? SPACED : BLOCK;
+}
+
+/** @param {Element} element */
+function scrolledShare(element) {
+  const room = element.scrollHeight - element.clientHeight;
+  const share =
+    room > 4 ? element.scrollTop / room : Math.abs(element.scrollLeft) / (element.scrollWidth - element.clientWidth);
+  return Math.round(100 * share) || 0;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} tag
+ * @param {number} flags
+ * @param {string} label
+ * @param {boolean} urls
+ * @param {DOMRect} [box]
+ * @returns {Details}
+ */
+export function detailsOf(element, tag, flags, label, urls, box) {
+  /** @type {Details} */
+  const details = {
+    role: element.getAttribute("role")?.trim().split(" ")[0],
+    value: valueOf(element)?.slice(0, 2000),
+  };
+  const states = statesOf(element);
+  if (!states.length && /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class") ?? ""))
+    states.push("looks selected");
+  if (states.length) details.states = states;
+  if (!label && !/[\p{L}\d]/u.test(dom(element).textContent)) details.hint = hintOf(element);
+  if (tag === "input") details.type = dom(element).type;
+  if ((tag === "a" || tag === "area") && element.hasAttribute("href"))
+    details.url = urls ? String(/** @type {HTMLAnchorElement} */ (element).href).slice(0, 500) : "#";
+  if (isTag(element, "label") && element.control) {
+    const { type } = dom(element.control);
+    const standsIn = /checkbox|radio|file/.test(type ?? "") && !element.control.checkVisibility();
+    details.type = standsIn ? type : "for";
+  }
+  if (isTag(element, "select")) {
+    details.options = [...element.options]
+      .slice(0, urls ? 500 : element.options.length > 12 ? 8 : 12)
+      .map((option) => option.label);
+    details.total = element.options.length;
+  }
+  if (element.hasAttribute("aria-rowcount"))
+    details.total = Math.max(0, Number(element.getAttribute("aria-rowcount")) | 0);
+  if (box && SIZED.has(tag)) details.size = [Math.round(box.width), Math.round(box.height)];
+  if (tag === "iframe") details.url = (element.getAttribute("src") ?? element.getAttribute("data") ?? "").slice(0, 200);
+  if (flags & SCROLLER) details.scrolled = scrolledShare(element);
+  const cell = /** @type {HTMLTableCellElement} */ (element);
+  if (/^t[dh]$/.test(tag) && spans(cell)) details.span = [cell.colSpan, cell.rowSpan];
+  return details;
+}
+
+/**
+ * Stands for siblings that were not read.
+ * @param {Node[]} nodes
+ * @returns {Row}
+ */
+export function gap(nodes) {
+  const elements = nodes.filter((node) => isElement(node) && !UNDRAWN.has(tagOf(node)));
+  const last = nodes.findLast((node) => isElement(node) || /\S/.test(known(node.nodeValue)));
+  return [idOf(nodes[0]), "#gap", BLOCK, "", "", [], { total: elements.length, last: idOf(known(last)) }];
+}

@@ -1,0 +1,54 @@
+// The text in an element.
+
+import { dom, is, isElement, isText, tagOf } from "./dom.js";
+import { UNDRAWN } from "./selectors.js";
+import { briefly } from "./tasks.js";
+import { childrenOf } from "./tree.js";
+
+export const APART = "\u2063"; // As in input/words.py.
+
+/** @param {string} text */
+export const tidy = (text) => text.replace(/\s+/g, " ").trim();
+
+/**
+ * Without the differences that input/words.py overlooks.
+ * @param {string} text
+ */
+export const comparable = (text) =>
+  text
+    .toLowerCase()
+    .replace(/[\u00ad\u200b\u2063‘’“”]/g, (mark) => ({ "‘": "'", "’": "'", "“": '"', "”": '"' })[mark] ?? "");
+
+/**
+ * Up to `limit` pieces of the text drawn inside a node, leaving out what `skip` accepts.
+ * @param {Node} node
+ * @param {number} limit
+ * @param {(element: Element) => unknown} skip
+ * @param {string[]} texts
+ * @returns {string[]}
+ */
+export function textsOf(node, limit, skip = () => false, texts = []) {
+  if (isText(node)) {
+    if (/\S/.test(node.data)) texts.push(tidy(node.data.slice(0, 300)));
+  } else if (isElement(node) && !UNDRAWN.has(tagOf(node)) && !skip(node)) {
+    for (const child of childrenOf(node)) {
+      if (texts.length >= limit) break;
+      textsOf(child, limit, skip, texts);
+    }
+  }
+  return texts;
+}
+
+/** @param {Element} element */
+export const holdsValue = (element) =>
+  is(element, "select, textarea, [contenteditable]") &&
+  (dom(element).isContentEditable || !element.hasAttribute("contenteditable"));
+
+export const textOf = briefly((/** @type {Element} */ element) => textsOf(element, 30, holdsValue).join(" "));
+
+/** @param {Element} element */
+export const isHidden = (element) => !element.checkVisibility() && getComputedStyle(element).display !== "contents";
+
+/** @param {Element} element */
+export const drawnText = (element) =>
+  isHidden(element) ? textOf(element) : textsOf(element, 30, (each) => holdsValue(each) || isHidden(each)).join(" ");

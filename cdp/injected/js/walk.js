@@ -1,0 +1,319 @@
+// The drawn structure of a document: text, geometry and cursors.
+
+import { boxOf, intersect, overlaps, scrolls, viewportBox } from "./boxes.js";
+import { dom, hasFewer, is, isElement, isText, known, rootElement, shownTag, tagOf } from "./dom.js";
+import { labelOf } from "./labels.js";
+import { listening, looksClickable } from "./listeners.js";
+import { topDialog } from "./modal.js";
+import { forgetChanges, isTicker, watch } from "./mutations.js";
+import { commonAncestor, idOf, nodeOf, Stretch } from "./numbers.js";
+import {
+  BLOCK,
+  detailsOf,
+  EDITABLE,
+  flagsOf,
+  FOCUSABLE,
+  gap,
+  IN_VIEW,
+  layoutOf,
+  LEAVES,
+  LISTENER,
+  MODAL,
+  NATIVE,
+  POINTER,
+  SCROLLER,
+  SIZED,
+  spans,
+  TICKER,
+} from "./rows.js";
+import { UNDRAWN } from "./selectors.js";
+import { lineage, parentOf, shadowOf } from "./tree.js";
+import { areasOf, isCollapsed, isFaded, isVisible } from "./visibility.js";
+/** @import { Edges } from "./boxes.js" */
+/** @import { Row } from "./rows.js" */
+
+/** @typedef {{ whole?: boolean, first?: number, last?: number, urls?: boolean, baseline?: boolean }} WalkOptions */
+/**
+ * What a node takes over from the elements around it.
+ * @typedef {object} Around
+ * @property {Edges} clip
+ * @property {CSSStyleDeclaration} style
+ * @property {string} cursor
+ * @property {boolean} inView
+ * @property {number} depth
+ * @property {boolean} ticker
+ * @property {boolean} struck
+ * @property {boolean} [invisible]
+ * @property {boolean} [hidden] From assistive technology.
+ * @property {boolean} [tall] Taller than the viewport.
+ * @property {DOMRect | false} [far] The box, if it lies far below the viewport.
+ */
+
+const RUN = 120; // Siblings read before the rest of a run is only counted.
+const QUOTA = 5000; // Elements read before only the viewport, landmarks and headings are.
+const MAX_DEPTH = 100; // Deeper nesting is flattened.
+const SIGNPOSTS = "h1, h2, h3, main, nav, aside, footer, form, table, iframe, [role=main], [role=navigation]";
+const HOSTS = new Set("div span section article aside header footer main nav p body".split(" "));
+const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
+const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
+const MARKED = `body, [role], [aria-hidden], [aria-label], [inert], [onclick], [draggable], [tabindex],
+  [contenteditable], [colspan], [rowspan], [aria-rowcount]`;
+const FIRST_WORD = /\S+/;
+/** @type {WeakSet<Node>} */
+const probed = new WeakSet();
+let showsHidden = false; // The page hides what it draws from assistive technology.
+
+/** @param {number[]} ids */
+export const noteProbed = (ids) => ids.forEach((id) => nodeOf(id) && probed.add(known(nodeOf(id))));
+
+export class Walk {
+  /** @param {WalkOptions} options */
+  constructor({ whole = false, first = 0, last = 0, urls = false }) {
+    this.whole = whole;
+    this.urls = urls;
+    this.stretch = new Stretch(first, last);
+    this.height = innerHeight;
+    this.dialog = topDialog();
+    this.kept = new Set(lineage(this.dialog.element));
+    this.small = hasFewer(document, 300);
+    /** @type {number[]} */
+    this.hosts = []; // Elements that may have a closed shadow root, which only DevTools can tell.
+    this.elements = 0;
+    this.exposedText = 0;
+    this.hiddenText = 0;
+    this.keepsSignposts = false;
+  }
+
+  /** @param {Node} node */
+  read(node) {
+    const parent = parentOf(node);
+    /** @type {Row[]} */
+    const out = [];
+    if (parent && !isVisible(parent)) return out;
+    const style = getComputedStyle(parent ?? /** @type {Element} */ (node));
+    const around = {
+      clip: viewportBox(),
+      style,
+      cursor: style.cursor,
+      inView: true,
+      depth: 0,
+      ticker: lineage(parent).some(isTicker),
+      struck: lineage(parent).some((each) => isStruck(getComputedStyle(each))),
+    };
+    if (isElement(node)) this.element(node, around, out);
+    else this.text(node, around, out);
+    return out;
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Around} around
+   * @param {Row[]} out
+   */
+  text(node, around, out) {
+    if (!isText(node) || around.invisible) return;
+    const data = node.data;
+    if (!/\S/.test(data)) {
+      if (!((out.at(-1)?.[2] ?? 0) & BLOCK)) out.push([0, "#text", 0, " "]);
+      return;
+    }
+    let inView = around.inView;
+    if (inView && around.tall) inView = overlaps(boxOf(node), around.clip);
+    this[around.hidden ? "hiddenText" : "exposedText"] += data.length;
+    const text = around.struck ? data.replace(/\S(.*\S)?/s, "~~$&~~") : data;
+    out.push([idOf(node), "#text", (inView ? IN_VIEW : 0) | (around.ticker ? TICKER : 0), text]);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Around} around
+   * @param {Row[]} out
+   */
+  element(element, around, out) {
+    const own = dom(element);
+    const tag = shownTag(element, own.localName);
+    if (UNDRAWN.has(tag) || tag === "area") return;
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (display === "none") return;
+    const isMarked = own.matches(MARKED); // Few are, and one question costs less than one for each.
+    if (isMarked && own.inert && !this.dialog.blocking) return;
+    const isInline = display === "inline" || display === "contents";
+    if (isInline ? around.inView : !element.checkVisibility({ opacityProperty: true })) {
+      if (isFaded(element, style) || !(isInline || element.checkVisibility())) return;
+    }
+    const clips = !isInline && style.overflow !== "visible";
+    const position = isInline ? "static" : style.position;
+    // What flows inside a box far below the viewport is down there too, and need not be measured.
+    const isFar = around.far && !clips && position === "static" && !SIZED.has(tag) && own.firstChild;
+    const box = (isFar && around.far) || element.getBoundingClientRect();
+    if (clips && !NATIVE.has(tag) && isCollapsed(element, style, box)) return;
+    const ariaHidden = isMarked && element.getAttribute("aria-hidden") === "true";
+    const role = isMarked && element.getAttribute("role");
+    const invisible = style.visibility !== "visible";
+    if (invisible && LEAVES.has(tag)) return;
+    this.elements++;
+
+    const clip = position === "fixed" ? viewportBox() : around.clip;
+    const inView = display === "contents" ? around.inView : overlaps(box, clip);
+    const cursor = style.cursor;
+    const ticker = around.ticker || isTicker(element);
+    let flags = (inView ? IN_VIEW : 0) | (ticker ? TICKER : 0) | layoutOf(tag, display, around.style);
+    if (!invisible) {
+      if (cursor !== around.cursor && HAND_CURSORS.has(cursor)) flags |= POINTER;
+      if (listening.has(element)) flags |= LISTENER;
+      if (isMarked) flags |= flagsOf(own, tag, box);
+      if (element === this.dialog.element && this.dialog.blocking) flags |= MODAL;
+    }
+    if (ariaHidden && !showsHidden && !(flags & POINTER) && isDecoration(element)) {
+      this.hiddenText += own.textContent.trim().length;
+      return;
+    }
+    const [tall, far] = [box.height > this.height, box.top > 2 * this.height && box];
+    const inner = {
+      clip,
+      style,
+      cursor,
+      inView,
+      invisible,
+      ticker,
+      tall,
+      far,
+      hidden: around.hidden || ariaHidden,
+      struck: around.struck || isStruck(style),
+      depth: around.depth + 1,
+    };
+    if (clips && !is(element, "html, body")) {
+      if (position !== "static" || /auto|scroll/.test(style.overflow)) inner.clip = intersect(box, clip);
+      if (!LEAVES.has(tag) && scrolls(element, style)) flags |= SCROLLER;
+    }
+    this.noteHost(element, tag, box);
+    if (around.depth > MAX_DEPTH && !NATIVE.has(tag)) return this.children(element, tag, inner, out);
+
+    /** @type {Row[]} */
+    const children = [];
+    if (!LEAVES.has(tag) && !(flags & EDITABLE)) this.children(element, tag, inner, children);
+    if (!(flags & BLOCK) && children.some((child) => child[2] & BLOCK)) flags |= BLOCK;
+    const notable =
+      !invisible &&
+      ((NATIVE.has(tag) && tag !== "br") || role || flags & (POINTER | LISTENER | SCROLLER | FOCUSABLE | EDITABLE));
+    const label = notable || (isMarked && element.hasAttribute("aria-label")) ? labelOf(element) : "";
+    const firstClass = FIRST_WORD.exec(element.getAttribute("class") ?? "")?.[0] ?? ""; // classList is slower.
+    /** @type {Row} */
+    const row = [idOf(element), invisible ? "div" : tag, flags, label, firstClass, children];
+    const hasCounts = isMarked && (spans(own) || (tag === "table" && own.hasAttribute("aria-rowcount")));
+    if (notable || hasCounts) row.push(detailsOf(element, tag, flags, label, this.urls, box));
+    out.push(row);
+    if (tag !== "img") return;
+    const image = /** @type {HTMLImageElement} */ (element);
+    if (!image.useMap) return;
+    for (const area of areasOf(image)) {
+      const name = labelOf(area);
+      if (looksClickable(area))
+        out.push([idOf(area), "area", flags, name, "", [], detailsOf(area, "area", 0, name, this.urls)]);
+    }
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} tag
+   * @param {Around} around
+   * @param {Row[]} out
+   */
+  children(element, tag, around, out) {
+    let nodes = this.stretch.childrenOf(element);
+    const shadow = shadowOf(element);
+    if (shadow) watch(shadow);
+    if (tag === "details" && !element.hasAttribute("open")) nodes = [...element.querySelectorAll(":scope > summary")];
+    /** @type {Node[]} */
+    const skipped = [];
+    let seen = 0;
+    let below = false;
+    let left = nodes.length;
+    for (const node of nodes) {
+      left--;
+      if (!isElement(node)) {
+        if (skipped.length) skipped.push(node);
+        else this.text(node, around, out);
+        continue;
+      }
+      if (!this.whole && (++seen > RUN || this.elements > QUOTA) && !this.isKept(node)) {
+        // In a long run, everything after the first row far below the viewport is below it too.
+        // Not so the last few: drawers and toasts are appended there.
+        /** @type {DOMRect | null} */
+        const box = below && left > 20 && tagOf(node) === tagOf(skipped[0]) ? null : node.getBoundingClientRect();
+        if (box && !dom(node).firstChild && !node.checkVisibility() && !shadowOf(node)) continue;
+        below = !box || box.top > 2 * this.height;
+        if (!box || (!overlaps(box, around.clip) && (box.height || !node.firstElementChild))) {
+          skipped.push(node);
+          continue;
+        }
+      }
+      if (skipped.length) out.push(gap(skipped.splice(0)));
+      this.element(node, around, out);
+    }
+    if (skipped.length) out.push(gap(skipped));
+  }
+
+  /** @param {Element} element */
+  isKept(element) {
+    if (!this.keepsSignposts) {
+      this.keepsSignposts = true;
+      const signposts = [...document.querySelectorAll(SIGNPOSTS)].slice(0, 200);
+      for (const signpost of signposts) lineage(signpost).forEach((each) => this.kept.add(each));
+    }
+    return this.kept.has(element);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} tag
+   * @param {DOMRect} box
+   */
+  noteHost(element, tag, box) {
+    const custom = tag.includes("-") && is(element, ":defined");
+    if (!custom && !(HOSTS.has(tag) && (this.small || (!dom(element).firstChild && box.height > 8)))) return;
+    if (shadowOf(element) || probed.has(element) || this.hosts.length >= 300) return;
+    this.hosts.push(idOf(element));
+  }
+}
+
+/** @param {CSSStyleDeclaration} style */
+const isStruck = (style) => style.textDecorationLine.includes("line-through");
+
+/**
+ * Of what is hidden from screen readers, a tall box with text is content, such as the lines of a code editor.
+ * @param {Element} element
+ */
+function isDecoration(element) {
+  const text = dom(element).textContent;
+  if (text.length >= 200 || is(element, TABBABLE) || element.querySelector(TABBABLE)) return false;
+  return !/\S/.test(text) || !(Number(dom(element).offsetHeight) >= 100) || Boolean(element.querySelector("img"));
+}
+
+/**
+ * Read a subtree (0: the document), or the stretch from `first` to `last`. Null if it is gone.
+ * @param {number} id
+ * @param {WalkOptions} options
+ */
+export function walk(id, options) {
+  const root = options.last ? commonAncestor(id, options.last) : id ? nodeOf(id) : rootElement();
+  if (!root && id) return null;
+  if (options.baseline) forgetChanges();
+  const pass = new Walk(options);
+  let nodes = root ? pass.read(root) : [];
+  if (!id && showsHidden !== (!pass.dialog.blocking && pass.hiddenText > 4 * pass.exposedText)) {
+    showsHidden = !showsHidden;
+    nodes = new Walk(options).read(known(root));
+  }
+  noteProbed(pass.hosts);
+  const page = document.scrollingElement;
+  return {
+    nodes,
+    hosts: pass.hosts,
+    axHidden: showsHidden,
+    title: document.title,
+    loading: document.readyState === "loading",
+    scroll: [scrollY, innerHeight, page?.scrollHeight ?? 0].map(Math.round),
+  };
+}
