@@ -9,8 +9,8 @@ from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
-# Comments would travel to every document.
-_COMMENT = re.compile(r"/\*\*.*?\*/|^ *//[^\n]*\n", re.MULTILINE | re.DOTALL)
+# Comments would travel to every document. A string must not hold `/** `.
+_COMMENT = re.compile(r"/\*\*\s.*?\*/|^ *//[^\n]*\n", re.MULTILINE | re.DOTALL)
 _IMPORT = re.compile(r'^(import|export) \{([\w\s,]*)\} from "\./([\w.]+)";\n', re.MULTILINE)
 _DECLARATION = re.compile(r"^(export )?((?:const|let|class|(?:async )?function\*?) (\w+))", re.MULTILINE)
 _UNSUPPORTED = re.compile(r"^(?:import\b|export\b|var |(?:const|let) (?:[{\[]|\w+ = [^\n(\[{`]*,$)).*", re.MULTILINE)

@@ -7,12 +7,13 @@ from types import TracebackType
 from typing import Self
 
 from ..errors import ActionError, DialogOpen, Disconnected, DocumentGone, NotYet
+from ..injected.records import Answers, Changes, Questions
 from ..page.document import Document, Element
 from ..page.navigation import describe_failure
 from ..page.retry import persist
-from ..page.settle import Answers, Keys, Questions, Settler
-from ..protocol.codec import Json, decode
-from ..snapshot.diff import Changes, note_surroundings, report_changes
+from ..page.settle import Keys, Settler
+from ..protocol.codec import Json
+from ..snapshot.diff import note_surroundings, report_changes
 from ..snapshot.view import View
 from ..text import clip, one_line, quote
 from ..timing import Deadline
@@ -121,23 +122,23 @@ class Action:
         any_timer: bool = False,
         submitting: bool = False,
         last: bool = False,
-        also: Questions | None = None,
+        field: Element | None = None,
     ) -> Answers:
-        """`last`: no more input is expected. What `also` asks of the page is answered if that is free."""
+        """`last`: no more input is expected. The state of `field` is read too, if that is free."""
         wants_changes = last and self.reports and not self._wait_for
-        questions = {**(also or {}), **({"changes": True} if wants_changes else {})}
+        questions = Questions(field.id if field else None, changes=wants_changes)
         keys, self.keys, self._read = self.keys, None, None
         answers = await self._settler.settle(
             questions, keys, debounce=debounce, timers=timers, any_timer=any_timer, submitting=submitting
         )
-        self._read = decode(answers["changes"], Changes) if "changes" in answers else None
+        self._read = answers.changes
         self._unsettled = not timers
         return answers
 
     def end_edit(self, disabled: Element) -> None:
         """Leave the field that was last typed into, which may be all that a disabled element waits for."""
         for document in self.tab.documents():
-            document.tell("endEdit", disabled.id if document is disabled.document else 0)
+            document.scripts.end_edit(disabled.id if document is disabled.document else 0)
 
     def take_chooser(self) -> Json | None:
         """The Page.fileChooserOpened event that the action caused, if it did."""

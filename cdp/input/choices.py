@@ -8,7 +8,7 @@ from ..text import quote
 from .action import Action
 from .fields import Field, find_field, read_back, shown
 from .listbox import Listbox
-from .options import Option, index_of
+from .options import index_of
 
 
 async def select_option(action: Action, target: str, values: Sequence[str]) -> None:
@@ -29,10 +29,10 @@ async def choose(action: Action, field: Field, values: Sequence[str]) -> list[st
         raise ActionError(f"{field.name} takes exactly one value.")
     if state.kind != "select":
         return await Listbox(action, field).choose(values)
-    options = await field.element.call(list[Option], "optionsOf")
+    options = await field.element.scripts.options_of()
     indexes = [index_of(field.name, options, value) for value in values]
     action.did()
-    await action.ask(field.element.run("selectOptions", indexes))
+    await action.ask(field.element.scripts.select_options(indexes))
     return [options[index].label for index in sorted(set(indexes))]
 
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ..errors import ActionError, UsageError
+from ..injected.records import Offset, Rect
 from ..page.document import Document, Element
 from ..page.geometry import Box, Hop, Point, hops, to_top
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from .action import Action
-from .pointer import Offset, Spot, mouse, reach
+from .pointer import Spot, mouse, reach
 from .resolver import Found
 
 Position = Literal["on", "before", "after"]
@@ -41,14 +42,14 @@ class _Gesture:
     async def dwell(self, point: Point, zone: Document) -> None:
         for _ in range(_DWELL_FRAMES):
             await self.move(point)
-            await zone.run("drawn")
+            await zone.scripts.drawn()
         await self.move(point)
 
     async def seek_slot(self, goal: Element, after: bool) -> None:
         """Move on until the slot that a sortable list has opened is on the wanted side of the goal."""
         start = self.point
         for _ in range(_NUDGES):
-            if not (step := await goal.run("nudge", after)):
+            if not (step := await goal.scripts.nudge(after)):
                 return
             await self.dwell(Point(self.point.x + step[0], self.point.y + step[1]), goal.document)
         await self.dwell(start, goal.document)
@@ -84,15 +85,15 @@ async def drag(
         if not goal:
             return in_session(start.path, Point(start.point.x + dx, start.point.y + dy))
         document = goal.element.document
-        if not (point := await goal.element.run("dropPoint", position)):
+        if not (point := await goal.element.scripts.drop_point(position)):
             action.lines.pop()
             raise ActionError(f"{action.name(goal)} left the page during the drag. Take a new browser_snapshot.")
         return in_session(await hops(tab, document), Point(point[0] + dx, point[1] + dy))
 
-    before = await source.element.run("elementBox")
+    before = await source.element.scripts.element_box()
     beside = goal.element if goal and position != "on" and not (dx or dy) else None
     if beside:
-        await beside.run("startDrop", source.element.id * (start.document is beside.document))
+        await beside.scripts.start_drop(source.element.id * (start.document is beside.document))
     gesture = _Gesture(session, in_session(start.path, start.point))
     way = f"{'onto' if position == 'on' else position} {action.name(goal)}" if goal else f"by dx={dx:g}, dy={dy:g}"
     action.did(f"Dragged {action.name(source)} {way}.")
@@ -105,15 +106,15 @@ async def drag(
         mouse(session, "mouseMoved", origin)
         await mouse(session, "mousePressed", origin, "left", clickCount=1)
         await gesture.move(Point(origin.x + 5, origin.y + 5))  # Past the threshold that starts a drag.
-        await start.document.run("drawn")
+        await start.document.scripts.drawn()
         end = await destination()
-        await zone.run("dropAccepted")
+        await zone.scripts.drop_accepted()
         for step in range(1, _STEPS + 1):
             await gesture.move(Box(*origin, end.x - origin.x, end.y - origin.y).at(step / _STEPS, step / _STEPS))
         await gesture.dwell(end, zone)
         if beside:
             await gesture.seek_slot(beside, position == "after")
-        dropped = not gesture.data or await zone.run("dropAccepted")
+        dropped = not gesture.data or await zone.scripts.drop_accepted()
     finally:
         stop_listening()
         sent = [gesture.drag("drop" if dropped else "dragCancel")] if gesture.data else []
@@ -135,15 +136,15 @@ async def _has_landed(action: Action, goal: Element, after: bool) -> bool | None
     """None if the page does not tell. Some lists take the new order only after a timer."""
     for debounce in (False, True):
         await action.settle(debounce=debounce)
-        if (landed := await action.ask(goal.call(bool, "hasLanded", after))) is not False:
+        if (landed := await action.ask(goal.scripts.has_landed(after))) is not False:
             break
     return landed
 
 
-async def _tell_shift(action: Action, element: Element, before: list[float] | None) -> None:
+async def _tell_shift(action: Action, element: Element, before: Rect | None) -> None:
     """No text changes when something is moved or resized."""
     await action.settle()
-    if (after := await action.ask(element.run("elementBox"))) and before:
+    if (after := await action.ask(element.scripts.element_box())) and before:
         x, y, width, height = (round(new - old) for old, new in zip(before, after, strict=True))
         effects = [f"moved by {x}, {y}"] * bool(x or y) + [f"grew by {width}, {height}"] * bool(width or height)
         action.lines.append(f"It {' and '.join(effects) or 'has the same place and size'}.")

@@ -19,7 +19,7 @@ async def without_ref(view: View, target: str) -> str:
         return target
     found = await Resolver(view).one(target, hidden=True)
     if found.sort is Sort.ITEM:
-        link = Element(found.element.document, await found.element.call(int, "mainLink"))
+        link = Element(found.element.document, await found.element.scripts.main_link())
         found = await Resolver(view).found(link)
     return await _durable(view, found)
 

@@ -1,9 +1,10 @@
 """Putting text into inputs, editors and pickers."""
 
 from ..errors import ActionError
+from ..injected.records import State
 from ..page.document import Element
 from .action import Action
-from .fields import Field, State
+from .fields import Field
 from .keyboard import insert, send_keys
 from .keys import SHORTCUT, chord, key_named, stroke
 from .pickers import pick, type_date
@@ -23,7 +24,7 @@ async def enter_text(action: Action, field: Field, text: str, *, append: bool = 
     text = text.replace("\r\n", "\n")
     if state.kind not in ("text", "editor", "picked", "segments"):
         raise ActionError(f"{field.name} takes no text. Use {_INSTEAD.get(state.kind, 'browser_click')}.")
-    if state.readonly and not await field.element.run("unlock"):
+    if state.readonly and not await field.element.scripts.unlock():
         raise ActionError(f"{field.name} is readonly. If it opens a picker, click it and choose there.")
     if state.kind == "picked":
         return await pick(action, field, text.strip())
@@ -57,9 +58,9 @@ def _is_number(text: str) -> bool:
 
 async def _focus(action: Action, field: Field, *, select: bool) -> Element:
     """The page may rebuild the field as the focus moves. Gives the element that has it."""
-    if await field.element.run("focusOn", select):
+    if await field.element.scripts.focus_on(select):
         return field.element
-    if (heir := await action.resolver.heir(field.found)) and await heir.element.run("focusOn", select):
+    if (heir := await action.resolver.heir(field.found)) and await heir.element.scripts.focus_on(select):
         return heir.element
     holder = await action.resolver.focused()
     where = f", which is on {action.name(holder)}. Type there, or open" if holder else ". Open"
@@ -86,11 +87,11 @@ async def write(action: Action, field: Field, text: str, *, append: bool, by_key
     elif by_keys:
         for character in text:
             await insert(session, character)
-            await action.ask(element.document.run("tick"))
+            await action.ask(element.document.scripts.tick())
     elif not is_editor and not append:
         # One edit spares the page a search for the text without its end. A separator's key may take what it follows.
         is_one_edit = len(text) > 1 and text[-1].isalnum() and not field.state.keyed
         action.keys = insert(session, text, "held" if is_one_edit else "pressed")
-    elif not (is_editor and "\n" in text and await element.run("paste", text)):
+    elif not (is_editor and "\n" in text and await element.scripts.paste(text)):
         # Enter would send a chat message or indent code, and a last key would close a bracket.
         await insert(session, text, "released" if is_editor else "pressed")

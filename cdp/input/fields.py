@@ -2,11 +2,10 @@
 
 import asyncio
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from ..errors import ActionError, NotYet
-from ..page.document import Element, Record
-from ..protocol.codec import decode
+from ..injected.records import State
+from ..page.document import Element
 from ..snapshot.describe import Description
 from ..text import clip, one_line, quote_value
 from .action import Action
@@ -14,43 +13,6 @@ from .pointer import Located, Spot, explain, locate
 from .resolver import Found
 
 _SET_WITHOUT_MOUSE = ("text", "editor", "picked", "segments", "select", "slider")
-
-
-class State(Record):
-    id: int
-    kind: Literal[
-        "text",
-        "editor",
-        "picked",
-        "segments",
-        "select",
-        "listbox",
-        "toggle",
-        "radio",
-        "radios",
-        "slider",
-        "file",
-        "other",
-    ]
-    type: str
-    value: str
-    length: int
-    decimal_mark: str  # Of the page's language.
-    secret: bool
-    checked: bool
-    mixed: bool
-    expanded: bool
-    readonly: bool
-    disabled: bool
-    multiple: bool
-    keyed: bool  # It has a listener of its own for keys.
-    chooses: bool  # It offers a list of choices.
-    complaint: str
-    now: str
-    min: str
-    max: str
-    step: str
-    maxlength: str
 
 
 @dataclass(frozen=True)
@@ -74,9 +36,7 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
         document = element.document
         facts = about.facts if focus and about and _may_focus_early(action, element) else None
         _, state, located = await asyncio.gather(
-            action.enter(document, element.id),
-            element.call(State, "fieldState"),
-            locate(action.view, element, focus=facts),
+            action.enter(document, element.id), element.scripts.field_state(), locate(action.view, element, focus=facts)
         )
         own = Element(document, state.id)
         if state.type in ("iframe", "frame") and (inner := await action.tab.content(own)):  # Editors often fill one.
@@ -118,7 +78,7 @@ async def text_for(action: Action, field: Field, given: str) -> str:
     text = action.fill_in(field.element.document, field.state.secret, given)
     if text != given:
         action.tab.has_secret_fields = True
-        await field.element.run("typingSecret", {"password": text, "shownAs": given})
+        await field.element.scripts.typing_secret(text, given)
     return text
 
 
@@ -127,7 +87,7 @@ async def read_back(action: Action, field: Field) -> State | None:
 
     async def read(element: Element) -> State:
         action.told.add(element)
-        return await element.call(State, "fieldState")
+        return await element.scripts.field_state()
 
     async def read_heir() -> State | None:
         heir = await action.resolver.heir(field.found)
@@ -138,10 +98,9 @@ async def read_back(action: Action, field: Field) -> State | None:
 
 async def settle_and_read(action: Action, field: Field, *, submit: bool = False) -> State | None:
     """Wait for what typing caused, then read the field back. A page may take the value in only after a pause."""
-    also = {"field": field.element.id}
-    answers = await action.settle(debounce=True, submitting=submit, last=not submit, also=also)
+    answers = await action.settle(debounce=True, submitting=submit, last=not submit, field=field.element)
     action.told.add(field.element)
-    return decode(answers["field"], State) if "field" in answers else await read_back(action, field)
+    return answers.field or await read_back(action, field)
 
 
 def shown(state: State) -> str:

@@ -23,7 +23,7 @@ async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
         return
     else:
         chooser = await _open_chooser(action, field.found)
-    if any(await field.element.document.adopt([chooser["backendNodeId"]], "takeFolders")):
+    if any(await field.element.document.scripts.take_folders([chooser["backendNodeId"]])):
         raise ActionError(f"{field.name} takes a folder, and only files can be given. Look for an input for files.")
     if len(files) > 1 and not chooser["multiple"]:
         raise ActionError(f"{field.name} takes one file at a time.")
@@ -56,11 +56,11 @@ async def _drop(action: Action, found: Found, files: list[str], line: str) -> bo
     document, point = spot.document, spot.in_session
     event = {"x": point.x, "y": point.y, "data": {"items": [], "files": files, "dragOperationsMask": 1}}
     accepted = False
-    await document.run("dropAccepted")
+    await document.scripts.drop_accepted()
     try:
         for kind in ("dragEnter", "dragOver"):
             await document.session.send("Input.dispatchDragEvent", event | {"type": kind})
-        if accepted := await document.run("dropAccepted"):
+        if accepted := await document.scripts.drop_accepted():
             action.did(line)
     finally:
         ending = document.session.post(

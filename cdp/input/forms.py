@@ -38,7 +38,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
             filled.append((at, field, await _fill(action, field, value, at == len(entries) - 1)))
             await action.settle(timers=field.state.kind == "select")  # The next field may depend on this one.
             if at < len(entries) - 1 and field.state.kind in ("text", "editor"):
-                await action.ask(field.element.run("leave"))  # Only then does it tell the page of a change.
+                await action.ask(field.element.scripts.leave())  # Only then does it tell the page of a change.
                 await action.settle(timers=False)
         except (ActionError, UsageError) as error:
             fail(at, error)
@@ -47,7 +47,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
             raise
     if submit and filled:  # Leaving the last field may change its value, and submitting would leave it.
         action.submits = True
-        await action.ask(filled[-1][1].element.run("leave"))
+        await action.ask(filled[-1][1].element.scripts.leave())
     await action.settle(
         debounce=True, submitting=submit
     )  # A page may take the values into its own model only after a pause.
@@ -108,14 +108,14 @@ async def _submit(action: Action, last: Field) -> None:
     document = last.element.document
 
     async def attempt() -> None:
-        buttons = [Element(document, each) for each in await last.element.call(list[int], "submitters")]
+        buttons = [Element(document, each) for each in await last.element.scripts.submitters()]
         if len(buttons) > 1:
             lines = await action.resolver.listing(buttons)
             raise ActionError("\n".join(["Not submitted: the form has several submit buttons. Click one:", *lines]))
         if buttons:
             found = await action.resolver.found(buttons[0])
             await press(action, found, Click(), line=f"Clicked {action.name(found)}.")
-        elif last.state.kind == "text" and last.state.type != "textarea" and await last.element.run("focusOn", False):
+        elif last.state.kind == "text" and last.state.type != "textarea" and await last.element.scripts.focus_on(False):
             action.did("Pressed Enter.")
             await send_keys(document.session, chord("Enter"))
         else:

@@ -1,26 +1,17 @@
 """Facts about a target or a point, for working out why an action does not land."""
 
 from ..errors import NotYet
-from ..page.document import Document, Element, Record
+from ..injected.records import Offset
+from ..page.document import Document, Element
 from ..page.geometry import Box, Point, boxes
 from ..snapshot.refs import Sort
 from ..snapshot.view import View
 from ..text import clip, count, one_line, quote
-from .pointer import Aim, Offset, Spot, descend, explain, locate, viewport_spot
+from .pointer import Spot, descend, explain, locate, viewport_spot
 from .resolver import Resolver
 from .search import Candidate, query
 
 _LISTED = 20
-
-
-class _FrameFacts(Record):
-    title: str
-    ready: str
-    elements: int
-    controls: int
-    sample: str
-    canvases: list[int]
-    hosts: list[str]
 
 
 async def inspect_target(view: View, target: str) -> list[str]:
@@ -42,13 +33,13 @@ async def _state(view: View, candidate: Candidate) -> str:
         (box,) = await boxes(view.tab, [element])
     except NotYet:
         return "hidden with its frame"
-    aim = await element.call(Aim, "peek")
+    aim = await element.scripts.peek()
     where = {"": "in view", "offscreen": "out of view"}.get(aim.problem) or await explain(view, aim, element.document)
     return f"box {box}; {'enabled' if match.enabled else 'disabled'}; {' '.join(where.splitlines())}"
 
 
 async def inspect_document(view: View, document: Document) -> list[str]:
-    facts = await document.call(_FrameFacts, "frameFacts")
+    facts = await document.scripts.frame_facts()
     root = [Element(document, 0)]
     frames = [each.element for each in await query(root, "frames")]
     parent = view.tab.frames.parent(document.frame)

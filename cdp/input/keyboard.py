@@ -44,7 +44,7 @@ async def press_key(action: Action, combination: str, target: str | None) -> Non
         await action.enter(found.element.document if found else action.tab.main, found.element.id if found else 0)
     else:
         found = await action.persist(lambda: action.find(target))
-        if not await found.element.run("focusOn", False) and found.description.facts.tag not in ("body", "html"):
+        if not await found.element.scripts.focus_on(False) and found.description.facts.tag not in ("body", "html"):
             raise ActionError(f"{action.name(found)} cannot take the focus. Click it, then press without a target.")
     is_password = bool(found and found.description.facts.secret)
     action.into_password.append(is_password)

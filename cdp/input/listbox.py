@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from ..errors import ActionError, NotYet
+from ..injected.records import Option, State
 from ..page.document import Element
 from ..text import quote
 from .action import Action
 from .entry import enter_text
-from .fields import Field, State
+from .fields import Field
 from .keyboard import send_keys
 from .keys import chord
-from .options import Option, index_of, is_same, matching, no_option
+from .options import index_of, is_same, matching, no_option
 from .pointer import Click, Spot, locate, press
 
 _STEPS_BEFORE_SEARCHING = 30
@@ -47,21 +48,21 @@ class Listbox:
             and not matching(await self.offered() or await self._active(), typed)
         ):
             return False  # The reply shows what it suggests.
-        await self._element.run("leave")
+        await self._element.scripts.leave()
         await self._action.settle(debounce=True)
         held = (await self._state()).value
         is_dropped = held != typed and held in ("", self._field.state.value)
-        return is_dropped and not await self._element.call(bool, "hasTag", typed)
+        return is_dropped and not await self._element.scripts.has_tag(typed)
 
     async def offered(self, *, opening: bool = False) -> list[Option]:
-        return await self._element.call(list[Option], "choices", opening)
+        return await self._element.scripts.choices(opening)
 
     async def not_shown(self, labels: list[str]) -> list[str]:
         """Those that a combobox has neither as its value, nor beside it as tags."""
-        return await self._action.ask(self._element.call(list[str], "notShown", labels)) or []
+        return await self._action.ask(self._element.scripts.not_shown(labels)) or []
 
     async def _take(self, value: str) -> str:
-        is_tag = await self._element.call(bool, "hasTag", value)
+        is_tag = await self._element.scripts.has_tag(value)
         seen = await self._open()
         label = await self._take_offered(value, seen, is_tag, may_search=self._is_editable)
         if label is None and self._is_editable:
@@ -104,7 +105,7 @@ class Listbox:
             drawn = [] if matching(options, value) else await self.offered()
             while drawn and not matching(options, value) and not self._action.deadline.passed:
                 before = [each.label for each in drawn]
-                if not await self._element.document.call(bool, "scrollToChoice", drawn[end].id, block):
+                if not await self._element.document.scripts.scroll_to_choice(drawn[end].id, block):
                     break
                 await self._action.settle(timers=False)
                 drawn = await self.offered()
@@ -149,7 +150,7 @@ class Listbox:
             await self._action.persist(lambda: press(self._action, self._field.found, Click()))
             await self._action.settle(debounce=True)
         # An input may be tiny, or lie under what shows the choice.
-        if state.kind == "text" and not (await self._state()).expanded and await self._element.run("focusOn", False):
+        if state.kind == "text" and not (await self._state()).expanded and await self._element.scripts.focus_on(False):
             await self._press("ArrowDown")
             await self._action.settle(debounce=True)
         return await self.offered()
@@ -174,8 +175,8 @@ class Listbox:
         await self._action.settle(timers=False)
 
     async def _state(self) -> State:
-        return await self._element.call(State, "fieldState")
+        return await self._element.scripts.field_state()
 
     async def _active(self) -> list[Option]:
         """The option that Enter would take, if there is one."""
-        return await self._element.call(list[Option], "activeChoice")
+        return await self._element.scripts.active_choice()

@@ -3,21 +3,11 @@
 import re
 from difflib import get_close_matches
 
-import msgspec
-
 from ..errors import ActionError
+from ..injected.records import Option
 from ..text import one_line, quote
 
 _PARTS = re.compile(r" [-\u2013\u2014|] |: |[()]")  # As in "CA - California" and "Norway (+47)".
-
-
-class Option(msgspec.Struct, array_like=True):
-    label: str
-    value: str
-    disabled: bool
-    id: int = 0
-    chosen: bool | None = None  # None: the page does not say.
-    total: int = 0  # The length of a list that draws only some of its options.
 
 
 def is_same(text: str, other: str) -> bool:

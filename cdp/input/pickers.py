@@ -3,10 +3,11 @@
 from datetime import date
 
 from ..errors import ActionError
+from ..injected.records import State
 from ..page.document import Element
 from ..text import quote
 from .action import Action
-from .fields import Field, State, shown
+from .fields import Field, shown
 from .keyboard import send_keys
 from .keys import chord
 from .pointer import Spot, locate
@@ -26,7 +27,7 @@ async def pick(action: Action, field: Field, value: str) -> None:
     """What to type into these depends on the locale; their value does not."""
     state = field.state
     action.did()
-    if await action.ask(field.element.run("pick", value)) is False:
+    if await action.ask(field.element.scripts.pick(value)) is False:
         bounds = {"from": state.min, "to": state.max, "in steps of": state.step}
         limits = "".join(f" {word} {bound}" for word, bound in bounds.items() if bound)
         raise _refusal(field, value, _FORMATS[state.type] + limits)
@@ -46,8 +47,8 @@ async def type_date(action: Action, field: Field, value: str) -> None:
         raise _refusal(field, value, _FORMATS["date"]) from None
     document = field.element.document
     action.did()
-    for segment, digits in zip(await field.element.call(list[int], "segments"), parts, strict=True):
-        if await Element(document, segment).run("focusOn", False):
+    for segment, digits in zip(await field.element.scripts.segments(), parts, strict=True):
+        if await Element(document, segment).scripts.focus_on(False):
             for digit in digits:
                 await action.settle(timers=False)
                 await send_keys(document.session, chord(digit))

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..errors import ActionError, NotYet, UsageError
-from ..page.document import Document, Element, Record
+from ..injected.records import Aim, AimOptions, Facts, Offset
+from ..page.document import Document, Element
 from ..page.geometry import Hop, Point, hops, to_top
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
-from ..snapshot.describe import Facts
 from ..snapshot.refs import Sort
 from ..snapshot.view import View
 from ..text import quote
@@ -32,30 +32,6 @@ _BLIND_SPOTS = {
     "canvas": " What it draws shows only in a screenshot.",
     "select": " Choose among its options with browser_fill_form.",
 }
-
-
-class Aim(Record):
-    """What injected/js/aim.js found: a point, or a problem."""
-
-    problem: str = ""
-    x: float = 0
-    y: float = 0
-    cover: int = 0
-    overlay: bool = False  # The cover is a dialog or a fixed layer, not a decoration of the element.
-    scrolled: bool = False
-    over_frame: bool = False
-    focused: bool = False
-    hit: int = 0
-    is_frame: bool = False
-
-
-@dataclass(frozen=True)
-class Offset:
-    """A point in an element or the viewport, in pixels or as fractions."""
-
-    x: float
-    y: float
-    relative: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,14 +71,15 @@ async def locate(
     With `focus`, a text field that is in reach and still has those facts is focused, with its text selected.
     """
     document = element.document
-    options = {"offset": offset and vars(offset), "needsEnabled": pressing, "guard": pressing, "focus": focus}
     for reveal in (False, True, False):
-        aim = await element.call(Aim, "aim", options | {"reveal": reveal})
+        aim = await element.scripts.aim(
+            AimOptions(offset, needs_enabled=pressing, guard=pressing, focus=focus, reveal=reveal)
+        )
         if aim.problem:
             return aim, document
         if (aim.scrolled or aim.over_frame) and len(view.tab.sessions) > 1:
             # Other processes learn of a scroll or a new layer with the next frame.
-            await view.tab.main.run("drawn")
+            await view.tab.main.scripts.drawn()
         spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document), aim.focused)
         if not (obstacle := await _obstacle_above(spot)):
             return spot
@@ -115,7 +92,7 @@ async def _obstacle_above(spot: Spot) -> tuple[Aim, Document] | None:
     owners = [hop.owner for hop in spot.path]
     points = [to_top(spot.path[: at + 1], spot.point) for at in range(len(owners))]
     aims = await asyncio.gather(
-        *(o.document.call(Aim, "hitTest", *p, o.id) for o, p in zip(owners, points, strict=True))
+        *(o.document.scripts.hit_test(p.x, p.y, o.id) for o, p in zip(owners, points, strict=True))
     )
     return next(((aim, owner.document) for aim, owner in zip(aims, owners, strict=True) if aim.problem), None)
 
@@ -130,7 +107,7 @@ async def explain(view: View, aim: Aim, document: Document) -> str:
         return "is covered. Try again."
     inner = await view.tab.content(cover)
     controls = [
-        Element(inner or document, each) for each in await (Element(inner, 0) if inner else cover).run("controlsIn")
+        Element(inner or document, each) for each in await (Element(inner, 0) if inner else cover).scripts.controls_in()
     ]
     says = f" {quote(about.facts.text, 80)}" if about.facts.text and not about.name else ""
     sentence = f"is covered by {view.name(cover, about, Sort.GROUP)}{says}."
@@ -149,7 +126,7 @@ async def _spot(action: Action, found: Found, verb: str, located: Located) -> Sp
     aim, document = located
     error = NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, aim, document)}")
     if aim.problem == "covered":  # Perhaps by a tooltip or a menu that our own resting mouse holds open.
-        width, height = await document.call(tuple[int, int], "viewportSize")
+        width, height = await document.scripts.viewport_size()
         mouse(document.session, "mouseMoved", Point(width - 1, height - 1))
     if aim.problem == "disabled":
         action.end_edit(found.element)
@@ -159,7 +136,7 @@ async def _spot(action: Action, found: Found, verb: str, located: Located) -> Sp
 async def descend(view: View, spot: Spot) -> tuple[Spot, Element]:
     """Follow a point into the frames under it, to the element that a click there would hit."""
     while True:
-        aim = await spot.document.call(Aim, "hitTest", *spot.point, 0)
+        aim = await spot.document.scripts.hit_test(*spot.point, 0)
         if aim.problem:
             raise ActionError(f"Nothing is at x={spot.top.x:.0f}, y={spot.top.y:.0f}: it lies outside the page.")
         element = Element(spot.document, aim.hit)
@@ -171,9 +148,9 @@ async def descend(view: View, spot: Spot) -> tuple[Spot, Element]:
 
 async def viewport_spot(view: View, offset: Offset) -> Spot:
     """A point beyond the viewport, as read from a full-page image, is scrolled to."""
-    x, y, scrolled = await view.tab.main.call(tuple[float, float, bool], "bringIntoView", vars(offset))
+    x, y, scrolled = await view.tab.main.scripts.bring_into_view(offset)
     if scrolled:
-        await view.tab.main.run("drawn")
+        await view.tab.main.scripts.drawn()
     return Spot(view.tab.main, Point(x, y), [])
 
 
@@ -217,7 +194,7 @@ async def click(action: Action, target: str | None, offset: Offset | None, how: 
         if offset and found.is_frame:
             return await _click_point(action, await reach(action, found, "clicked", offset), offset, how)
         if found.sort is Sort.ITEM and not offset:
-            link = Element(found.element.document, await found.element.call(int, "mainLink"))
+            link = Element(found.element.document, await found.element.scripts.main_link())
             if link != found.element:
                 found, located = await action.resolver.found(link), None
         if found.description.facts.tag == "option":
@@ -233,7 +210,7 @@ async def press(action: Action, found: Found, how: Click, line: str = "", locate
     spot = await _spot(action, found, "clicked", located or await locate(action.view, found.element, pressing=True))
     action.did(line)
     await how.send(spot)
-    verdict = await action.ask(found.element.document.call(str, "pressVerdict"))
+    verdict = await action.ask(found.element.document.scripts.press_verdict())
     if verdict in ("missed", "slipped", "unseen") and not found.is_frame:
         del action.lines[len(action.lines) - bool(line) :]
         if verdict == "missed":
@@ -269,7 +246,7 @@ async def click_in_dom(action: Action, target: str) -> None:
     async def attempt() -> None:
         found = await action.find(target, hidden=True)
         action.did(f"Clicked {action.name(found)} through the DOM.")
-        if await action.ask(found.element.run("domClick")) is False:
+        if await action.ask(found.element.scripts.dom_click()) is False:
             action.lines.pop()
             raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}")
 
@@ -283,7 +260,7 @@ async def hover(action: Action, target: str) -> None:
         action.did(f"Hovering over {action.name(found)}.")
         await mouse(spot.document.session, "mouseMoved", spot.in_session)
         await action.settle(debounce=True, last=True)  # Menus and tooltips open after a delay.
-        if tooltip := await action.ask(found.element.call(str, "tooltip")):
+        if tooltip := await action.ask(found.element.scripts.tooltip()):
             action.lines.append(f"Its tooltip is {quote(tooltip, 300)}.")
 
     await action.persist(attempt)

@@ -115,7 +115,7 @@ class Resolver:
 
     async def heir(self, found: Found) -> Found | None:
         """The one element that has taken the place of one that left."""
-        if await found.element.run("elementBox"):
+        if await found.element.scripts.element_box():
             return None
         alike = await self._alike(found.element.document, found.description, found.sort)
         return _heir_among(alike, found.description)
@@ -184,9 +184,7 @@ class Resolver:
         for document in {each.element.document for each in found} & {each.document for each in texts}:
             own = [each for each in found if each.element.document is document]
             ids = [each.id for each in texts if each.document is document], [each.element.id for each in own]
-            for each, (text, strays) in zip(
-                own, await document.call(list[tuple[int, bool]], "scopesOf", *ids), strict=True
-            ):
+            for each, (text, strays) in zip(own, await document.scripts.scopes_of(*ids), strict=True):
                 each.row, each.strays = texts.get(Element(document, text), "").replace(APART, " "), strays
         return found
 

@@ -3,7 +3,8 @@
 from typing import Literal
 
 from ..errors import UsageError
-from ..page.document import Element, Record
+from ..injected.records import Position, Scrolled
+from ..page.document import Element
 from ..snapshot.diff import DIFF_TOKENS, keep_only, report_changes
 from ..snapshot.items import ACTIONABLE, Item, Kind, unfolded
 from ..snapshot.reader import Reading
@@ -12,24 +13,6 @@ from ..snapshot.view import View
 from .action import Action
 
 To = Literal["top", "bottom", "view"]
-
-
-class _Position(Record):
-    x: int
-    y: int
-    room_x: int
-    room_y: int
-
-    def __str__(self) -> str:
-        across = [f"x={self.x} of {self.room_x}"] * bool(self.x or (self.room_x and not self.room_y))
-        return ", ".join([f"y={self.y} of {self.room_y}"] * bool(self.room_y or not across) + across)
-
-
-class _Scrolled(Record):
-    inner: int  # The scroller, unless it is the page.
-    before: _Position
-    wheeled: bool = False
-    out_of_view: bool = False
 
 
 async def scroll(action: Action, target: str | None, to: To | None, dx: float | None, dy: float | None) -> None:
@@ -41,9 +24,9 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
         found = await action.persist(lambda: action.find(target))
         inner = await action.tab.content(found.element) if found.is_frame and to != "view" else None
         element = Element(inner, 0) if inner else found.element
-        if to is None and dx is None and dy is None and not await element.run("isScroller"):
+        if to is None and dx is None and dy is None and not await element.scripts.is_scroller():
             to = "view"
-    while not element.id and (frame := await element.document.call(int, "frameToScroll")):
+    while not element.id and (frame := await element.document.scripts.frame_to_scroll()):
         if not (inner := await action.tab.content(Element(element.document, frame))):
             break
         element = Element(inner, 0)
@@ -52,9 +35,9 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
     late = await report_changes(view, set(), quiet=True) if shows else []
     before = await view.items(None, Reading()) if shows else []
     action.did()
-    scrolled = await element.call(_Scrolled, "scrollFrom", {"to": to, "dx": dx, "dy": dy})
+    scrolled = await element.scripts.scroll_from(to, dx, dy)
     # Scroll events and observers, which load more, fire with the next frame. Their timers show no cause.
-    await action.ask(element.document.run("drawn"))
+    await action.ask(element.document.scripts.drawn())
     await action.settle(debounce=True, any_timer=True)
     if scrolled.out_of_view:
         action.failed = True
@@ -67,18 +50,23 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
         action.reports = action.tab.main is not view.shown
 
 
-async def _outcome(action: Action, scroller: Element, scrolled: _Scrolled, to: To | None) -> str:
+async def _outcome(action: Action, scroller: Element, scrolled: Scrolled, to: To | None) -> str:
     """From where the scroller has come to rest: the page may have moved it back, or added to it."""
     what = "the frame" if scroller.document.frame.parent_id else "the page"
-    if not (now := await action.ask(scroller.call(_Position, "scrollPosition"))):
+    if not (now := await action.ask(scroller.scripts.scroll_position())):
         return "Scrolled, and what scrolled has since left the page."
     if scroller.id:
         what = "".join(await action.view.names([scroller], Sort.GROUP)) or "the scroller"
     if to == "view" or (now.x, now.y) != (scrolled.before.x, scrolled.before.y):
-        return f"Scrolled {what} to {now}."
+        return f"Scrolled {what} to {_where(now)}."
     if scrolled.wheeled:
         return "There is no scrollbar, so the mouse wheel was turned instead."
-    return f"Could not scroll further: {what} is at {now}."
+    return f"Could not scroll further: {what} is at {_where(now)}."
+
+
+def _where(at: Position) -> str:
+    across = [f"x={at.x} of {at.room_x}"] * bool(at.x or (at.room_x and not at.room_y))
+    return ", ".join([f"y={at.y} of {at.room_y}"] * bool(at.room_y or not across) + across)
 
 
 def _looks(item: Item) -> tuple[object, ...]:

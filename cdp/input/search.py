@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-import msgspec
-
 from ..errors import DocumentGone, UsageError
+from ..injected.records import Match, MatchStep
 from ..page.document import Document, Element
 from ..snapshot.describe import guess
 from ..snapshot.roles import selector_for
@@ -22,25 +21,10 @@ _FRAME_SECONDS = 1.0
 _MAX_DESCRIBED = 2000
 
 
-class _Match(msgspec.Struct, array_like=True, gc=False):
-    id: int
-    texts: list[str]
-    visible: bool
-    enabled: bool
-    behind: bool  # A modal shuts it out, or it is in a closed drawer.
-    clickable: bool
-    is_field: bool
-    field: int  # The field that it stands for, if it is or leads to one.
-    is_frame: bool
-    names: list[str]  # A button's whole names. Nothing else has any.
-    row: list[str]  # The texts of a button's row, if the search had a scope.
-    adjoining: tuple[str, str]  # What is drawn right before and after its text.
-
-
 @dataclass(slots=True)
 class Candidate:
     element: Element
-    match: _Match
+    match: Match
     grade: Grade = Grade.PART
     row: str = ""  # The text that was its scope.
     strays: bool = False  # It belongs to another item than that text.
@@ -59,8 +43,8 @@ async def query(
         by_document[scope.document].append(scope.id)
 
     async def ask(document: Document, ids: list[int]) -> list[Candidate]:
-        step = {"kind": kind, "value": value, "selector": selector, "names": names}
-        found = await document.call(list[_Match] | str, "match", ids, step)  # type: ignore[arg-type]
+        step = MatchStep(kind, value, selector, names)
+        found = await document.scripts.match(ids, step)
         if isinstance(found, str):
             raise UsageError(f"Bad {kind} {quote(value)}: {one_line(found)[:200]} Correct it, or use a ref.")
         return [Candidate(Element(document, match.id), match) for match in found]

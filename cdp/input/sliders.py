@@ -5,7 +5,7 @@ import math
 from ..errors import ActionError
 from ..text import quote
 from .action import Action
-from .fields import Field, State
+from .fields import Field
 from .keyboard import send_keys
 from .keys import chord
 
@@ -25,10 +25,10 @@ async def slide(action: Action, field: Field, value: str) -> None:
         raise ActionError(f"{field.name} goes from {_number(state.min):g} to {_number(state.max):g}.")
 
     async def read() -> float:
-        await element.document.run("tick")
-        return _number((await element.call(State, "fieldState")).now)
+        await element.document.scripts.tick()
+        return _number((await element.scripts.field_state()).now)
 
-    await element.run("focusOn", False)
+    await element.scripts.focus_on(False)
     action.did()
     for up, down in _ARROWS:
         times, seen = 1, set()

@@ -1,9 +1,10 @@
 """Checkboxes, radio buttons and switches."""
 
 from ..errors import ActionError
+from ..injected.records import State
 from ..text import quote
 from .action import Action
-from .fields import Field, State
+from .fields import Field
 from .pointer import Click, press
 
 _YES, _NO = ("true", "on", "yes", "checked", "1"), ("false", "off", "no", "unchecked", "0", "")
@@ -30,5 +31,5 @@ async def toggle(action: Action, field: Field, wanted: bool) -> None:
         await click()
     if field.state.mixed:  # Pages differ on where a click takes it from there.
         await action.settle()
-        if (now := await action.ask(field.element.call(State, "fieldState"))) and not is_set(now, wanted):
+        if (now := await action.ask(field.element.scripts.field_state())) and not is_set(now, wanted):
             await click()

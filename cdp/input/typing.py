@@ -3,10 +3,11 @@
 import re
 
 from ..errors import ActionError
+from ..injected.records import State
 from ..page.document import Element
 from .action import Action
 from .entry import enter_text, fits_keys, needs_keys, write
-from .fields import Field, State, find_field, read_back, settle_and_read, shown, text_for
+from .fields import Field, find_field, read_back, settle_and_read, shown, text_for
 from .keyboard import send_keys
 from .keys import chord
 from .meaning import essence, same_meaning
@@ -30,11 +31,11 @@ async def type_text(action: Action, target: str | None, text: str, *, append: bo
 async def _press_enter(action: Action, field: Field, element: Element, text: str, append: bool) -> None:
     """The key goes down behind a guard, since the field's `change` handler runs only now."""
     document, (down, up) = element.document, chord("Enter")
-    await element.run("guardEnter")
+    await element.scripts.guard_enter()
     action.did("Pressed Enter.")
     try:
         await send_keys(document.session, [down])
-        verdict = await action.ask(document.call(str, "enterVerdict"))
+        verdict = await action.ask(document.scripts.enter_verdict())
         if verdict and (after := await read_back(action, field)):
             if not _keeps_meaning(field.state, text, after, append):
                 fate = (
@@ -44,7 +45,7 @@ async def _press_enter(action: Action, field: Field, element: Element, text: str
                 )
                 raise ActionError(f"{field.name} then changed the text to {shown(after)}, {fate}.")
             action.lines.append(f"The page rewrote it as {shown(after)}.")
-            await document.run("releaseEnter")
+            await document.scripts.release_enter()
     finally:
         await action.ask(document.session.post("Input.dispatchKeyEvent", up))
     if verdict == "held":
@@ -83,9 +84,9 @@ async def outcome(
 
     async def was_taken(part: str) -> bool:
         """Then typing it again would enter it twice."""
-        if before.chooses and not await action.ask(field.element.run("hasTag", text.strip(" ,;"))):
+        if before.chooses and not await action.ask(field.element.scripts.has_tag(text.strip(" ,;"))):
             return False
-        return bool(part and await action.ask(field.element.document.run("hasAdded", part)))
+        return bool(part and await action.ask(field.element.document.scripts.has_added(part)))
 
     def is_short(state: State | None) -> bool:
         return bool(state and before.maxlength != "1" and state.length < sum(map(str.isalnum, text)))

@@ -49,7 +49,7 @@ async def wait_until(view: View, condition: Condition, deadline: Deadline) -> No
         if tab.activity.navigation:
             raise NotYet(f"the tab is still loading {quote(tab.activity.navigation.url)}")
         if condition.title is not None and not _fits(
-            condition.title, title := await tab.main.run("documentTitle"), _has_words
+            condition.title, title := await tab.main.scripts.document_title(), _has_words
         ):
             raise NotYet(f"the title is {quote(title)}, not {quote(condition.title)}")
         if condition.target is not None:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from ..errors import Disconnected, DocumentGone, ProtocolError, ScriptError
-from ..injected.linker import linked
+from ..injected.scripts import CALL_MANY, CALL_ONE, Scripts, source
 from ..protocol.codec import Json, decode
 from ..protocol.connection import CDPSession
 from ..text import clip
@@ -18,19 +18,9 @@ from .frames import Frame
 
 WORLD = "tabwire"
 _GONE = ("context", "No frame", "not find object", "navigated or closed", "Session with given id", "collected")
-_CALL = """async function (calls) {
-  this.watchDocument();
-  return JSON.stringify(await Promise.all(calls.map(([name, args]) => this[name](...args))));
-}"""
-_CALL_RAW = "function (name, ...args) { return this[name](...args) }"
 _TURNS = 3  # Of the event loop: each level of `gather` takes one.
 
 _Call = tuple[str, Sequence[object]]
-
-
-def _script() -> str:
-    # Each lookup of a global asks Blink for an element of that name first, which adds up in a walk.
-    return f"(({{ document, getComputedStyle, Node, Object }}) => {linked('index.js')})(window)"
 
 
 class Document:
@@ -46,8 +36,12 @@ class Document:
         self._backend_ids: dict[int, int] = {}
         self._batch: tuple[list[_Call], asyncio.Future[list[msgspec.Raw]]] | None = None
 
-    async def call[T](self, kind: type[T], name: str, *args: object) -> T:
-        """Call an entry point of the page-side scripts."""
+    @property
+    def scripts(self) -> Scripts:
+        return Scripts(self)
+
+    async def call(self, kind: Any, name: str, *args: object) -> Any:
+        """For `Scripts`, as are `tell`, `call_on_nodes` and `call_for_nodes`. The answer is decoded into `kind`."""
         if self._batch:
             calls, answers = self._batch
             at = len(calls)
@@ -74,14 +68,11 @@ class Document:
 
         self._batch = calls, unwatched(send())
 
-    async def run(self, name: str, *args: object) -> Any:
-        return await self.call(object, name, *args)
-
     def tell(self, name: str, *args: object) -> None:
         """Call an entry point without waiting for it. Nothing happens where the scripts are not installed."""
         if self._installed and not self.frame.gone:
             arguments = [{"value": each} for each in (name, *args)]
-            call = {"objectId": self._installed, "functionDeclaration": _CALL_RAW, "arguments": arguments}
+            call = {"objectId": self._installed, "functionDeclaration": CALL_ONE, "arguments": arguments}
             self.session.tidy("Runtime.callFunctionOn", call)
 
     async def root(self, context_id: int) -> str:
@@ -91,10 +82,10 @@ class Document:
             self._root = result_of(await self.ask(found))["objectId"]
         return self._root
 
-    async def serialize(self, node_ids: Sequence[int]) -> list[Json]:
-        """What DevTools knows of the nodes and scripts do not: backend ids and closed shadow roots."""
+    async def call_for_nodes(self, name: str, *args: object) -> list[Json]:
+        """Call an entry point that gives nodes, and have DevTools serialize them."""
         options = {"serializationOptions": {"serialization": "deep", "maxDepth": 1}}
-        result = await self._invoke(_CALL_RAW, [{"value": "nodesOf"}, {"value": node_ids}], options)
+        result = await self._invoke(CALL_ONE, [{"value": each} for each in (name, *args)], options)
         self.session.tidy("Runtime.releaseObject", {"objectId": result["objectId"]})
         return [each.get("value", {}) for each in result["deepSerializedValue"]["value"]]
 
@@ -104,12 +95,12 @@ class Document:
             self._backend_ids = {}
         known = self._backend_ids
         if missing := list({node_id for node_id in node_ids if node_id not in known}):
-            for node_id, node in zip(missing, await self.serialize(missing), strict=True):
+            for node_id, node in zip(missing, await self.scripts.nodes_of(missing), strict=True):
                 known[node_id] = node.get("backendNodeId", 0)
         return [known[node_id] for node_id in node_ids]
 
-    async def adopt(self, backend_ids: Sequence[int], entry: str = "adopt") -> list[int]:
-        """Number nodes that DevTools found; 0 for one that is gone or in another document."""
+    async def call_on_nodes(self, name: str, backend_ids: Sequence[int]) -> list[int]:
+        """Call an entry point with nodes that DevTools found. It gets null for one that is gone."""
         await self.ready()
         group = f"tabwire {id(backend_ids)}"
         params = {"executionContextId": self.context_id, "objectGroup": group}
@@ -118,7 +109,7 @@ class Document:
         found = [answer["object"].get("objectId") if isinstance(answer, dict) else None for answer in answers]
         arguments: list[Json] = [{"objectId": each} if each else {"value": None} for each in found]
         try:
-            result = await self._invoke(_CALL_RAW, [{"value": entry}, *arguments], {"returnByValue": True})
+            result = await self._invoke(CALL_ONE, [{"value": name}, *arguments], {"returnByValue": True})
         finally:
             self.session.tidy("Runtime.releaseObjectGroup", {"objectGroup": group})
         return list(result["value"])
@@ -150,12 +141,12 @@ class Document:
         params = {"frameId": self.frame.id, "worldName": WORLD}
         world = await self.ask(self.session.send("Page.createIsolatedWorld", params))
         self.context_id = world["executionContextId"]
-        script = {"expression": _script(), "contextId": self.context_id}
+        script = {"expression": source(), "contextId": self.context_id}
         self._installed = str(result_of(await self.ask(self.session.send("Runtime.evaluate", script)))["objectId"])
         return self._installed
 
     async def _send(self, calls: list[_Call]) -> list[msgspec.Raw]:
-        result = await self._invoke(_CALL, [{"value": calls}], {"awaitPromise": True})
+        result = await self._invoke(CALL_MANY, [{"value": calls}], {"awaitPromise": True})
         return decode(result["value"].encode(), list[msgspec.Raw])
 
     async def _invoke(self, function: str, arguments: list[Json], options: Json) -> Json:
@@ -178,15 +169,9 @@ class Element:
     document: Document
     id: int
 
-    async def call[T](self, kind: type[T], name: str, *args: object) -> T:
-        return await self.document.call(kind, name, self.id, *args)
-
-    async def run(self, name: str, *args: object) -> Any:
-        return await self.document.run(name, self.id, *args)
+    @property
+    def scripts(self) -> Scripts:
+        return Scripts(self.document, self.id)
 
     async def backend_id(self) -> int:
         return (await self.document.backend_ids([self.id]))[0]
-
-
-class Record(msgspec.Struct, gc=False, rename="camel"):
-    """The base of what page-side scripts return."""

@@ -89,15 +89,15 @@ def to_top(path: Sequence[Hop], point: Point) -> Point:
 async def boxes(tab: Tab, elements: Sequence[Element]) -> list[Box | None]:
     """The upright box around each element, in the top viewport."""
     paths = await _paths(tab, elements)
-    found = await asyncio.gather(*(element.run("elementBox") for element in elements))
+    found = await asyncio.gather(*(element.scripts.element_box() for element in elements))
     return [local and _upright(paths[each.document], Box(*local)) for each, local in zip(elements, found, strict=True)]
 
 
 async def ink_boxes(tab: Tab, elements: Sequence[Element]) -> list[Box]:
     """Boxes that cover all that the elements draw, also where it overflows."""
     paths = await _paths(tab, elements)
-    found = await asyncio.gather(*(element.call(list[Box], "inkBoxes") for element in elements))
-    return [_upright(paths[each.document], box) for each, own in zip(elements, found, strict=True) for box in own]
+    found = await asyncio.gather(*(element.scripts.ink_boxes() for element in elements))
+    return [_upright(paths[each.document], Box(*box)) for each, own in zip(elements, found, strict=True) for box in own]
 
 
 async def _paths(tab: Tab, elements: Sequence[Element]) -> dict[Document, list[Hop]]:
@@ -114,9 +114,7 @@ async def _mapping(document: Document, owner: Element) -> Mapping:
     parent = owner.document
     command = parent.session.send("DOM.getBoxModel", {"backendNodeId": await owner.backend_id()})
     try:
-        model, (width, height) = await asyncio.gather(
-            parent.ask(command), document.call(tuple[int, int], "viewportSize")
-        )
+        model, (width, height) = await asyncio.gather(parent.ask(command), document.scripts.viewport_size())
     except ProtocolError as error:
         raise (DocumentGone() if document.frame.gone else NotYet("Its frame is hidden.")) from error
     x0, y0, x1, y1, _, _, x3, y3 = model["model"]["content"]

@@ -91,12 +91,12 @@ async def wait_for_load(tab: Tab, deadline: Deadline) -> None:
         if not activity.fetched:
             break
         with suppress(DocumentGone):  # Let the page use what it fetched; it may fetch more.
-            await tab.race(tab.main.run("tick"), replaced, patience.left)
+            await tab.race(tab.main.scripts.tick(), replaced, patience.left)
         if seen == activity.count:
             break
     with suppress(DocumentGone):
         if not replaced() and not patience.passed:
-            await tab.race(tab.main.run("appStarted", 1000 * patience.left), replaced, patience.left)
+            await tab.race(tab.main.scripts.app_started(1000 * patience.left), replaced, patience.left)
     if replaced() and not deadline.passed and await tab.until(lambda: not activity.navigation, deadline.left):
         await wait_for_load(tab, deadline)  # The page sent us on.
 

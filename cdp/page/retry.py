@@ -37,7 +37,7 @@ async def _stirs(tab: Tab, counts: dict[Document, int], deadline: Deadline) -> b
 
     async def watch(document: Document) -> None:
         with suppress(TabwireError):  # The next attempt meets it again.
-            counts[document] = await document.call(int, "nextChange", _RECHECK_MS)
+            counts[document] = await document.scripts.next_change(_RECHECK_MS)
 
     watchers = [asyncio.create_task(watch(document)) for document in tab.documents()]
     for watcher in watchers:

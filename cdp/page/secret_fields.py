@@ -6,10 +6,11 @@ from contextlib import suppress
 import msgspec
 
 from ..injected.linker import linked
+from ..injected.records import Record
 from ..masks.masks import Masks
 from ..protocol.codec import Json, decode
 from ..protocol.connection import CDPSession
-from .document import WORLD, Record
+from .document import WORLD
 from .tab import Tab
 
 _BINDING = "tabwireReport"  # It exists in our isolated world alone.

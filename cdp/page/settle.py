@@ -3,18 +3,17 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-
-import msgspec
 
 from ..errors import DocumentGone, ProtocolError
 from ..injected.linker import linked
+from ..injected.records import Answers, Asking, Probe, Questions, Timer
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
 from ..text import clip, one_line
 from ..timing import Deadline, unwatched
-from .document import Document, Element, Record
+from .document import Document, Element
 from .navigation import PATIENCE, wait_for_load
 from .tab import Tab
 
@@ -26,41 +25,15 @@ _ANSWER = 0.5  # For a change after a WebSocket message. Nothing else tells its 
 _LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
 _CHANNEL = secrets.token_hex(8)  # Between timers.js and the isolated world.
 
-Questions = Mapping[str, object]  # See Questions in injected/js/activity.js.
-Answers = dict[str, msgspec.Raw]
 Keys = asyncio.Future[list[Json]]  # Input that is on its way, and ends with the action's only key coming up.
-
-
-class _Timer(Record):
-    delay: float
-    left: float
-    caused: bool
-    is_answer: bool  # Not a timer: a worker's or a database's answer, and how long it is worth waiting for.
-
-    @property
-    def is_worth_naming(self) -> bool:
-        return self.caused and not self.is_answer and _FRAME_MS < self.delay <= _NAMED_MS
-
-
-class _Asking(Record):
-    questions: Questions
-    after_key: bool = False
-    awaits_frame: bool = False  # If the action has had no effect yet.
-
-
-class _Activity(Record):
-    changes: int = 0
-    busy: bool = False  # The page shows that it is working.
-    transition: float = 0
-    closing: bool = False
-    downloads: tuple[tuple[str, float], ...] = ()  # The links followed since the last probe, and how many ms ago.
-    invalid: tuple[tuple[int, str], ...] = ()
-    timers: tuple[_Timer, ...] = ()
-    answers: Answers = msgspec.field(default_factory=dict)
 
 
 def _timers_script() -> str:
     return f"{linked('timers.js')}.watchTimers('{_CHANNEL}')"
+
+
+def _is_worth_naming(timer: Timer) -> bool:
+    return timer.caused and not timer.is_answer and _FRAME_MS < timer.delay <= _NAMED_MS
 
 
 class Settler:
@@ -74,7 +47,7 @@ class Settler:
         self._top = tab.main
         self._since = tab.activity.count
         self.documents: list[Document] = []
-        self._timers: list[_Timer] = []
+        self._timers: list[Timer] = []
         self._probed = 0.0  # When the timers were read.
         self._stuck = False
         tab.activity.start_action()
@@ -102,7 +75,7 @@ class Settler:
             stop_listening()
             session.tidy("Page.setInterceptFileChooserDialog", {"enabled": False})
         for document in self.documents:
-            document.tell("finishAction", _CHANNEL)
+            document.scripts.finish_action(_CHANNEL)
 
     async def settle(
         self,
@@ -122,7 +95,7 @@ class Settler:
         their answers are returned, which saves the caller a round trip for each.
         """
         tab, activity = self._tab, self._tab.activity
-        questions = questions if len(tab.documents()) == 1 else {}
+        questions = questions if len(tab.documents()) == 1 else Questions()
         first = await self._probe_behind(keys, questions) if keys else None
         cap, lull = Deadline(CAP + 0.5 if submitting else CAP), Deadline(_LULL)
         answered: Deadline | None = None  # Running from the end of the action's requests.
@@ -139,8 +112,8 @@ class Settler:
                 self._since = activity.count
                 break
             count, was_waiting = activity.count, activity.is_waiting(self._since)
-            hopeful = _Asking(questions, awaits_frame=timers and not self.choosers)
-            asking = hopeful if may_be_last and not was_waiting else _Asking({})
+            hopeful = Asking(questions, awaits_frame=timers and not self.choosers)
+            asking = hopeful if may_be_last and not was_waiting else Asking(Questions())
             state, first = first or await self._look(asking, cap.left), None
             self._stuck = state is None and not activity.navigation and not await tab.responds(0.2)
             if state is None or tab.main is not self._top:
@@ -155,7 +128,7 @@ class Settler:
                 answered, settled_changes = Deadline(_LULL / 2), changes
                 continue
             if tab.coming_popups:
-                state.answers = {}
+                state.answers = Answers()
                 if not await tab.until(lambda: not tab.coming_popups, min(cap.left, 0.5)):
                     tab.coming_popups.clear()  # Blocked, or sent to a window that was open already.
             horizon = _DEBOUNCE_MS if debounce or (changes == settled_changes and not self.choosers) else 0
@@ -178,14 +151,14 @@ class Settler:
             if not waits and count == activity.count:
                 return state.answers
             await asyncio.sleep(min(cap.left, 0.05, max(0.002, min(waits, default=0) / 1000)))
-        return {}
+        return Answers()
 
     def pending(self) -> list[str]:
         """What the action started that has not ended."""
         activity = self._tab.activity
         work = [f"loading {each.url}" for each in activity.navigations.values() if each.number > self._since]
         work += [f"a request to {request.url}" for request in activity.requests_since(self._since)]
-        waits = [each.left for each in self._timers if each.is_worth_naming]
+        waits = [each.left for each in self._timers if _is_worth_naming(each)]
         work += [f"a timer due in {max(0, min(waits)):.0f} ms"] if waits else []
         work += ["a script that keeps the page from responding"] * self._stuck
         return [clip(one_line(each), 120) for each in work]
@@ -194,26 +167,26 @@ class Settler:
     def can_read(self) -> bool:
         return not self._stuck and not self._tab.activity.navigation
 
-    async def _probe_behind(self, keys: Keys, questions: Questions) -> _Activity | None:
+    async def _probe_behind(self, keys: Keys, questions: Questions) -> Probe | None:
         """Await the keys, with a probe that waits for them in the page. None unless it did come behind them."""
         unwatched(keys)  # A dialog fails the probe first.
         count = self._tab.activity.count
-        state = await self._look(_Asking(questions, after_key=True), CAP) if questions else None
+        state = await self._look(Asking(questions, after_key=True), CAP) if questions else None
         is_behind = keys.done() and count == self._tab.activity.count
         await keys
         return state if is_behind and state and state.answers else None
 
-    async def _look(self, asking: _Asking, seconds: float) -> _Activity | None:
+    async def _look(self, asking: Asking, seconds: float) -> Probe | None:
         """None if the page is leaving or does not answer."""
         return await self._tab.race(self._probe(asking), lambda: self._tab.activity.navigation, seconds)
 
-    async def _probe(self, asking: _Asking) -> _Activity:
-        total, self._timers, self.invalid = _Activity(), [], {}
+    async def _probe(self, asking: Asking) -> Probe:
+        total, self._timers, self.invalid = Probe(), [], {}
         for document in self.documents:
             with suppress(DocumentGone):
                 if document.frame.id in self._tab.activity.navigations:
                     continue
-                state = await document.call(_Activity, "activity", _CHANNEL, asking)
+                state = await document.scripts.activity(_CHANNEL, asking)
                 total.answers = state.answers
                 self._timers += state.timers
                 self._probed = time.monotonic()
@@ -227,5 +200,5 @@ class Settler:
                 # A frame often tells its parents, and a message takes a turn in each.
                 frame = document.frame
                 while parent := self._tab.frames.parent(frame):
-                    await self._tab.document(frame := parent).run("tick")
+                    await self._tab.document(frame := parent).scripts.tick()
         return total

@@ -99,7 +99,7 @@ class Tab:
                 found = await parent.ask(parent.session.send("DOM.getFrameOwner", {"frameId": document.frame.id}))
             except ProtocolError as error:
                 raise DocumentGone from error
-            document.owner = Element(parent, (await parent.adopt([found["backendNodeId"]]))[0])
+            document.owner = Element(parent, (await parent.scripts.adopt([found["backendNodeId"]]))[0])
         return document.owner
 
     async def content(self, element: Element) -> Document | None:

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import ProtocolError
-from ..page.document import Document, Record
+from ..injected.records import Record
+from ..page.document import Document
 
 _FLAGS = ("disabled", "readonly", "required", "selected", "focused", "modal", "busy")
 

@@ -5,18 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..page.document import Record
+from ..injected.records import Node, Patch
 from .items import Item
-from .nodes import GAP, Node, descend
-
-
-class Patch(Record):
-    """A subtree read again. No nodes: it is no longer drawn."""
-
-    id: int
-    parent: int
-    nodes: list[Node]
-    rebuilt: bool = False  # Its children were replaced wholesale.
+from .nodes import GAP, descend, has_gap
 
 
 class Built(NamedTuple):
@@ -81,7 +72,7 @@ def _read_in_both(node: Node, other: Node) -> Node:
     if not node.children or node == other:
         return node
     theirs = {child.id: child for child in other.children if child.id and child.tag != GAP}
-    keep_unknown = not other.has_gap
+    keep_unknown = not has_gap(other)
     children = [
         _read_in_both(child, theirs[child.id]) if child.id in theirs else child
         for child in node.children

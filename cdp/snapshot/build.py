@@ -3,6 +3,7 @@
 import gc
 from itertools import islice
 
+from ..injected.records import Node
 from . import roles
 from .describe import clean_name
 from .fold import Block, as_item, cells_of, fold_cards, fold_rows, is_simple
@@ -19,7 +20,6 @@ from .nodes import (
     SCROLLER,
     SPACED,
     TEXT,
-    Node,
     Tree,
     descend,
 )

@@ -52,7 +52,7 @@ async def _html(view: View, region: Region, source: bool) -> str:
     document = region.document
     if document not in view.reader.baselines:
         await view.reader.learn_shadow_roots(document)
-    parts = await document.call(list[str | int], "html", region.root, region.last, source)
+    parts = await document.scripts.html(region.root, region.last, source)
 
     async def fill(part: str | int) -> str:
         if isinstance(part, str):

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..page.document import Document, Record
+from ..injected.records import Facts
+from ..page.document import Document
 from ..text import clip, one_line, quote, quote_value
 from .ax_tier import Accessible, accessibles
 from .roles import likely_role
@@ -17,24 +18,6 @@ _FILLER = frozenset(
     corner has form control input field""".split()  # noqa: SIM905
 )
 _PLAIN_TYPES = {"", "text", "search", "button", "submit", "reset", "image", "checkbox", "radio", "range", "for"}
-
-
-class Facts(Record):
-    tag: str
-    type: str
-    role: str
-    label: str
-    text: str
-    hint: str
-    states: tuple[str, ...]
-    clickable: bool
-    up: int  # How many levels up the anchor is.
-    anchor: tuple[str, ...]  # What tells the element's row from its neighbours.
-    anchored: bool  # Whether the anchor that we asked about still holds.
-    place: str
-    newest: int  # The highest node number so far.
-    secret: bool
-    value: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,9 +118,7 @@ async def describe(document: Document, questions: Sequence[Question]) -> list[De
         for each in questions
     ]
     ax_ids = [question.node_id for question in questions if question.needs_ax]
-    found, facts = await asyncio.gather(
-        accessibles(document, ax_ids), document.call(list[Facts | None], "describe", asked)
-    )
+    found, facts = await asyncio.gather(accessibles(document, ax_ids), document.scripts.describe(asked))
     by_id = dict(zip(ax_ids, found, strict=True))
     return [
         Description(each, by_id.get(question.node_id), question.container) if each else None

@@ -7,30 +7,21 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
 from ..errors import DocumentGone
-from ..page.document import Document, Element, Record
+from ..injected.records import Changes, Node, Patch
+from ..page.document import Document, Element
 from ..text import clip, count
-from .baseline import Baseline, Built, Patch
+from .baseline import Baseline, Built
 from .build import build
 from .condense import MIN_ITEMS
 from .describe import title
 from .items import Item, Kind, unfolded
-from .nodes import TICKER, Node, Tree
+from .nodes import TICKER, Tree
 from .reader import Reading
 from .view import View
 
 DIFF_TOKENS = 1500
 _FRAME_SECONDS = 0.5
 _DIGITS = re.compile(r"\d+")
-
-
-class Changes(Record):
-    patches: list[Patch]
-    removed: list[int]
-    hosts: list[int]
-    grew: bool
-    restyled: bool
-    scrolled: bool
-    title: str
 
 
 @dataclass
@@ -46,7 +37,7 @@ async def note_surroundings(view: View, document: Document, target_id: int) -> N
     """Start an action in a document, and make sure that we know how things stood around its target."""
     if document not in view.reader.baselines:
         await view.reader.read(document, Reading(baseline=True))
-    around = await document.call(int, "beginAction", target_id)
+    around = await document.scripts.begin_action(target_id)
     baseline = view.reader.baselines[document]
     if around and around not in baseline:
         tree = await view.reader.read(document, Reading(tier="ax"), around)
@@ -93,7 +84,7 @@ async def _guarded_diff(view: View, document: Document, told: set[Element], top:
 
 async def _diff(view: View, document: Document, told: set[Element], read: Changes | None = None) -> Diff:
     reader = view.reader
-    changes = read or await document.call(Changes, "changes")
+    changes = read or await document.scripts.changes()
     if changes.grew or changes.hosts:
         learned = await asyncio.gather(
             reader.find_listeners(document), reader.open_closed_roots(document, changes.hosts)
@@ -102,7 +93,7 @@ async def _diff(view: View, document: Document, told: set[Element], read: Change
             if patch.nodes:
                 patch.nodes = (await reader.read(document, Reading(tier="ax"), patch.id)).nodes
     diff = compare(document, reader.baselines[document], changes.patches, changes.removed, told)
-    document.tell("changesShown")
+    document.scripts.changes_shown()
     return replace(diff, restyled=changes.restyled, scrolled=changes.scrolled, title=changes.title)
 
 

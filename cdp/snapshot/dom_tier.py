@@ -1,9 +1,10 @@
 """The DOMSnapshot tier: a frame as it is laid out, whatever it tells assistive technology."""
 
 from ..errors import DocumentGone
-from ..page.document import Document, Record
+from ..injected.records import Details, Node, Record
+from ..page.document import Document
 from . import nodes as flag
-from .nodes import TEXT, Details, Node
+from .nodes import TEXT
 
 _STYLES = ["display", "visibility", "cursor"]
 _LEAVES = {"input", "select", "textarea", "iframe", "frame", "img", "head", "script", "style"}
@@ -54,7 +55,7 @@ async def capture(document: Document, root: int = 0) -> list[Node]:
     own = [each for each in snapshot.documents if snapshot.strings[each.frame_id] == document.frame.id]
     if not own:
         raise DocumentGone
-    viewport = await document.call(tuple[float, float], "viewportSize")
+    viewport = await document.scripts.viewport_size()
     built = _build(own[0], [*snapshot.strings, ""], viewport)  # Index -1 means no string.
     if not root:
         return built[0].children

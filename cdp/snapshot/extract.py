@@ -12,13 +12,14 @@ from functools import partial
 from typing import Literal
 
 from ..errors import ActionError, UsageError
+from ..injected.records import Node
 from ..text import Pattern, quote
 from . import roles
 from .build import build, role_of
 from .describe import clean_name, guess
 from .items import ACTIONABLE, Item, Kind, flatten
 from .lines import undrawn
-from .nodes import BLOCK, SPACED, TEXT, Node, Tree, descend
+from .nodes import BLOCK, SPACED, TEXT, Tree, descend
 
 Format = Literal["text", "json", "csv"]
 _MAX_SPAN = 1000

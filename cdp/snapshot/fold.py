@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from ..injected.records import Node
 from . import roles
 from .condense import MIN_ITEMS, condense
 from .items import ACTIONABLE, Item, Kind, flatten
-from .nodes import TEXT, Node, descend
+from .nodes import TEXT, descend
 
 _MAX_PARTS = 60
 _MAX_CHARACTERS = 2000

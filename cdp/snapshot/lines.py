@@ -1,9 +1,10 @@
 """How one item reads as a line."""
 
+from ..injected.records import Node
 from ..text import clip, count, one_line, quote
 from .describe import condition, title
 from .items import ACTIONABLE, Item, Kind, unfolded
-from .nodes import SCROLLER, Node
+from .nodes import SCROLLER
 from .refs import Sort
 from .roles import CONTROLS, FIELDS
 

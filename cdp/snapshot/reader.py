@@ -3,35 +3,28 @@
 import asyncio
 from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakKeyDictionary
 
 from ..errors import DocumentGone, ProtocolError
-from ..page.document import Document, Record
+from ..injected.records import Record, WalkOptions
+from ..injected.scripts import Scripts
+from ..page.document import Document
 from ..page.tab import Tab
 from .baseline import Baseline
 from .dom_tier import capture
-from .nodes import Node, Tree, descend
+from .nodes import Tree, descend
 
 Tier = Literal["auto", "ax", "dom"]
 
 FRAME_SECONDS = 2.0  # One stuck frame must not hide the rest of the page.
-_EVENTS = {  # By the page-side entry point that notes their listeners.
-    "adoptListening": {"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu"},
-    "adoptKeyed": {"keydown", "keypress"},
+_EVENTS = {  # By the entry point that notes their listeners.
+    Scripts.adopt_listening: {"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu"},
+    Scripts.adopt_keyed: {"keydown", "keypress"},
 }
 _LISTENERS_AT_ONCE = 500
 _DELEGATING = 80  # With this many listeners, an element is a root of React, which hears every event for its content.
-
-
-class _Walked(Record):
-    nodes: list[Node]
-    hosts: list[int]
-    ax_hidden: bool
-    title: str
-    loading: bool
-    scroll: tuple[int, int, int]
 
 
 class _Listener(Record):
@@ -57,15 +50,15 @@ class Reader:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
         self.baselines: WeakKeyDictionary[Document, Baseline] = WeakKeyDictionary()
-        self._listening: WeakKeyDictionary[Document, set[tuple[str, int]]] = WeakKeyDictionary()
+        self._listening: WeakKeyDictionary[Document, set[tuple[object, int]]] = WeakKeyDictionary()
 
     async def read(self, document: Document, how: Reading, root: int = 0, last: int = 0) -> Tree:
         """A document, the subtree at `root`, or the stretch from `root` to `last`, with its frames."""
-        options = {**asdict(how), "first": last and root, "last": last}
+        options = WalkOptions(how.whole, how.urls, how.baseline, first=last and root, last=last)
         await asyncio.gather(document.ready(), self.find_listeners(document))
-        walked = await document.call(_Walked, "walk", root, options)
+        walked = await document.scripts.walk(root, options)
         while await self.open_closed_roots(document, walked.hosts):
-            walked = await document.call(_Walked, "walk", root, options)
+            walked = await document.scripts.walk(root, options)
         if how.baseline:
             await self._start_ax_tree(document)
             for gone in [each for each in self.baselines if each.frame.gone]:
@@ -96,15 +89,15 @@ class Reader:
         for entry, events in _EVENTS.items():
             nodes = dict.fromkeys(each.backend_node_id for each in own if each.type in events)
             if new := [node for node in nodes if (entry, node) not in known][:_LISTENERS_AT_ONCE]:
-                await document.adopt(new, entry)
+                await entry(document.scripts, new)
                 known.update((entry, node) for node in new)
         return len(known) > count
 
     async def open_closed_roots(self, document: Document, hosts: list[int]) -> bool:
         """Hand the page-side scripts the closed shadow roots of these elements. True if there were any."""
-        roots = [node.get("shadowRoot") for node in await document.serialize(hosts)] if hosts else []
+        roots = [node.get("shadowRoot") for node in await document.scripts.nodes_of(hosts)] if hosts else []
         closed = [root["value"]["backendNodeId"] for root in roots if root and root["value"]["mode"] == "closed"]
-        return bool(closed and await document.adopt(closed))
+        return bool(closed and await document.scripts.adopt(closed))
 
     async def _start_ax_tree(self, document: Document) -> None:
         """Chrome builds the tree on the first question. Let it do so while we build the page model."""
@@ -119,7 +112,7 @@ class Reader:
         if not iframes:
             return
         # The DOMSnapshot tier knows its nodes by backend id.
-        adopted = await tree.document.adopt([-node.id for node in iframes]) if iframes[0].id < 0 else None
+        adopted = await tree.document.scripts.adopt([-node.id for node in iframes]) if iframes[0].id < 0 else None
         drawn = dict(zip(adopted or [node.id for node in iframes], iframes, strict=True))
 
         async def read_child(child: Document) -> None:

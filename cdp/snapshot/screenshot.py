@@ -11,7 +11,7 @@ from typing import Literal
 lazy from PIL import Image, ImageDraw, ImageFont
 
 from ..errors import UsageError
-from ..page.document import Record
+from ..injected.records import Record
 from ..page.geometry import Box, Point
 from ..page.tab import Tab
 
@@ -52,7 +52,7 @@ class Overlay:
 
 async def layout_of(tab: Tab) -> Layout:
     metrics, (width, height, density) = await asyncio.gather(
-        tab.session.send("Page.getLayoutMetrics"), tab.main.call(tuple[int, int, float], "screenSize")
+        tab.session.send("Page.getLayoutMetrics"), tab.main.scripts.screen_size()
     )
     visual, content = metrics["cssVisualViewport"], metrics["cssContentSize"]
     viewport = Box(visual["pageX"], visual["pageY"], width, height)

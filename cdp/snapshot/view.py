@@ -153,7 +153,7 @@ class View:
             if item.node.id < 0:
                 foreign[item.document].append(item)
         for document, own in foreign.items():
-            ids = await document.adopt(
+            ids = await document.scripts.adopt(
                 [-node_id for item in own for node_id in (item.node.id, item.last_id or item.node.id)]
             )
             for item, first, last in zip(own, ids[::2], ids[1::2], strict=True):

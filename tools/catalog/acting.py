@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from ...cdp.browser.uploads import check_visible
 from ...cdp.errors import ActionError, UsageError
+from ...cdp.injected.records import Offset
 from ...cdp.input import choices, drag, files, forms, keyboard, pointer, scroll, typing
 from ..call import PageCall
 from ..registry import WAIT_SECONDS, Arguments, TimeoutMs, about, tool
@@ -19,14 +20,14 @@ class FormField(Arguments):
     value: Annotated[str, BeforeValidator(lambda value: str(value).lower() if isinstance(value, bool) else value)]
 
 
-def offset_of(x: float | None, y: float | None, relative: bool) -> pointer.Offset | None:
+def offset_of(x: float | None, y: float | None, relative: bool) -> Offset | None:
     if x is None and y is None:
         return None
     if x is None or y is None:
         raise UsageError("Give both x and y.")
     if relative and not (0 <= x <= 1 and 0 <= y <= 1):
         raise UsageError("With relative, x and y are fractions from 0 to 1.")
-    return pointer.Offset(x, y, relative)
+    return Offset(x, y, relative)
 
 
 @tool("core", "destroys")

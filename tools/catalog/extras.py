@@ -60,7 +60,7 @@ async def browser_performance(
         notes = ["" if complete else "The buffer filled up, so it ends early.", masked_note(masked)]
         return "\n".join(filter(None, [f"Saved the trace to {new.path}", *notes]))
     document, lines = call.tab.main, []
-    for name, value, node_id in await document.call(list[tuple[str, float | None, int]], "vitals"):
+    for name, value, node_id in await document.scripts.vitals():
         if value is None:
             lines.append(f"{name}: none yet")
             continue

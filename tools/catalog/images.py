@@ -71,8 +71,8 @@ async def _area(call: PageCall, target: str | None, full_page: bool) -> tuple[La
         layout = await layout_of(call.tab)
         return layout, layout.page if full_page else layout.viewport
     found = await call.resolver.one(target)
-    if await found.element.run("reveal") or found.element.document.frame.parent_id:
-        await call.tab.main.run("drawn")
+    if await found.element.scripts.reveal() or found.element.document.frame.parent_id:
+        await call.tab.main.scripts.drawn()
     layout, (box,) = await layout_of(call.tab), await boxes(call.tab, [found.element])
     area = box and whole_pixels(box._replace(x=box.x + layout.viewport.x, y=box.y + layout.viewport.y), layout.page)
     if not area or area.width < 1 or area.height < 1:

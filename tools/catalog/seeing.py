@@ -68,11 +68,11 @@ async def _dialogs(view: View, budget: int) -> list[str]:
         return [f"A {view.tab.dialog} is open. Answer it with browser_handle_dialog."]
     items, scope = [], "the whole page"
     for document in view.tab.documents():
-        dialogs = await document.run("dialogs")
-        for dialog in dialogs["open"]:
+        dialogs = await document.scripts.dialogs()
+        for dialog in dialogs.open:
             items += await view.items(Region(document, dialog), Reading())
-        if dialogs["blocking"] and scope == "the whole page":
-            scope = "".join(await view.names([Element(document, dialogs["open"][-1])], Sort.GROUP))
+        if dialogs.blocking and scope == "the whole page":
+            scope = "".join(await view.names([Element(document, dialogs.open[-1])], Sort.GROUP))
     focused = await Resolver(view).focused()
     focus = view.name(focused.element, focused.description) if focused else "nothing"
     return [

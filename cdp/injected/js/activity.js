@@ -16,7 +16,7 @@ import { isVisible } from "./visibility.js";
 
 /**
  * The field to read back, and whether to read the changes.
- * @typedef {{ field?: number, changes?: boolean }} Questions
+ * @typedef {{ field: number | null, changes: boolean }} Questions
  */
 
 const INPUTS = ["pointerup", "click", "keydown", "input", "change", "drop"];
@@ -110,7 +110,7 @@ function pendingTimers(channel) {
  * @param {Questions} questions
  */
 const answersTo = (questions) => ({
-  field: (questions.field !== undefined && fieldState(questions.field)) || undefined,
+  field: (questions.field !== null && fieldState(questions.field)) || undefined,
   changes: (questions.changes && changes(true)) || undefined,
 });
 
