@@ -9,7 +9,7 @@ from ..page.document import Element
 from ..snapshot.describe import Description
 from ..text import clip, one_line, quote_value
 from .action import Action
-from .pointer import Located, Spot, explain, locate
+from .pointer import Located, Spot, code_of, explain, locate
 from .resolver import Found
 
 _SET_WITHOUT_MOUSE = ("text", "editor", "picked", "segments", "select", "slider")
@@ -49,17 +49,17 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
         elif focused := await action.resolver.focused():
             found, (own, state, located) = focused, await look(focused.element)
         else:
-            raise ActionError("No field has the focus. Give a target.")
+            raise ActionError("No field has the focus. Give a target.", "not_found")
         if own != found.element:
             found = replace(await action.resolver.found(own), replaces=found.replaces, row=found.row)
         field = Field(found, state, action.name(found))
         if state.disabled:
             action.end_edit(own)
-            raise NotYet(f"{field.name} is disabled. Do what the page asks for first.")
+            raise NotYet(f"{field.name} is disabled. Do what the page asks for first.", "disabled")
         # A floating label may lie over a field, and editors keep theirs tiny. An overlay may not.
         matters = state.kind in _SET_WITHOUT_MOUSE and not state.readonly
         if matters and not isinstance(located, Spot) and (located[0].overlay or located[0].problem == "gone"):
-            raise NotYet(f"{field.name} {await explain(action.view, *located)}")
+            raise NotYet(f"{field.name} {await explain(action.view, *located)}", code_of(located[0]))
         action.selected = own if isinstance(located, Spot) and located.focused else None
         return field
 
