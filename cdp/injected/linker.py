@@ -10,10 +10,12 @@ from functools import cache
 from importlib.resources import files
 
 # Comments would travel to every document. A string must not hold `/** `.
-_COMMENT = re.compile(r"/\*\*\s.*?\*/|^ *//[^\n]*\n", re.MULTILINE | re.DOTALL)
-_IMPORT = re.compile(r'^(import|export) \{([\w\s,]*)\} from "\./([\w.]+)";\n', re.MULTILINE)
-_DECLARATION = re.compile(r"^(export )?((?:const|let|class|(?:async )?function\*?) (\w+))", re.MULTILINE)
-_UNSUPPORTED = re.compile(r"^(?:import\b|export\b|var |(?:const|let) (?:[{\[]|\w+ = [^\n(\[{`]*,$)).*", re.MULTILINE)
+_JSDOC = re.compile(r"/\*\*\s[^*]*+(?:\*(?!/)[^*]*+)*+\*/")
+# These start with a line break and not with `^`, which is tried at every character.
+_COMMENT = re.compile(r"\n *+//.*")
+_IMPORT = re.compile(r'\n(import|export) \{([\w\s,]*)\} from "\./([\w.]+)";')
+_DECLARATION = re.compile(r"\n(export )?((?:const|let|class|(?:async )?function\*?) (\w+))")
+_UNSUPPORTED = re.compile(r"\n((?:import\b|export\b|var |(?:const|let) (?:[{\[]|\w+ = [^\n(\[{`]*,\n)).*)")
 
 
 class LinkError(Exception):
@@ -31,7 +33,7 @@ def link(entry: str, read: Callable[[str], str]) -> str:
             raise LinkError(f"a cycle of imports: {' -> '.join((*importers, module))}")
         if module in exports:
             return exports[module]
-        source, exported = _COMMENT.sub("", read(module)), []
+        source, exported = _COMMENT.sub("", _JSDOC.sub("", f"\n{read(module)}")), []
         for keyword, listed, other in _IMPORT.findall(source):
             names, offered = (
                 [name.strip() for name in listed.split(",") if name.strip()],
@@ -46,15 +48,15 @@ def link(entry: str, read: Callable[[str], str]) -> str:
                 raise LinkError(f"both {owners[name]} and {module} declare {name}")
             if export:
                 exported.append(name)
-        body = _DECLARATION.sub(r"\2", _IMPORT.sub("", source))
+        body = _DECLARATION.sub(r"\n\2", _IMPORT.sub("", source))
         if line := _UNSUPPORTED.search(body):
-            raise LinkError(f"{module} has a statement that cannot be linked: {line[0]}")
+            raise LinkError(f"{module} has a statement that cannot be linked: {line[1]}")
         bodies.append(body)
         exports[module] = exported
         return exported
 
     names = ", ".join(add(entry, ()))
-    return f"(() => {{\n{''.join(bodies)}return {{ {names} }};\n}})()"
+    return f"(() => {{{''.join(bodies)}return {{ {names} }};\n}})()"
 
 
 @cache
