@@ -5,7 +5,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["cdp", "cdp.masks", "cdp.protocol", "cdp.page", "cdp.snapshot", "cdp.input", "cdp.network", "cdp.browser"]
+LAYERS = ["cdp", "cdp.masks", "cdp.protocol", "cdp.injected", "cdp.page", "cdp.snapshot", "cdp.input"]
+LAYERS += ["cdp.network", "cdp.browser"]
 LAYERS += ["tools", "tools.catalog", "tools.serve", "tools.cli"]
 
 

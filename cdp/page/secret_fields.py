@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import cache
-from importlib.resources import files
 
 import msgspec
 
+from ..injected.linker import linked
+from ..injected.records import Record
 from ..masks.masks import Masks
 from ..protocol.codec import Json, decode
 from ..protocol.connection import CDPSession
-from .document import WORLD, Record
+from .document import WORLD
 from .tab import Tab
 
 _BINDING = "tabwireReport"  # It exists in our isolated world alone.
@@ -21,11 +21,6 @@ class _Report(Record):
     field: int
     names: list[str]
     shown_as: str  # Empty for a password.
-
-
-@cache
-def _script() -> str:
-    return files(__package__).joinpath("js/secrets.js").read_text(encoding="utf-8")
 
 
 def watch_secret_fields(tab: Tab, session: CDPSession, masks: Masks) -> None:
@@ -47,11 +42,12 @@ def watch_secret_fields(tab: Tab, session: CDPSession, masks: Masks) -> None:
             masks.note_request(event["url"])
 
     session.on("Page.frameRequestedNavigation", leaving)
+    script = f"void {linked('secrets.js')}"
     tab.console.hide = masks.known
     session.on("Runtime.bindingCalled", reported)
     session.post("Runtime.addBinding", {"name": _BINDING, "executionContextName": WORLD})
     session.post(
-        "Page.addScriptToEvaluateOnNewDocument", {"source": _script(), "worldName": WORLD, "runImmediately": True}
+        "Page.addScriptToEvaluateOnNewDocument", {"source": script, "worldName": WORLD, "runImmediately": True}
     )
 
 

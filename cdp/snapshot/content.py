@@ -17,7 +17,7 @@ from .reader import FRAME_SECONDS
 from .view import Region, View
 
 Format = Literal["markdown", "readable", "text", "html"]
-_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In page/js/content.js's markup, where all else is escaped.
+_VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In injected/js/content.js's markup, where all else is escaped.
 
 
 async def read_content(view: View, region: Region | None, form: Format, hide: Callable[[str], str]) -> str:
@@ -52,7 +52,7 @@ async def _html(view: View, region: Region, source: bool) -> str:
     document = region.document
     if document not in view.reader.baselines:
         await view.reader.learn_shadow_roots(document)
-    parts = await document.call(list[str | int], "html", region.root, region.last, source)
+    parts = await document.scripts.html(region.root, region.last, source)
 
     async def fill(part: str | int) -> str:
         if isinstance(part, str):

@@ -61,7 +61,7 @@ async def browser_performance(
         saved = f"Saved the trace{masked_note(masked)} to {new.path}"
         return saved if complete else f"{saved}\nThe buffer filled up, so it ends early."
     document, lines = call.tab.main, []
-    for name, value, node_id in await document.call(list[tuple[str, float | None, int]], "vitals"):
+    for name, value, node_id in await document.scripts.vitals():
         if value is None:
             lines.append(f"{name}: none yet")
             continue
