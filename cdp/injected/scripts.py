@@ -309,8 +309,8 @@ class Scripts:
         """Of a select."""
         return self._channel.call(list[Option], "optionsOf", self._id)
 
-    def select_options(self, indexes: Sequence[int]) -> Call[None]:
-        return self._channel.call(None, "selectOptions", self._id, indexes)
+    def select_options(self, indexes: Sequence[int]) -> Call[bool]:
+        return self._channel.call(bool, "selectOptions", self._id, indexes)
 
     def choices(self, opening: bool) -> Call[list[Option]]:
         """Of an ARIA listbox, combobox or radio group. `opening`: this is the first look."""

@@ -69,6 +69,14 @@ async def test_a_secret_that_runs_on_into_other_boxes(keeper, site):
     )
 
 
+async def test_a_text_area_that_keeps_a_piece_of_a_secret(keeper, site):
+    await keeper.navigate(url=site.page("<textarea aria-label=Note onblur='value = value.slice(0, 12)'></textarea>"))
+    shown = await keeper.type(target="Note", text="{{CARD}}") + await keeper.press_key(key="Tab")
+    shown += await keeper.snapshot() + await keeper.read()
+    assert await keeper.js("document.querySelector('textarea').value.length") == 12
+    assert CARD[:12] not in shown
+
+
 async def test_a_picture_does_not_show_a_field_with_a_secret(keeper, site):
     await keeper.navigate(
         url=site.page("<body style='margin: 0'><input aria-label=Card style='width: 200px; height: 30px'>")

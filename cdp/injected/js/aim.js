@@ -120,7 +120,8 @@ export function bringIntoView({ x, y, relative }) {
  * @param {number} id
  */
 export function mainLink(id) {
-  const item = known(elementOf(id));
+  const item = elementOf(id);
+  if (!item) return null;
   const links = queryAll(item, "a[href], [role=link]").filter(isVisible);
   const sameAddress = Map.groupBy(links, (link) => link.getAttribute("href"));
   // A title is a heading, or is written largest, or leads where the picture does, or comes first.
@@ -138,6 +139,7 @@ export function mainLink(id) {
 
 /** @param {number} id */
 export const controlsIn = (id) =>
+  elementOf(id) &&
   queryAll(known(elementOf(id)), CONTROLS)
     .filter(isVisible)
     .map(idOf);

@@ -41,6 +41,7 @@ function textsAround(element) {
 
 /** @param {number} id */
 export const optionsOf = (id) =>
+  elementOf(id) &&
   [.../** @type {HTMLSelectElement} */ (elementOf(id)).options].map((each) => [
     each.label,
     each.value,
@@ -52,10 +53,12 @@ export const optionsOf = (id) =>
  * @param {number[]} indexes
  */
 export function selectOptions(id, indexes) {
-  const element = /** @type {HTMLSelectElement} */ (elementOf(id));
+  const element = /** @type {HTMLSelectElement | null} */ (elementOf(id));
+  if (!element) return null;
   element.focus({ preventScroll: true });
   [...element.options].forEach((option, index) => (option.selected = indexes.includes(index)));
   announce(element);
+  return true;
 }
 
 /**
@@ -99,7 +102,7 @@ export const activeChoice = (id) =>
  * @param {string} label
  */
 export const hasTag = (id, label) =>
-  textsAround(known(elementOf(id))).some((text) => comparable(text) === comparable(label));
+  elementOf(id) && textsAround(known(elementOf(id))).some((text) => comparable(text) === comparable(label));
 
 /**
  * @param {number} id

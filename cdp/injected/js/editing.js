@@ -48,7 +48,8 @@ export function focusForTyping(element, facts) {
  * @param {number} id
  */
 export async function unlock(id) {
-  const element = /** @type {HTMLInputElement} */ (elementOf(id));
+  const element = /** @type {HTMLInputElement | null} */ (elementOf(id));
+  if (!element) return null;
   const isLogin = dom(element.form ?? document).querySelector("input[type=password]");
   const mayUnlock = element.readOnly && (isLogin || /readonly/i.test(element.getAttribute("onfocus") ?? ""));
   return Boolean(mayUnlock) && (await focusOn(id)) && !element.readOnly;
@@ -74,7 +75,8 @@ export function announce(element) {
  * @param {string} value
  */
 export function pick(id, value) {
-  const element = /** @type {HTMLInputElement} */ (elementOf(id));
+  const element = /** @type {HTMLInputElement | null} */ (elementOf(id));
+  if (!element) return null;
   const trial = /** @type {HTMLInputElement} */ (element.cloneNode());
   trial.value = value;
   const kept =
@@ -94,13 +96,15 @@ export function pick(id, value) {
  */
 export async function paste(id, text) {
   await tick(); // Editors learn of a new selection from an event.
+  const element = elementOf(id);
+  if (!element) return null;
   const clipboardData = new DataTransfer();
   const lines = text.split("\n").map((line) => Object.assign(document.createElement("p"), { textContent: line }));
   lines.forEach((line) => (line.style.whiteSpace = "pre-wrap"));
   clipboardData.setData("text/plain", text);
   clipboardData.setData("text/html", lines.map((line) => line.outerHTML).join(""));
   noteInput();
-  return !known(elementOf(id)).dispatchEvent(
+  return !element.dispatchEvent(
     new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
   );
 }

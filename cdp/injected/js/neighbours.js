@@ -102,16 +102,17 @@ export function buttonNames(element) {
 function titlesOf(button) {
   const parts = [...button.querySelectorAll("*")].slice(0, 30).filter((each) => textOf(each) && each.checkVisibility());
   const isBlock = (/** @type {Element} */ each) => getComputedStyle(each).display !== "inline";
-  const bottom = headOf(button)?.holder.getBoundingClientRect().bottom ?? Infinity;
-  const top = parts
-    .find((each) => isBlock(each) && each.getBoundingClientRect().top >= bottom - 1)
-    ?.getBoundingClientRect().top;
   const isAlone = (/** @type {Element} */ each) =>
     isBlock(each) ||
     (!each.previousSibling?.textContent?.trim() && each.nextSibling instanceof Element && isBlock(each.nextSibling));
-  return top === undefined
-    ? []
-    : parts.filter((each) => each.getBoundingClientRect().bottom <= top + 1 && isAlone(each)).map(textOf);
+  const pieces = parts.filter(isAlone).map((each) => ({ text: textOf(each), box: each.getBoundingClientRect() }));
+  const first = headOf(button)?.holder.getBoundingClientRect().top ?? Infinity;
+  /** @param {DOMRect} upper @param {DOMRect} lower */
+  const isAbove = (upper, lower) => upper.bottom <= lower.top + 1;
+  return pieces
+    .filter(({ box }) => box.bottom > first && pieces.some((other) => isAbove(box, other.box)))
+    .filter(({ box }) => !pieces.some((other) => other.box.bottom > first && isAbove(other.box, box)))
+    .map(({ text }) => text);
 }
 
 /**

@@ -159,7 +159,7 @@ function coveredBy(cover, element) {
 }
 
 /** @param {number} id */
-export const peek = (id) => findPoint(known(elementOf(id)));
+export const peek = (id) => elementOf(id) && findPoint(known(elementOf(id)));
 
 /**
  * What is at a point. With `id`, reports anything else there as a cover.

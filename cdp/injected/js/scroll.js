@@ -81,7 +81,10 @@ function turnWheel(target, scroller, [deltaX, deltaY]) {
 }
 
 /** @param {number} id */
-export const isScroller = (id) => !id || canScroll(known(elementOf(id))) || Boolean(rowScroller(known(elementOf(id))));
+export function isScroller(id) {
+  const element = elementOf(id);
+  return !id || (element && (canScroll(element) || Boolean(rowScroller(element))));
+}
 
 /** The largest frame in view, on a page that has nothing of its own to scroll; else 0. */
 export function frameToScroll() {

@@ -10,7 +10,7 @@ const DRAWN_FIELDS = "[role=combobox], [role=textbox]"; // Their text is their v
 const STATE_ATTRIBUTE = /^(?:aria-)?(checked|selected|pressed|expanded|disabled|readonly|required|invalid|current)$/;
 
 /** @param {Element} element */
-export const isSecret = (element) => isTag(element, "input") && secretFields.isConcealed(element);
+export const isSecret = (element) => /^(input|textarea)$/.test(tagOf(element)) && secretFields.isConcealed(element);
 
 /** @param {Element} element */
 export const isDisabled = (element) =>

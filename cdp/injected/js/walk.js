@@ -302,9 +302,9 @@ export function walk(id, options) {
   if (options.baseline) forgetChanges();
   const pass = new Walk(options);
   let nodes = root ? pass.read(root) : [];
-  if (!id && showsHidden !== (!pass.dialog.blocking && pass.hiddenText > 4 * pass.exposedText)) {
+  if (root && !id && showsHidden !== (!pass.dialog.blocking && pass.hiddenText > 4 * pass.exposedText)) {
     showsHidden = !showsHidden;
-    nodes = new Walk(options).read(known(root));
+    nodes = new Walk(options).read(root);
   }
   noteProbed(pass.hosts);
   const page = document.scrollingElement;

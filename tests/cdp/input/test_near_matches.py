@@ -48,6 +48,11 @@ async def test_a_near_match_is_listed_and_not_clicked(agent, show, html, target,
         ("<button id=it><span class=material-icons>delete</span> Remove</button>", "Remove"),
         ("<div id=it role=menuitem><span>Save</span><kbd>S</kbd></div>", "Save"),
         ("<button id=it><h3>Pro plan</h3><p>For teams</p></button>", "Pro plan"),
+        (
+            "<button id=it style='display: grid; grid-template-columns: auto 1fr'>"
+            "<span style='grid-row: span 2'>t1</span><span>Account</span><span>example.com</span></button>",
+            "Account",
+        ),
         ("<button id=it><u>S</u>ave</button>", "Save"),
         ("<button id=it><img alt=Print></button>", "Print"),
         ("<a id=it href=/x>Learn more about lamps</a>", "Learn more"),
