@@ -139,7 +139,6 @@ class AimOptions(Record):
     offset: Offset | None
     needs_enabled: bool
     guard: bool  # Watch the press that follows.
-    focus: Facts | None  # Focus a text field that still has these facts.
     reveal: bool  # Scroll even if the element is in reach.
 
 
@@ -153,7 +152,6 @@ class Aim(Record):
     overlay: bool = False  # The cover is a dialog or a fixed layer, not a decoration of the element.
     scrolled: bool = False
     over_frame: bool = False
-    focused: bool = False
     hit: int = 0
     is_frame: bool = False
 

@@ -45,7 +45,6 @@ class Action:
         self.fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text  # Secrets.
         self.into_password: list[bool] = []  # For each text or key, in order.
         self.keys: Keys | None = None  # Left for `settle` to await, which must come next.
-        self.selected: Element | None = None  # Focused with its text selected, and no input sent since.
         self._patient = patient
         self.reports = report
         self._wait_for = wait_for
@@ -87,7 +86,7 @@ class Action:
     async def find(self, target: str, prefer: Prefer = "control", *, hidden: bool = False) -> Found:
         """One attempt to resolve a target and start watching its document."""
 
-        def look(element: Element, _: object) -> Awaitable[None]:
+        def look(element: Element) -> Awaitable[None]:
             return self.enter(element.document, element.id)
 
         return (await self.resolver.examine(target, look, prefer, hidden))[0]
@@ -106,7 +105,7 @@ class Action:
         """Call just before sending input: a dialog or a closing tab may keep the answer from us."""
         self._acted = self._unsettled = True
         self.tab.activity.input_sent()
-        self._read = self.selected = None
+        self._read = None
         if line:
             self.lines.append(line)
 

@@ -72,12 +72,9 @@ async def _focus(action: Action, field: Field, *, select: bool) -> Element:
 
 
 async def write(action: Action, field: Field, text: str, *, append: bool, by_keys: bool) -> None:
-    element, is_editor = field.element, field.state.kind == "editor"
-    session = element.document.session
-    is_selected = action.selected == element
+    session, is_editor = field.element.document.session, field.state.kind == "editor"
     action.did()
-    if not is_selected:
-        element = await _focus(action, field, select=not append)
+    element = await _focus(action, field, select=not append)
     if append:
         await send_keys(session, stroke(key_named("End"), 2, ["moveToEndOfDocument"]))
     elif is_editor:  # An editor keeps its own selection, and may draw only part of its text.

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from ..errors import ActionError, NotYet
 from ..injected.records import State
 from ..page.document import Element
-from ..snapshot.describe import Description
 from ..text import clip, one_line, quote_value
 from .action import Action
 from .pointer import Located, Spot, code_of, explain, locate
@@ -26,17 +25,13 @@ class Field:
         return self.found.element
 
 
-async def find_field(action: Action, target: str | None, *, hidden: bool = False, focus: bool = False) -> Field:
-    """The field that a target stands for, or the focused one, once it is enabled and within reach.
+async def find_field(action: Action, target: str | None, *, hidden: bool = False) -> Field:
+    """The field that a target stands for, or the focused one, once it is enabled and within reach."""
 
-    With `focus`, a plain text field may be focused on the way, which saves a round trip.
-    """
-
-    async def look(element: Element, about: Description | None = None) -> tuple[Element, State, Located]:
+    async def look(element: Element) -> tuple[Element, State, Located]:
         document = element.document
-        facts = about.facts if focus and about and _may_focus_early(action, element) else None
         _, state, located = await asyncio.gather(
-            action.enter(document, element.id), element.scripts.field_state(), locate(action.view, element, focus=facts)
+            action.enter(document, element.id), element.scripts.field_state(), locate(action.view, element)
         )
         own = Element(document, state.id)
         if state.type in ("iframe", "frame") and (inner := await action.tab.content(own)):  # Editors often fill one.
@@ -60,16 +55,9 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
         matters = state.kind in _SET_WITHOUT_MOUSE and not state.readonly
         if matters and not isinstance(located, Spot) and (located[0].overlay or located[0].problem == "gone"):
             raise NotYet(f"{field.name} {await explain(action.view, *located)}", code_of(located[0]))
-        action.selected = own if isinstance(located, Spot) and located.focused else None
         return field
 
     return await action.persist(attempt)
-
-
-def _may_focus_early(action: Action, element: Element) -> bool:
-    """Not before we know that no parent page covers it, and how things stood around it."""
-    document = element.document
-    return not document.frame.parent_id and element.id in action.view.reader.baselines.get(document, ())
 
 
 async def text_for(action: Action, field: Field, given: str) -> str:

@@ -36,7 +36,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
 
     for at, (target, value) in enumerate(entries):
         try:
-            field = await find_field(action, target, focus="\n" not in value)
+            field = await find_field(action, target)
             lines[at] = f"- {field.name}: filled"
             filled.append((at, field, await _fill(action, field, value, at == len(entries) - 1)))
             await action.settle(timers=field.state.kind == "select")  # The next field may depend on this one.

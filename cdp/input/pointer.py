@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..errors import ActionError, Code, NotYet, UsageError
-from ..injected.records import Aim, AimOptions, Facts, Offset
+from ..injected.records import Aim, AimOptions, Offset
 from ..page.document import Document, Element
 from ..page.geometry import Hop, Point, hops, to_top
 from ..protocol.codec import Json
@@ -42,7 +42,6 @@ class Spot:
     document: Document
     point: Point
     path: Sequence[Hop]
-    focused: bool = False  # `locate` has focused the element.
 
     @property
     def top(self) -> Point:
@@ -64,24 +63,17 @@ def mouse(session: CDPSession, kind: str, point: Point, button: str = "none", **
     return session.post("Input.dispatchMouseEvent", params)
 
 
-async def locate(
-    view: View, element: Element, offset: Offset | None = None, *, pressing: bool = False, focus: Facts | None = None
-) -> Located:
-    """Scroll to an element and find a clear point on it, or tell what is wrong and in which document.
-
-    With `focus`, a text field that is in reach and still has those facts is focused, with its text selected.
-    """
+async def locate(view: View, element: Element, offset: Offset | None = None, *, pressing: bool = False) -> Located:
+    """Scroll to an element and find a clear point on it, or tell what is wrong and in which document."""
     document = element.document
     for reveal in (False, True, False):
-        aim = await element.scripts.aim(
-            AimOptions(offset, needs_enabled=pressing, guard=pressing, focus=focus, reveal=reveal)
-        )
+        aim = await element.scripts.aim(AimOptions(offset, needs_enabled=pressing, guard=pressing, reveal=reveal))
         if aim.problem:
             return aim, document
         if (aim.scrolled or aim.over_frame) and len(view.tab.sessions) > 1:
             # Other processes learn of a scroll or a new layer with the next frame.
             await view.tab.main.scripts.drawn()
-        spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document), aim.focused)
+        spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document))
         if not (obstacle := await _obstacle_above(spot)):
             return spot
     assert obstacle
@@ -185,7 +177,7 @@ class Click:
 async def click(action: Action, target: str | None, offset: Offset | None, how: Click) -> None:
     modifier_mask(how.modifiers)
 
-    async def look(element: Element, _: object) -> Located | None:
+    async def look(element: Element) -> Located | None:
         if offset:
             await action.enter(element.document, element.id)
             return None

@@ -64,24 +64,21 @@ class Resolver:
         return replace(await self.found(best[0].element), row=best[0].row)
 
     async def examine[T](
-        self, target: str, look: Callable[[Element, Description | None], Awaitable[T]], prefer: Prefer, hidden: bool
+        self, target: str, look: Callable[[Element], Awaitable[T]], prefer: Prefer, hidden: bool
     ) -> tuple[Found, T]:
-        """A target, and what `look` says of it. A ref nearly always holds, so the look goes out with its check.
-
-        `look` also gets what the element is taken to be.
-        """
+        """A target, and what `look` says of it. A ref nearly always holds, so the look goes out with its check."""
         ref = self._view.refs.get(target)
         finding = self.one(target, prefer, hidden=hidden)
         if not ref or ref.tab_id != self._tab.id:
             found = await finding
             found.element.document.batch_calls()
-            return found, await look(found.element, found.description)
+            return found, await look(found.element)
         ref.element.document.batch_calls()
-        checked, seen = await asyncio.gather(finding, look(ref.element, ref.description), return_exceptions=True)
+        checked, seen = await asyncio.gather(finding, look(ref.element), return_exceptions=True)
         if isinstance(checked, BaseException):
             raise checked
         if checked.element != ref.element:
-            return checked, await look(checked.element, None)
+            return checked, await look(checked.element)
         if isinstance(seen, BaseException):
             raise seen
         return checked, seen

@@ -16,7 +16,7 @@ from .words import has_words
 
 
 async def type_text(action: Action, target: str | None, text: str, *, append: bool, slowly: bool, submit: bool) -> None:
-    field = await find_field(action, target, focus=not append and "\n" not in text)
+    field = await find_field(action, target)
     text = await text_for(action, field, text)
     action.unconfirmed = f"Typed into {field.name}."
     await enter_text(action, field, text, append=append, slowly=slowly)

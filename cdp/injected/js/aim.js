@@ -3,7 +3,6 @@
 import { action, noteInput } from "./action.js";
 import { elementBox } from "./boxes.js";
 import { dom, is, isFrame, known } from "./dom.js";
-import { focusForTyping } from "./editing.js";
 import { labelElements } from "./labels.js";
 import { lastScroll, restyled } from "./mutations.js";
 import { elementOf, idOf, nodeOf } from "./numbers.js";
@@ -15,7 +14,6 @@ import { textOf } from "./text.js";
 import { lineage, queryAll } from "./tree.js";
 import { isDisabled } from "./values.js";
 import { imageOf, isVisible } from "./visibility.js";
-/** @import { Identity } from "./editing.js" */
 /** @import { Aim, Offset } from "./reach.js" */
 
 const HEADINGS = "h1, h2, h3, h4, [role=heading]";
@@ -63,10 +61,9 @@ function scrollToOffset(element, offset) {
  * @param {boolean} how.needsEnabled
  * @param {boolean} how.reveal Scroll even if the element is in reach.
  * @param {boolean} how.guard Watch the press that follows.
- * @param {Identity | null} how.focus Focus it for typing, if it still is this.
  * @returns {Promise<Aim>}
  */
-export async function aim(id, { offset, needsEnabled, reveal, guard, focus }) {
+export async function aim(id, { offset, needsEnabled, reveal, guard }) {
   const element = elementOf(id);
   if (!element) return { problem: "gone" };
   if (needsEnabled && isDisabled(element)) return { problem: "disabled" };
@@ -89,8 +86,7 @@ export async function aim(id, { offset, needsEnabled, reveal, guard, focus }) {
   if (action && scrolled) action.aimedAt = element;
   if (guard && "x" in found) guardPress(element);
   const overFrame = "x" in found && document.elementsFromPoint(known(found.x), known(found.y)).some(isFrame);
-  const focused = focus !== null && "x" in found && (await focusForTyping(element, focus));
-  return { ...found, scrolled, overFrame, focused };
+  return { ...found, scrolled, overFrame };
 }
 
 /**

@@ -50,8 +50,7 @@ function anchorOf(element) {
  * @param {number} up
  * @param {string[]} anchor
  */
-export const isAnchored = (element, up, anchor) =>
-  anchor.every((key) => heads(lineage(element)[up] ?? element).includes(key));
+const isAnchored = (element, up, anchor) => anchor.every((key) => heads(lineage(element)[up] ?? element).includes(key));
 
 /**
  * @param {Element} twin

@@ -1,17 +1,12 @@
 // The focus, and the edits that no key or click can make.
 
-import { action, forgetEdit, lastEdited, noteInput } from "./action.js";
+import { forgetEdit, lastEdited, noteInput } from "./action.js";
 import { isSuggestion } from "./changes.js";
-import { isAnchored } from "./describe.js";
 import { dom, known } from "./dom.js";
-import { fieldState } from "./fields.js";
-import { labelOf } from "./labels.js";
 import { elementOf, idOf } from "./numbers.js";
 import { secretFields } from "./secrets.js";
 import { tick } from "./tasks.js";
 import { focused, queryAll, within } from "./tree.js";
-
-/** @typedef {{ label: string, up: number, anchor: string[] }} Identity Of the facts that `describe` gives. */
 
 /**
  * @param {number} id
@@ -29,18 +24,6 @@ export async function focusOn(id, selectAll) {
     secretFields.forget(element);
   }
   return true;
-}
-
-/**
- * Focus the action's target and select its text, if it is a plain field that still is what `facts` describe.
- * @param {Element} element
- * @param {Identity} facts
- */
-export function focusForTyping(element, facts) {
-  const { id, kind, type, disabled, readonly, maxlength } = known(fieldState(idOf(element)));
-  const takesAnyLine = kind === "text" && type !== "number" && !maxlength && !disabled && !readonly;
-  const isSame = labelOf(element) === facts.label && isAnchored(element, facts.up, facts.anchor);
-  return element === action?.target && id === idOf(element) && takesAnyLine && isSame && focusOn(id, true);
 }
 
 /**

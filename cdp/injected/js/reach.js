@@ -22,7 +22,6 @@ import { areaBox, imageOf } from "./visibility.js";
  * @property {boolean} [overlay]
  * @property {boolean} [scrolled]
  * @property {boolean} [overFrame]
- * @property {boolean} [focused]
  * @property {number} [hit]
  * @property {boolean} [isFrame]
  */
