@@ -6,8 +6,8 @@ from importlib import import_module
 from pathlib import Path
 
 from pydantic.fields import FieldInfo
-from tabwire.tools.registry import TOOLS, Tool
-from tabwire.tools.settings import Settings
+from tabwire.tools.config.settings import Settings
+from tabwire.tools.runtime.registry import TOOLS, Tool
 
 PAGE = Path(__file__).parent.parent / "docs/reference.md"
 HEAD = """# Reference

@@ -11,9 +11,9 @@ from harness.agent import LOOPBACK_ONLY
 from harness.site import Site
 from tabwire.cdp.network.capture import Capture
 from tabwire.tools import catalog  # noqa: F401 - registers the tools
-from tabwire.tools.dispatch import dispatch
-from tabwire.tools.engine import Caller, Engine
-from tabwire.tools.settings import load_settings
+from tabwire.tools.config.settings import load_settings
+from tabwire.tools.runtime.dispatch import dispatch
+from tabwire.tools.runtime.engine import Caller, Engine
 
 _STARTS, _LOADS, _REQUESTS = 5, 11, 500
 

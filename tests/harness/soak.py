@@ -20,9 +20,9 @@ from pathlib import Path
 
 import psutil
 from aiohttp import web
-from tabwire.tools.dispatch import dispatch
-from tabwire.tools.engine import Caller, Engine
-from tabwire.tools.settings import load_settings
+from tabwire.tools.config.settings import load_settings
+from tabwire.tools.runtime.dispatch import dispatch
+from tabwire.tools.runtime.engine import Caller, Engine
 
 from .agent import LOOPBACK_ONLY
 from .site import Site

@@ -2,8 +2,8 @@ import pytest
 from tabwire.cdp.errors import UsageError
 from tabwire.cdp.files import safe_name
 from tabwire.cdp.masks.masks import Masks
-from tabwire.tools.secrets import Secrets
-from tabwire.tools.settings import load_settings
+from tabwire.tools.config.settings import load_settings
+from tabwire.tools.policy.secrets import Secrets
 
 
 @pytest.fixture(autouse=True)

@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from ...cdp.actions import drag, files, forms, keyboard, pointer, scroll
+from ...cdp.actions.widgets import choices, typing
 from ...cdp.browser.uploads import check_visible
 from ...cdp.errors import ActionError, UsageError
 from ...cdp.injected.records import Offset
-from ...cdp.input import choices, drag, files, forms, keyboard, pointer, scroll, typing
-from ..call import PageCall
-from ..registry import WAIT_SECONDS, Arguments, TimeoutMs, about, tool
+from ..runtime.call import PageCall
+from ..runtime.registry import WAIT_SECONDS, Arguments, TimeoutMs, about, tool
 
 Pixels = Annotated[float | None, Field(ge=-1e7, le=1e7)]
 WaitFor = Annotated[str | None, about("Then wait for a target, url=… or title=…")]

@@ -12,10 +12,10 @@ from ...cdp.page.document import Element
 from ...cdp.protocol.codec import Json
 from ...cdp.protocol.streams import copy_stream
 from ...cdp.text import count
-from ..call import Call, PageCall
-from ..recording import Recording
-from ..registry import AS_TEXT, LOAD_SECONDS, about, tool
-from ..reply import Masked
+from ..recording.record import Recording
+from ..runtime.call import Call, PageCall
+from ..runtime.registry import AS_TEXT, LOAD_SECONDS, about, tool
+from ..runtime.reply import Masked
 lazy from ...cdp.protocol.names import Command
 
 _PAPER_INCHES = {"letter": (8.5, 11), "legal": (8.5, 14), "a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27)}

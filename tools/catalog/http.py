@@ -16,8 +16,8 @@ from ...cdp.network.proxy import Proxy
 from ...cdp.snapshot.content import convert
 from ...cdp.text import clip, one_line
 from ...cdp.timing import Deadline
-from ..call import Call
-from ..registry import AS_TEXT, LOAD_SECONDS, tool
+from ..runtime.call import Call
+from ..runtime.registry import AS_TEXT, LOAD_SECONDS, tool
 from .network import Headers
 lazy from ...cdp.network.client import Request, send
 

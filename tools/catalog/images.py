@@ -7,18 +7,18 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Annotated
 
+from ...cdp.actions import inspect
 from ...cdp.errors import ActionError, NotYet, UsageError
-from ...cdp.input import inspect
-from ...cdp.input.search import query
 from ...cdp.page.document import Element
 from ...cdp.page.geometry import Box, boxes, ink_boxes
 from ...cdp.snapshot.items import ACTIONABLE, unfolded
 from ...cdp.snapshot.reader import Reading
 from ...cdp.snapshot.screenshot import INLINE_SIDE, Format, Layout, Overlay, capture, layout_of, whole_pixels
+from ...cdp.targets.search import query
 from ...cdp.text import count, quote
-from ..call import PageCall
-from ..registry import LOAD_SECONDS, WAIT_SECONDS, about, tool
-from ..reply import Image, Reply
+from ..runtime.call import PageCall
+from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, about, tool
+from ..runtime.reply import Image, Reply
 from .acting import Pixels, offset_of
 
 _MAX_LABELS = 200

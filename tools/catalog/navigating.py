@@ -6,12 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from ...cdp.errors import DialogOpen, UsageError
-from ...cdp.input.waiting import Condition, State, wait_until
 from ...cdp.page import navigation
 from ...cdp.snapshot.diff import report_changes
+from ...cdp.targets.waiting import Condition, State, wait_until
 from ...cdp.text import clip
-from ..call import PageCall
-from ..registry import LOAD_SECONDS, WAIT_SECONDS, TimeoutMs, about, tool
+from ..runtime.call import PageCall
+from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, TimeoutMs, about, tool
 
 
 @tool("core", "changes", LOAD_SECONDS, opens_tab=True)

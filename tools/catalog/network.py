@@ -15,10 +15,10 @@ from ...cdp.network.intercept import Mock, Route, glob_pattern
 from ...cdp.protocol.codec import Json
 from ...cdp.snapshot.tokens import estimate
 from ...cdp.text import clip, count, one_line, quote
-from ..call import Call, PageCall
-from ..cursors import MAX_CHARACTERS, MAX_TOKENS
-from ..registry import AS_TEXT, LOAD_SECONDS, about, tool
-from ..reply import Masked
+from ..runtime.call import Call, PageCall
+from ..runtime.cursors import MAX_CHARACTERS, MAX_TOKENS
+from ..runtime.registry import AS_TEXT, LOAD_SECONDS, about, tool
+from ..runtime.reply import Masked
 
 Headers = Annotated[
     list[Annotated[str, AfterValidator(lambda line: parse_header(line) and line)]] | None,

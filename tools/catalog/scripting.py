@@ -9,10 +9,10 @@ from ...cdp.page.console import LEVELS
 from ...cdp.page.evaluate import evaluate
 from ...cdp.protocol.codec import decode
 from ...cdp.text import Pattern
-from ..call import PageCall
-from ..registry import WAIT_SECONDS, TimeoutMs, about, tool
-from ..reply import Masked, Reply
-from ..results import Evaluated
+from ..runtime.call import PageCall
+from ..runtime.registry import WAIT_SECONDS, TimeoutMs, about, tool
+from ..runtime.reply import Masked, Reply
+from ..runtime.results import Evaluated
 
 _MESSAGES_SHOWN = 100
 

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...cdp.input.resolver import Resolver
 from ...cdp.masks.masks import masked_note
 from ...cdp.page.document import Element
 from ...cdp.snapshot import content, extract, find, listing
@@ -13,12 +12,13 @@ from ...cdp.snapshot.nodes import SCROLLER
 from ...cdp.snapshot.reader import Reading, Tier
 from ...cdp.snapshot.refs import Sort
 from ...cdp.snapshot.view import OUTLINE_TOKENS, Region, View
+from ...cdp.targets.resolver import Resolver
 from ...cdp.text import Pattern, count, quote
-from ..call import PageCall
-from ..cursors import MAX_TOKENS
-from ..registry import WAIT_SECONDS, about, tool
-from ..reply import Reply
-from ..results import Extracted
+from ..runtime.call import PageCall
+from ..runtime.cursors import MAX_TOKENS
+from ..runtime.registry import WAIT_SECONDS, about, tool
+from ..runtime.reply import Reply
+from ..runtime.results import Extracted
 
 MaxTokens = Annotated[int | None, Field(ge=200)]
 _INPUTS = "css=input, select, textarea, [contenteditable]:not([contenteditable=false])"

@@ -15,13 +15,13 @@ from ...cdp.network.addresses import origin_of
 from ...cdp.network.proxy import Proxy
 from ...cdp.text import clip, count, one_line, quote
 from ...cdp.timing import Deadline
-from ..call import Call, PageCall
-from ..dispatch import by_deadline
-from ..registry import LOAD_SECONDS, about, tool
-from ..session import BrowserSession
-from ..sessions import DEFAULT
-from ..settings import parse_size
-from ..turns import check_not_taken
+from ..config.settings import parse_size
+from ..runtime.call import Call, PageCall
+from ..runtime.dispatch import by_deadline
+from ..runtime.registry import LOAD_SECONDS, about, tool
+from ..runtime.session import BrowserSession
+from ..runtime.sessions import DEFAULT
+from ..runtime.turns import check_not_taken
 from .tabs import select
 
 _STALL_SECONDS = 3  # A download that is silent for this long does not hold up the end of its session.

@@ -6,11 +6,11 @@ from typing import Annotated
 from pydantic import Field
 
 from ...cdp.errors import TabwireError
-from ..call import Call
-from ..dispatch import run, show_changes
-from ..registry import tool
-from ..reply import Failure, Masked, Reply
-from ..steps import Step, plan
+from ..runtime.call import Call
+from ..runtime.dispatch import run, show_changes
+from ..runtime.registry import tool
+from ..runtime.reply import Failure, Masked, Reply
+from ..runtime.steps import Step, plan
 
 
 @tool("default", "destroys")

@@ -14,9 +14,9 @@ from ...cdp.network import cookies
 from ...cdp.network.addresses import host_and_port, origin_of
 from ...cdp.protocol.codec import Json
 from ...cdp.text import clip, count, one_line, quote, quote_value
-from ..call import PageCall
-from ..registry import AS_TEXT, WAIT_SECONDS, about, tool
-from ..reply import Masked
+from ..runtime.call import PageCall
+from ..runtime.registry import AS_TEXT, WAIT_SECONDS, about, tool
+from ..runtime.reply import Masked
 
 Operation = Literal["get", "set", "delete", "clear"]
 

@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from ...cdp.errors import UsageError
 from ...cdp.text import clip, one_line, quote
-from ..call import Call
-from ..dispatch import run
-from ..registry import LOAD_SECONDS, TOOLS, about, tool
-from ..session import BrowserSession, OpenTab
-from ..sessions import DEFAULT
-from ..turns import check_not_taken
+from ..runtime.call import Call
+from ..runtime.dispatch import run
+from ..runtime.registry import LOAD_SECONDS, TOOLS, about, tool
+from ..runtime.session import BrowserSession, OpenTab
+from ..runtime.sessions import DEFAULT
+from ..runtime.turns import check_not_taken
 
 
 @tool("core", "destroys", LOAD_SECONDS)

@@ -14,13 +14,13 @@ from . import config
 from .flags import flags_from, settings_from
 from .forwarding import forward
 from .grammar import Grammar
-lazy from ..replay import replay
 lazy from ..serve.http_server import ServerOptions, serve_http
 lazy from ..serve.mcp_server import serve_stdio
 lazy from ..serve.shared import serve_shared
 lazy from .debugger.command import debug
 lazy from .doctor import doctor
 lazy from .install import install_browser
+lazy from .replay import replay
 lazy from .routes import cli_routes
 
 _BACKGROUND_IDLE_SECONDS = 1800

@@ -9,9 +9,9 @@ from typing import NamedTuple
 lazy import tomlkit
 
 from ...cdp.protocol.codec import Json
-from ..folders import home
+from ..config.folders import home
+from ..config.settings import OPPOSITES, load_settings
 from ..serve.background import MODULE_COMMAND
-from ..settings import OPPOSITES, load_settings
 from .flags import flag
 
 

@@ -21,11 +21,11 @@ from ...cdp.errors import TabwireError
 from ...cdp.protocol.codec import Json
 from ...cdp.protocol.connection import Connection
 from ...cdp.text import printable
-from ..accounts import this_machine, why_shared
-from ..engine import Engine
-from ..folders import state_dir
+from ..config.accounts import this_machine, why_shared
+from ..config.folders import state_dir
+from ..config.settings import Settings, config_file, has_display, load_settings
+from ..runtime.engine import Engine
 from ..serve.locate import find_server
-from ..settings import Settings, config_file, has_display, load_settings
 from .debug_port import live_endpoint
 
 _ATTACH_SECONDS = 20

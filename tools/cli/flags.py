@@ -6,7 +6,7 @@ from typing import Any, NoReturn, get_origin
 
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
-from ..settings import OPPOSITES, Settings, load_settings
+from ..config.settings import OPPOSITES, Settings, load_settings
 
 _ABOUT_OPPOSITES = {"headed": "Show a window", "no_debug_port": "Talk to the browser over a pipe only"}
 

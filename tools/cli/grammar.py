@@ -13,7 +13,7 @@ import shtab
 from ...cdp.errors import UsageError
 from ...cdp.text import quote
 from .. import catalog  # noqa: F401 - registers the tools
-from ..registry import TOOLS
+from ..runtime.registry import TOOLS
 from .config import CLIENTS
 from .flags import Parser, add_setting_flags, join_browser_args
 from .forwarding import before_dashes

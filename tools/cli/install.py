@@ -17,8 +17,8 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColu
 
 from ...cdp.errors import LaunchError
 from ...cdp.files import real_path
-from ..folders import state_dir
-from ..settings import config_file, read_config
+from ..config.folders import state_dir
+from ..config.settings import config_file, read_config
 
 INDEX = "https://googlechromelabs.github.io/chrome-for-testing/last-known-good-versions-with-downloads.json"
 _BUILDS = {

@@ -10,7 +10,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from ...cdp.errors import TabwireError, UsageError
-from ..dispatch import dispatch
+from ..runtime.dispatch import dispatch
 from ..serve.backend import reply_to_json
 from ..serve.cdp_relay import relay_cdp
 from ..serve.hub import Hub

@@ -8,7 +8,7 @@ from typing import Any
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import quote
-from ..registry import Tool
+from ..runtime.registry import Tool
 from .flags import add_setting_flags, flag
 
 _ARGUMENT = "argument:"  # Keeps a tool's `proxy` apart from the setting.

@@ -23,12 +23,12 @@ from ..catalog import (
     tabs,
 )
 from ..catalog.acting import FormField
-from ..engine import Caller, Engine
-from ..registry import tool_named
-from ..reply import Failure, Image, Reply
-from ..results import Evaluated, Extracted
-from ..settings import load_settings
-from ..steps import Step
+from ..config.settings import load_settings
+from ..runtime.engine import Caller, Engine
+from ..runtime.registry import tool_named
+from ..runtime.reply import Failure, Image, Reply
+from ..runtime.results import Evaluated, Extracted
+from ..runtime.steps import Step
 from .backend import Backend, Local
 from .remote import Remote
 from .wishes import Wishes

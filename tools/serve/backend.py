@@ -8,10 +8,10 @@ from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import quote
 from .. import catalog  # noqa: F401 - registers the tools
-from ..dispatch import dispatch
-from ..engine import Caller
-from ..reply import Failure, Image, Reply
-from ..results import Result
+from ..runtime.dispatch import dispatch
+from ..runtime.engine import Caller
+from ..runtime.reply import Failure, Image, Reply
+from ..runtime.results import Result
 
 _LOGS, _SCREENSHOT = "browser://logs", "screenshot://"
 

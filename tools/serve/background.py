@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from ...cdp.errors import LaunchError
 from ...cdp.protocol.codec import Json
-from ..folders import state_dir
+from ..config.folders import state_dir
 from .locate import Link, Record, find_server, record_file, stuck
 
 MODULE_COMMAND = [sys.executable, "-P", "-m", "tabwire.tools.cli"]  # -P: import nothing from the current folder.

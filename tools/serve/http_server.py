@@ -17,8 +17,8 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp
 
 from ...cdp.errors import LaunchError
-from ..engine import Engine
-from ..settings import Settings
+from ..config.settings import Settings
+from ..runtime.engine import Engine
 from .backend import Local
 from .background import lasting_token, published, token_file
 from .guard import Guard

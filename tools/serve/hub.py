@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from ...cdp.text import clip, one_line
 from ...cdp.timing import Signal
-from ..engine import Caller, Engine
+from ..runtime.engine import Caller, Engine
 from .locate import Record
 
 CLIENT_HEADER = "Tabwire-Client"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...cdp.errors import Disconnected, TabwireError
-from ..folders import state_dir, working_dir
+from ..config.folders import state_dir, working_dir
 
 _ANSWER_SECONDS = 30
 LOST = "The server stopped during the call, which may or may not have taken effect. Its tabs are gone."

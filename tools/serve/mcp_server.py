@@ -16,9 +16,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from ...cdp.errors import TabwireError
-from ..engine import Caller, Engine
-from ..registry import Tool, tools_in
-from ..settings import Settings
+from ..config.settings import Settings
+from ..runtime.engine import Caller, Engine
+from ..runtime.registry import Tool, tools_in
 from .backend import Backend, Local
 
 Context = ServerRequestContext[Any]

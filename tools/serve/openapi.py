@@ -7,8 +7,8 @@ import msgspec
 
 from ...cdp.errors import Code
 from ...cdp.protocol.codec import Json
-from ..registry import TOOLS, Tool
-from ..results import Result
+from ..runtime.registry import TOOLS, Tool
+from ..runtime.results import Result
 from .hub import CLIENT_HEADER
 
 _TEXT: Json = {"type": "string"}

@@ -11,8 +11,8 @@ from pydantic_core import to_json
 
 from ...cdp.errors import Disconnected, TabwireError, UsageError
 from ...cdp.protocol.codec import Json
-from ..registry import tool_named
-from ..reply import Reply
+from ..runtime.registry import tool_named
+from ..runtime.reply import Reply
 from .backend import Resource, reply_from_json
 from .background import ensure_server, lasting_token
 from .hub import CLIENT_HEADER, ORDER_HEADER, TOOLS_HEADER

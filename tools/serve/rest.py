@@ -12,8 +12,8 @@ from starlette.routing import Route
 
 from ...cdp.errors import TabwireError, UsageError
 from ...cdp.protocol.codec import Json, decode
-from ..registry import TOOLS, find_tool
-from ..reply import Reply
+from ..runtime.registry import TOOLS, find_tool
+from ..runtime.reply import Reply
 from . import openapi
 from .backend import Local, reply_to_json
 from .hub import CLIENT_HEADER, ORDER_HEADER, TOOLS_HEADER, Hub

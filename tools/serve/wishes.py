@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
-from ..settings import Settings, load_settings, named_by, named_in
+from ..config.settings import Settings, load_settings, named_by, named_in
 from .locate import surroundings
 
 

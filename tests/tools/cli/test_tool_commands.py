@@ -15,7 +15,7 @@ from tabwire.cdp.errors import UsageError
 from tabwire.tools.cli.flags import flags_from
 from tabwire.tools.cli.grammar import Grammar
 from tabwire.tools.cli.main import OWN_COMMANDS
-from tabwire.tools.registry import TOOLS
+from tabwire.tools.runtime.registry import TOOLS
 
 FORM = """<label>Name <input id=who></label><label>Size <select id=size><option>S<option>L</select></label>
 <button onclick="this.after(`Sent ${who.value} ${size.value}`)">Send</button>"""

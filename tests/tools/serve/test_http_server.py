@@ -13,7 +13,7 @@ from aiohttp import web
 from harness.shell import Shell, ended
 from openapi_spec_validator import validate
 from tabwire.tools import catalog  # noqa: F401
-from tabwire.tools.registry import TOOLS
+from tabwire.tools.runtime.registry import TOOLS
 
 
 async def test_rest_acts_and_shows_the_result(server, site):

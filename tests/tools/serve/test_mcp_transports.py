@@ -13,7 +13,7 @@ from harness.shell import Shell, ended, over_http, over_stdio
 from harness.site import VENDOR
 from mcp import MCPError
 from tabwire.tools import catalog  # noqa: F401
-from tabwire.tools.registry import tools_in
+from tabwire.tools.runtime.registry import tools_in
 
 INSPECTOR = VENDOR / "node_modules/@modelcontextprotocol/inspector-cli/build"
 MODES = {"legacy": "2025-11-25", "auto": "2026-07-28"}

@@ -10,7 +10,7 @@ import pytest
 from harness.agent import LOOPBACK_ONLY
 from harness.shell import Shell
 from tabwire.tools import Client, Evaluated, FormField, Step, Tabwire, TabwireError, ToolError
-from tabwire.tools.registry import TOOLS
+from tabwire.tools.runtime.registry import TOOLS
 
 ROOT = Path(__file__).parents[3]
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/http-and-python.md").read_text("utf-8"), re.DOTALL)

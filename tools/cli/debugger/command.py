@@ -13,11 +13,11 @@ from ....cdp.browser.attach import connect_to
 from ....cdp.browser.profile import Profile, is_profile
 from ....cdp.errors import Disconnected, LaunchError
 from ....cdp.protocol.connection import Tap
-from ...folders import state_dir
-from ...policy import Policy
+from ...config.folders import state_dir
+from ...config.settings import Settings
+from ...policy.policy import Policy
 from ...serve.background import ensure_server
 from ...serve.locate import find_server, surroundings
-from ...settings import Settings
 from ..debug_port import live_endpoint
 from ..flags import flags_from, settings_from
 from .events import Event, Watcher

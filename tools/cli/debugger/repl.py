@@ -16,7 +16,7 @@ from rich.text import Text
 
 from ....cdp.errors import Disconnected, TabwireError, UsageError
 from ....cdp.text import printable, quote
-from ...folders import state_dir
+from ...config.folders import state_dir
 from .completer import ProtocolCompleter
 from .events import Watcher
 from .output import Output

@@ -5,7 +5,7 @@ from typing import Self
 
 from ....cdp.protocol.codec import Json
 from ....cdp.protocol.connection import CDPSession
-from ...session import OpenTab
+from ...runtime.session import OpenTab
 
 _PICTURES = {"format": "jpeg", "quality": 80, "maxWidth": 1920, "maxHeight": 1920}
 _MOST_UNSEEN = 3  # With this many pictures unacknowledged, Chrome skips the next ones.

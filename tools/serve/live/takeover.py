@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from msgspec.structs import asdict, replace
 
+from ....cdp.actions.keys import chord
 from ....cdp.errors import DialogOpen, Refused
-from ....cdp.input.keys import chord
 from ....cdp.page import navigation
 from ....cdp.timing import Deadline
-from ...session import OpenTab
+from ...runtime.session import OpenTab
 from .messages import Answer, Go, Input, Mouse, Open, Press, Text
 
 _LOAD_SECONDS = 10

@@ -12,9 +12,9 @@ from ....cdp.network.login import with_password
 from ....cdp.protocol.codec import Json
 from ....cdp.text import clip, one_line
 from ....cdp.timing import Signal
-from ...engine import Caller
-from ...reply import Reply
-from ...session import OpenTab
+from ...runtime.engine import Caller
+from ...runtime.reply import Reply
+from ...runtime.session import OpenTab
 from ..hub import Hub
 from ..sockets import first_of, texts, write_from
 from .messages import Control, Message, Seen, Watch

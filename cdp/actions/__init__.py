@@ -1,0 +1,1 @@
+"""Acting on a page: the mouse, the keyboard, files and forms."""

@@ -1,0 +1,267 @@
+"""The mouse: finding a point that really hits an element, and pressing it."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..errors import ActionError, Code, NotYet, UsageError
+from ..injected.records import Aim, AimOptions, Offset
+from ..page.document import Document, Element
+from ..page.geometry import Hop, Point, hops, to_top
+from ..protocol.codec import Json
+from ..protocol.connection import CDPSession
+from ..snapshot.refs import Sort
+from ..snapshot.view import View
+from ..targets.resolver import Found
+from ..text import quote
+from .action import Action
+from .keys import modifier_mask
+
+Button = Literal["left", "right", "middle"]
+_BUTTON_BITS = {"left": 1, "right": 2, "middle": 4, "none": 0}
+_PROBLEMS = {
+    "gone": "has left the page. Take a new browser_snapshot.",
+    "disabled": "is disabled. Do what the page asks for first.",
+    "hidden": "is hidden. Open what holds it first, or click it with method=dom.",
+    "inert": "ignores the mouse: the page has switched it off. Do what the page asks for first.",
+    "moving": "keeps moving. Try again, or click it with method=dom.",
+    "offscreen": "cannot be scrolled into view. Open what holds it first, or click it with method=dom.",
+}
+_CODES: dict[str, Code] = {"gone": "stale_ref", "disabled": "disabled", "inert": "disabled", "covered": "covered"}
+_BLIND_SPOTS = {
+    "canvas": " What it draws shows only in a screenshot.",
+    "select": " Choose among its options with browser_fill_form.",
+}
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A point in a document's viewport, and the way from there to the top."""
+
+    document: Document
+    point: Point
+    path: Sequence[Hop]
+
+    @property
+    def top(self) -> Point:
+        return to_top(self.path, self.point)
+
+    @property
+    def in_session(self) -> Point:
+        """Input goes through the frame's own session: the browser's routing is stale after a scroll."""
+        session = self.document.session
+        return to_top([hop for hop in self.path if hop.owner.document.session is session], self.point)
+
+
+Located = Spot | tuple[Aim, Document]
+
+
+def mouse(session: CDPSession, kind: str, point: Point, button: str = "none", **more: object) -> asyncio.Future[Json]:
+    held = _BUTTON_BITS[button] if kind != "mouseReleased" else 0
+    params = {"type": kind, "x": point.x, "y": point.y, "button": button, "buttons": held, **more}
+    return session.post("Input.dispatchMouseEvent", params)
+
+
+async def locate(view: View, element: Element, offset: Offset | None = None, *, pressing: bool = False) -> Located:
+    """Scroll to an element and find a clear point on it, or tell what is wrong and in which document."""
+    document = element.document
+    for reveal in (False, True, False):
+        aim = await element.scripts.aim(AimOptions(offset, needs_enabled=pressing, guard=pressing, reveal=reveal))
+        if aim.problem:
+            return aim, document
+        if (aim.scrolled or aim.over_frame) and len(view.tab.sessions) > 1:
+            # Other processes learn of a scroll or a new layer with the next frame.
+            await view.tab.main.scripts.drawn()
+        spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document))
+        if not (obstacle := await _obstacle_above(spot)):
+            return spot
+    assert obstacle
+    return obstacle
+
+
+async def _obstacle_above(spot: Spot) -> tuple[Aim, Document] | None:
+    """Input through a frame's session passes under its parents' overlays, so we look for them."""
+    owners = [hop.owner for hop in spot.path]
+    points = [to_top(spot.path[: at + 1], spot.point) for at in range(len(owners))]
+    aims = await asyncio.gather(
+        *(o.document.scripts.hit_test(p.x, p.y, o.id) for o, p in zip(owners, points, strict=True))
+    )
+    return next(((aim, owner.document) for aim, owner in zip(aims, owners, strict=True) if aim.problem), None)
+
+
+def code_of(aim: Aim) -> Code:
+    return _CODES.get(aim.problem, "unreachable")
+
+
+async def explain(view: View, aim: Aim, document: Document) -> str:
+    """The end of a sentence about an element that cannot be reached."""
+    if aim.problem != "covered":
+        return _PROBLEMS[aim.problem]
+    cover = Element(document, aim.cover)
+    (about,) = await view.describe([cover], [Sort.GROUP])
+    if not about:
+        return "is covered. Try again."
+    inner = await view.tab.content(cover)
+    controls = [
+        Element(inner or document, each) for each in await (Element(inner, 0) if inner else cover).scripts.controls_in()
+    ]
+    says = f" {quote(about.facts.text, 80)}" if about.facts.text and not about.name else ""
+    sentence = f"is covered by {view.name(cover, about, Sort.GROUP)}{says}."
+    if names := await view.names(controls[:8]):
+        return f"{sentence}\nIt has: {', '.join(names)}"
+    return f"{sentence} Close that first (Escape often does), or click it with method=dom."
+
+
+async def reach(action: Action, found: Found, verb: str, offset: Offset | None = None) -> Spot:
+    return await _spot(action, found, verb, await locate(action.view, found.element, offset))
+
+
+async def _spot(action: Action, found: Found, verb: str, located: Located) -> Spot:
+    if isinstance(located, Spot):
+        return located
+    aim, document = located
+    error = NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, aim, document)}", code_of(aim))
+    if aim.problem == "covered":  # Perhaps by a tooltip or a menu that our own resting mouse holds open.
+        width, height = await document.scripts.viewport_size()
+        mouse(document.session, "mouseMoved", Point(width - 1, height - 1))
+    if aim.problem == "disabled":
+        action.end_edit(found.element)
+    raise error
+
+
+async def descend(view: View, spot: Spot) -> tuple[Spot, Element]:
+    """Follow a point into the frames under it, to the element that a click there would hit."""
+    while True:
+        aim = await spot.document.scripts.hit_test(*spot.point, 0)
+        if aim.problem:
+            raise ActionError(
+                f"Nothing is at x={spot.top.x:.0f}, y={spot.top.y:.0f}: it lies outside the page.", "not_found"
+            )
+        element = Element(spot.document, aim.hit)
+        if not aim.is_frame or not (inner := await view.tab.content(element)):
+            return spot, element
+        path = await hops(view.tab, inner)
+        spot = Spot(inner, path[0].down(spot.point), path)
+
+
+async def viewport_spot(view: View, offset: Offset) -> Spot:
+    """A point beyond the viewport, as read from a full-page image, is scrolled to."""
+    x, y, scrolled = await view.tab.main.scripts.bring_into_view(offset)
+    if scrolled:
+        await view.tab.main.scripts.drawn()
+    return Spot(view.tab.main, Point(x, y), [])
+
+
+@dataclass(frozen=True)
+class Click:
+    button: Button = "left"
+    count: int = 1
+    modifiers: Sequence[str] = ()
+
+    @property
+    def verb(self) -> str:
+        times = {1: "", 2: "double-", 3: "triple-"}[self.count]
+        return f"{times}{'' if self.button == 'left' else self.button + '-'}clicked".capitalize()
+
+    async def send(self, spot: Spot) -> None:
+        """Queued together, the events take 2 ms; awaited one by one, 16."""
+        session, point, mask = spot.document.session, spot.in_session, modifier_mask(self.modifiers)
+        sent = [mouse(session, "mouseMoved", point, modifiers=mask)]
+        for number in range(1, self.count + 1):
+            for kind in ("mousePressed", "mouseReleased"):
+                sent.append(mouse(session, kind, point, self.button, clickCount=number, modifiers=mask))
+        await asyncio.gather(*sent)
+
+
+async def click(action: Action, target: str | None, offset: Offset | None, how: Click) -> None:
+    modifier_mask(how.modifiers)
+
+    async def look(element: Element) -> Located | None:
+        if offset:
+            await action.enter(element.document, element.id)
+            return None
+        aiming = locate(action.view, element, pressing=True)
+        return (await asyncio.gather(action.enter(element.document, element.id), aiming))[1]
+
+    async def attempt() -> None:
+        if target is None:
+            if not offset:
+                raise UsageError("Give a target, or x and y.")
+            return await _click_point(action, await viewport_spot(action.view, offset), offset, how)
+        found, located = await action.resolver.examine(target, look, "control", False)
+        if offset and found.is_frame:
+            return await _click_point(action, await reach(action, found, "clicked", offset), offset, how)
+        if found.sort is Sort.ITEM and not offset:
+            link = Element(found.element.document, await found.element.scripts.main_link())
+            if link != found.element:
+                found, located = await action.resolver.found(link), None
+        if found.description.facts.tag == "option":
+            raise ActionError(f"{action.name(found)} is in a native list. Use browser_select_option.", "bad_argument")
+        located = located or await locate(action.view, found.element, offset, pressing=True)
+        await press(action, found, how, f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}", located)
+
+    await action.persist(attempt)
+
+
+async def press(action: Action, found: Found, how: Click, line: str = "", located: Located | None = None) -> None:
+    """One attempt at a click that is known to have reached its element."""
+    spot = await _spot(action, found, "clicked", located or await locate(action.view, found.element, pressing=True))
+    action.did(line)
+    await how.send(spot)
+    verdict = await action.ask(found.element.document.scripts.press_verdict())
+    if verdict in ("missed", "slipped", "unseen") and not found.is_frame:
+        del action.lines[len(action.lines) - bool(line) :]
+        if verdict == "missed":
+            raise NotYet(f"Not clicked: something else came over {action.name(found)} as the mouse arrived.", "covered")
+        if verdict == "slipped":
+            raise NotYet(f"Not clicked: {action.name(found)} moved away while the mouse was down.", "unreachable")
+        raise ActionError(
+            f"The page did not pass the click on to {action.name(found)}. Look, then try method=dom.", "not_kept"
+        )
+
+
+async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -> None:
+    spot, element = await descend(action.view, spot)
+    await action.enter(element.document, element.id)
+    found = await action.resolver.found(element)
+    if "disabled" in found.description.states:
+        raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}", "disabled")
+    if not found.description.facts.clickable:
+        found = replace(found, description=replace(found.description, container=True), sort=Sort.GROUP)
+    action.did(f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}")
+    await how.send(spot)
+
+
+def _blind_spot(found: Found) -> str:
+    return _BLIND_SPOTS.get(found.description.facts.tag, "")
+
+
+def _at(offset: Offset | None) -> str:
+    return f" at x={offset.x:g}, y={offset.y:g}" if offset else ""
+
+
+async def click_in_dom(action: Action, target: str) -> None:
+    """An untrusted click, for what the mouse cannot reach."""
+
+    async def attempt() -> None:
+        found = await action.find(target, hidden=True)
+        action.did(f"Clicked {action.name(found)} through the DOM.")
+        if await action.ask(found.element.scripts.dom_click()) is False:
+            action.lines.pop()
+            raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}", "disabled")
+
+    await action.persist(attempt)
+
+
+async def hover(action: Action, target: str) -> None:
+    async def attempt() -> None:
+        found = await action.find(target)
+        spot = await reach(action, found, "hovered")
+        action.did(f"Hovering over {action.name(found)}.")
+        await mouse(spot.document.session, "mouseMoved", spot.in_session)
+        await action.settle(debounce=True, last=True)  # Menus and tooltips open after a delay.
+        if tooltip := await action.ask(found.element.scripts.tooltip()):
+            action.lines.append(f"Its tooltip is {quote(tooltip, 300)}.")
+
+    await action.persist(attempt)

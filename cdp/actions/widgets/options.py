@@ -1,0 +1,49 @@
+"""Which option a value names. No I/O."""
+
+import re
+from difflib import get_close_matches
+
+from ...errors import ActionError
+from ...injected.records import Option
+from ...text import one_line, quote
+
+_PARTS = re.compile(r" [-\u2013\u2014|] |: |[()]")  # As in "CA - California" and "Norway (+47)".
+
+
+def is_same(text: str, other: str) -> bool:
+    return one_line(text).lower() == one_line(other).lower()
+
+
+def matching(options: list[Option], value: str) -> list[int]:
+    wanted = one_line(value).lower()
+    tests = (
+        lambda option: one_line(option.label) == one_line(value),
+        lambda option: option.value == value,
+        lambda option: wanted in (one_line(option.label).lower(), option.value.lower()),
+        lambda option: wanted in map(str.strip, _PARTS.split(option.label.lower())) and bool(wanted),
+    )
+    return next(filter(None, ([at for at, option in enumerate(options) if test(option)] for test in tests)), [])
+
+
+def index_of(name: str, options: list[Option], value: str) -> int:
+    """`name` is the field's, for errors."""
+    found = matching(options, value)
+    enabled = [at for at in found if not options[at].disabled]
+    if len({options[at].value for at in enabled}) > 1:
+        values = ", ".join(quote(options[at].value, 40) for at in enabled[:8])
+        raise ActionError(f"{name} has several options {quote(value)}. Give one's value: {values}", "ambiguous")
+    if enabled:
+        return enabled[0]
+    if found:
+        raise ActionError(f"The option {quote(value)} of {name} is disabled. Choose another.", "disabled")
+    raise no_option(name, options, value)
+
+
+def no_option(name: str, options: list[Option], value: str) -> ActionError:
+    labels = list(dict.fromkeys(option.label for option in options if not option.disabled))
+    close = [label for label in labels if value.lower() in label.lower()]
+    close += get_close_matches(value[:200], labels, n=5, cutoff=0.5)
+    offer = list(dict.fromkeys(close + labels if len(labels) <= 10 else close or labels))[:10]
+    listed = ", ".join(quote(label, 60) for label in offer)
+    advice = f"Closest of {len(labels)}: {listed}" if offer else "It shows none."
+    return ActionError(f"{name} has no option {quote(value)}. {advice}", "not_found")

@@ -1,1 +1,0 @@
-"""Acting on a page: targets, the mouse, the keyboard and forms."""

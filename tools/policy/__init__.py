@@ -1,0 +1,1 @@
+"""What tools may reach, read, write and show."""

@@ -1,0 +1,1 @@
+"""The registry, the dispatcher, and the sessions that calls run in."""

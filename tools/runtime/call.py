@@ -1,0 +1,78 @@
+"""What a tool's handler gets: the caller, the tab, the deadline."""
+
+import asyncio
+import shutil
+from dataclasses import dataclass, field
+
+from ...cdp.actions.action import Action
+from ...cdp.masks.masks import Masks
+from ...cdp.page.document import Document
+from ...cdp.page.secret_fields import while_open
+from ...cdp.page.tab import Tab
+from ...cdp.snapshot.view import View
+from ...cdp.targets.resolver import Resolver
+from ...cdp.targets.waiting import Condition
+from ...cdp.timing import Deadline
+from .engine import Caller, Engine
+from .session import OpenTab
+from .turns import Turn
+
+
+@dataclass
+class Call:
+    turn: Turn
+    deadline: Deadline
+    patient: bool = False  # The caller chose the deadline, so a quiet page is no reason to give up.
+    reports: bool = True  # False inside browser_run_steps, which reports changes once, at its end.
+    into_password: list[bool] = field(default_factory=list)  # For each text or key that it has entered.
+
+    @property
+    def caller(self) -> Caller:
+        return self.turn.caller
+
+    @property
+    def masks(self) -> Masks:
+        return self.engine.policy.masks
+
+    @property
+    def engine(self) -> Engine:
+        return self.caller.engine
+
+
+@dataclass(kw_only=True)
+class PageCall(Call):
+    """A call that works in one tab, and holds its lock."""
+
+    open_tab: OpenTab
+
+    @property
+    def view(self) -> View:
+        return self.open_tab.view
+
+    @property
+    def tab(self) -> Tab:
+        return self.open_tab.tab
+
+    @property
+    def resolver(self) -> Resolver:
+        return Resolver(self.view)
+
+    def action(self, wait_for: str | None = None) -> Action:
+        condition = Condition.parse(wait_for) if wait_for is not None else None
+        action = Action(self.view, self.deadline, patient=self.patient, report=self.reports, wait_for=condition)
+        action.fill_in, action.into_password = self._fill_in, self.into_password
+        return action
+
+    def _fill_in(self, document: Document, is_password: bool, text: str) -> str:
+        policy = self.engine.policy
+        filled = policy.secrets.fill_in(text, document.frame.url, is_password=is_password)
+        if is_password:
+            policy.masks.add_password(filled, is_on_page=while_open(self.tab))
+        return filled
+
+    async def save_download(self, save_as: str) -> str:
+        """Copy the download that the latest action has started."""
+        source = await self.open_tab.session.downloads.own_file(self.tab, self.deadline)
+        with source.open("rb") as file, self.engine.policy.files.writing(save_as) as new:
+            await asyncio.to_thread(shutil.copyfileobj, file, new.file)
+        return f"Saved the download to {new.path}"
