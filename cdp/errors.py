@@ -15,9 +15,11 @@ class TabwireError(Exception):
 
     code: Code = "internal"
 
-    def __init__(self, message: str = "", code: Code | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str = "", code: Code | None = None, *, fix: str = "", output: str = "") -> None:
+        """`output` is what another program said about it."""
+        super().__init__("\n".join(filter(None, [f"{cause} {fix}" if fix else cause, output])))
         self.code = code or self.code
+        self.cause, self.fix, self.output = cause, fix, output
 
 
 class UsageError(TabwireError):

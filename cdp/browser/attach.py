@@ -45,8 +45,9 @@ async def attach(endpoint: str, headers: Mapping[str, str] | None = None, tap: T
     except Disconnected as error:
         if isinstance(error.__cause__, InvalidStatus):
             raise LaunchError(
-                f"{_shown(url)} answers, but has no browser at that path. Give --attach just its port or http address: "
-                "the path of a browser's WebSocket changes with each start."
+                f"{_shown(url)} answers, but has no browser at that path.",
+                fix="Give --attach just its port or http address: the path of a browser's WebSocket changes with each "
+                "start.",
             ) from error
         raise _unreachable(url, error.__cause__) from error
 
@@ -59,10 +60,10 @@ async def _everyday(tap: Tap | None) -> Attached:
     if found:
         stale = ", ".join(map(str, found))
         raise LaunchError(
-            f"The DevToolsActivePort file in {stale} is stale: that browser is closed, or its debugging is off. "
-            f"Start it. {_TURN_ON}"
+            f"The DevToolsActivePort file in {stale} is stale: that browser is closed, or its debugging is off.",
+            fix=f"Start it. {_TURN_ON}",
         )
-    raise LaunchError(f"Found no running browser with debugging turned on. {_TURN_ON}")
+    raise LaunchError("Found no running browser with debugging turned on.", fix=_TURN_ON)
 
 
 async def _look_up(url: SplitResult, headers: dict[str, str]) -> tuple[SplitResult, dict[str, str]]:
@@ -85,7 +86,7 @@ async def _look_up(url: SplitResult, headers: dict[str, str]) -> tuple[SplitResu
     except (TimeoutError, aiohttp.ClientError) as error:
         raise _unreachable(url, getattr(error, "os_error", None) or type(error).__name__) from error
     except (ValueError, KeyError, TypeError) as error:
-        raise LaunchError(f"{_shown(url)} is not a browser's debugging endpoint. Check --attach.") from error
+        raise LaunchError(f"{_shown(url)} is not a browser's debugging endpoint.", fix="Check --attach.") from error
     if cookies := [f"{each.key}={each.coded_value}" for each in answer.cookies.values()]:
         headers = headers | {"Cookie": "; ".join(filter(None, [headers.get("Cookie"), *cookies]))}
     path = path if path.startswith(f"{prefix}/") else prefix + path
@@ -108,13 +109,13 @@ def _refused(url: SplitResult, status: int) -> LaunchError:
         403: "If Chrome asked, its user declined: try again and press Allow. Otherwise check --attach-header.",
     }
     return LaunchError(
-        f"{_shown(url)} refused the connection with HTTP {status}. "
-        + advice.get(status, "Check --attach, and that a browser is running behind it.")
+        f"{_shown(url)} refused the connection with HTTP {status}.",
+        fix=advice.get(status, "Check --attach, and that a browser is running behind it."),
     )
 
 
 def _unreachable(url: SplitResult, cause: object) -> LaunchError:
-    return LaunchError(f"No browser answers at {_shown(url)} ({cause or 'timed out'}). {_TURN_ON}")
+    return LaunchError(f"No browser answers at {_shown(url)} ({cause or 'timed out'}).", fix=_TURN_ON)
 
 
 def _shown(url: SplitResult) -> str:

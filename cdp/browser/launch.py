@@ -50,12 +50,13 @@ _LISTS = {
     "--disable-blink-features": ("AutomationControlled",),  # It sets navigator.webdriver.
     "--host-resolver-rules": tuple(f"MAP {glob} ~NOTFOUND" for glob in LINK_LOCAL_GLOBS),  # Literals too.
 }
+SANDBOX_FIX = "Chrome's sandbox cannot start. Allow unprivileged user namespaces, or install its sandbox."
 _REMEDIES = {
     r"X server|\$DISPLAY|Wayland": "There is no display to open a window on. Use --headless.",
     r"SingletonLock|ProcessSingleton|existing browser session|profile appears to be in use": (
         "Another browser is using this profile. Close it, or use --isolated."
     ),
-    r"sandbox": "Chrome's sandbox cannot start. Allow unprivileged user namespaces, or install its sandbox.",
+    r"sandbox": SANDBOX_FIX,
     r"shared librar": "A system library is missing. Install the browser with your package manager.",
 }
 
@@ -140,4 +141,4 @@ def _failure(what: str, output: str) -> LaunchError:
     said = "\n".join(lines)
     remedies = (remedy for sign, remedy in _REMEDIES.items() if re.search(sign, said, re.IGNORECASE))
     remedy = next(remedies, "Check --browser-path and --browser-arg.")
-    return LaunchError(f"{what}. {remedy}" + (f"\nIt said:\n{said}" if said else ""))
+    return LaunchError(f"{what}.", fix=remedy, output=said and f"It said:\n{said}")

@@ -18,8 +18,8 @@ def require_space(profile: Path) -> None:
     folder = next((each for each in (profile, *profile.parents) if each.is_dir()), profile)
     if cause := _shortage(folder):
         raise LaunchError(
-            f"The disk of the profile {profile} {cause}, and Chrome could wipe its logins. "
-            f"Make room for {_MEGABYTES} MB there, or use --isolated or persistent=false."
+            f"The disk of the profile {profile} {cause}, and Chrome could wipe its logins.",
+            fix=f"Make room for {_MEGABYTES} MB there, or use --isolated or persistent=false.",
         )
 
 

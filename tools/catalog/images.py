@@ -19,12 +19,13 @@ from ...cdp.text import count, quote
 from ..runtime.call import PageCall
 from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, about, tool
 from ..runtime.reply import Image, Reply
+from ..runtime.results import Pictured
 from .acting import Pixels, offset_of
 
 _MAX_LABELS = 200
 
 
-@tool("core", "writes", LOAD_SECONDS / 2)
+@tool("core", "writes", LOAD_SECONDS / 2, result=Pictured)
 async def browser_screenshot(
     call: PageCall,
     target: str | None = None,
@@ -51,14 +52,20 @@ async def browser_screenshot(
     crop = Box(area.x, top, min(area.width, INLINE_SIDE), min(area.height, INLINE_SIDE))
     image = Image(await _capture(call, layout, crop, form, overlay), f"image/{form}")
     lines.insert(0, _caption(layout, area, crop))
+    picture = Pictured(round(area.width), round(area.height), None)
     if save_as is not None:
         whole = image.base64 if crop == area else await _capture(call, layout, area, form, overlay)
-        path = call.engine.policy.save(save_as, base64.b64decode(whole))
-        lines.append(f"Saved {area.width:.0f}x{area.height:.0f} px to {path}")
+        path = str(call.engine.policy.save(save_as, base64.b64decode(whole)))
+        picture = Pictured(picture.width, picture.height, path)
+        lines.append(saved_line(picture))
     if name is not None:
         call.engine.keep_screenshot(name, image)
         lines.append(f"Kept as screenshot://{name}")
-    return Reply("\n".join(lines), [image])
+    return Reply("\n".join(lines), [image], data=picture)
+
+
+def saved_line(picture: Pictured) -> str:
+    return f"Saved {picture.width}x{picture.height} px to {picture.path}"
 
 
 async def _capture(call: PageCall, layout: Layout, area: Box, form: Format, overlay: Overlay) -> str:

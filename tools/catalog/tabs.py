@@ -8,12 +8,14 @@ from ...cdp.text import clip, one_line, quote
 from ..runtime.call import Call
 from ..runtime.dispatch import run
 from ..runtime.registry import LOAD_SECONDS, TOOLS, about, tool
+from ..runtime.reply import Reply
+from ..runtime.results import ListedTab, Tabs
 from ..runtime.session import BrowserSession, OpenTab
 from ..runtime.sessions import DEFAULT
 from ..runtime.turns import check_not_taken
 
 
-@tool("core", "destroys", LOAD_SECONDS)
+@tool("core", "destroys", LOAD_SECONDS, result=Tabs)
 async def browser_tabs(
     call: Call,
     action: Literal["list", "new", "select", "close"] = "list",
@@ -21,7 +23,7 @@ async def browser_tabs(
     url: str | None = None,
     name: Annotated[str | None, about("For a new tab", max_length=100)] = None,
     description: str | None = None,
-) -> str:
+) -> Reply:
     """Manage tabs. A popup becomes the current tab, and its opener does when it closes."""
     caller, engine = call.caller, call.engine
     if caller.session.attached:
@@ -30,7 +32,7 @@ async def browser_tabs(
         return await _listing(call)
     if action == "new":
         session = engine.tab_named(tab).session if tab else caller.session
-        return await _new(call, session, url, name or "", description or "")
+        return Reply(await _new(call, session, url, name or "", description or ""))
     if (wanted := name or tab) is None and action == "select":
         raise UsageError("Say which tab to select with `tab`.")
     if action == "close" and (
@@ -43,13 +45,13 @@ async def browser_tabs(
         raise UsageError("There is no current tab to close. Name one with `tab`.")
     if action == "select":
         await select(call, chosen)
-        return await _showing(call, chosen, f"{chosen.id} is the current tab.", "browser_snapshot", {})
+        return Reply(await _showing(call, chosen, f"{chosen.id} is the current tab.", "browser_snapshot", {}))
     check_not_taken(chosen)
     await chosen.tab.close()
     if caller.current is chosen:
         caller.leave_tab()
         caller.current = chosen.session.latest_tab
-    return f"Closed {chosen.id}.\n{await _listing(call)}"
+    return await _listing(call, f"Closed {chosen.id}.")
 
 
 async def select(call: Call, chosen: OpenTab) -> None:
@@ -78,23 +80,37 @@ async def _showing(call: Call, tab: OpenTab, news: str, tool_name: str, argument
     return f"{news}\n{reply.text}"
 
 
-async def _listing(call: Call) -> str:
+async def _listing(call: Call, *news: str) -> Reply:
     for browser in {session.browser for session in call.engine.sessions if session.running}:
         if browser:
             await browser.refresh_titles()
-    return "\n".join(_line(each, each is call.caller.current) for each in call.engine.tabs) or "No tab is open."
+    masked = call.engine.policy.masks.text
+    tabs = [
+        ListedTab(
+            id=each.id,
+            name=masked(each.name),
+            description=masked(each.description),
+            session=each.session.name,
+            title=masked(each.tab.info["title"]),
+            url=masked(each.tab.url),
+            current=each is call.caller.current,
+            crashed=bool(each.tab.crashed),
+            dialog_open=bool(each.tab.dialog),
+        )
+        for each in call.engine.tabs
+    ]
+    return Reply("\n".join([*news, *(map(_line, tabs) if tabs else ["No tab is open."])]), data=Tabs(tabs))
 
 
-def _line(open_tab: OpenTab, is_current: bool) -> str:
-    tab = open_tab.tab
-    marks = {"current": is_current, "crashed": tab.crashed, "dialog open": tab.dialog}
-    marks[f"session {open_tab.session.name}"] = open_tab.session.name != DEFAULT
+def _line(tab: ListedTab) -> str:
+    marks = {"current": tab.current, "crashed": tab.crashed, "dialog open": tab.dialog_open}
+    marks[f"session {tab.session}"] = tab.session != DEFAULT
     parts = [
-        f"- {open_tab.id}",
-        *[f"({one_line(open_tab.name)})"] * bool(open_tab.name),
+        f"- {tab.id}",
+        *[f"({one_line(tab.name)})"] * bool(tab.name),
         *(f"[{mark}]" for mark, holds in marks.items() if holds),
-        quote(tab.info["title"], 80),
+        quote(tab.title, 80),
         clip(one_line(tab.url), 200),
-        *[f"- {clip(one_line(open_tab.description), 200)}"] * bool(open_tab.description),
+        *[f"- {clip(one_line(tab.description), 200)}"] * bool(tab.description),
     ]
     return " ".join(parts)

@@ -46,7 +46,7 @@ def _server(parsed: Namespace) -> Link:
 def _mcp(parsed: Namespace) -> None:
     settings = settings_from(parsed)
     if parsed.shared:
-        asyncio.run(serve_shared(settings.tools, flags_from(parsed)))
+        asyncio.run(serve_shared(settings, flags_from(parsed)))
     else:
         asyncio.run(serve_stdio(settings))
 

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from ...cdp.browser.attach import connect_to
 from ...cdp.browser.find import everyday_profiles, find_browser, read_debug_port
-from ...cdp.browser.launch import LaunchOptions, command_line, launch
+from ...cdp.browser.launch import SANDBOX_FIX, LaunchOptions, command_line, launch
 from ...cdp.browser.profile import Profile, is_profile
 from ...cdp.browser.space import require_space
 from ...cdp.errors import TabwireError
@@ -81,10 +81,7 @@ async def _checks(flags: Json) -> AsyncIterator[Check]:
 
 
 def _failed(name: str, error: TabwireError) -> Check:
-    """Our messages give the cause, then the next step, then anything that the browser said."""
-    first, _, said = str(error).partition("\n")
-    cause, _, fix = first.partition(". ")
-    return Check(name, "fail", f"{cause}\n{said}".strip(), fix)
+    return Check(name, "fail", f"{error.cause.removesuffix('.')}\n{error.output}".strip(), error.fix)
 
 
 def _folder(name: str, path: Path, fix: str) -> Check:
@@ -135,8 +132,7 @@ async def _browser(settings: Settings, headless: bool) -> AsyncIterator[Check]:
         try:
             launched = await launch(options, Path(profile))
         except TabwireError as error:
-            failed = _failed("browser", error)
-            yield failed._replace(name="sandbox") if "sandbox" in failed.fix else failed
+            yield _failed("sandbox" if error.fix == SANDBOX_FIX else "browser", error)
             return
         try:
             product = await _product(launched.connection)

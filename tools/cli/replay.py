@@ -10,12 +10,13 @@ from pathlib import Path
 from ...cdp.errors import NotYet, TabwireError, UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import printable
-from .. import catalog  # noqa: F401 - registers the tools
+from ..catalog.images import saved_line
 from ..config.settings import Settings
 from ..recording.record import read_steps
 from ..runtime.dispatch import dispatch, run, show_changes, take_notices
 from ..runtime.engine import Caller, Engine
 from ..runtime.registry import LOAD_SECONDS, Tool
+from ..runtime.results import Pictured
 from ..runtime.steps import plan
 from ..runtime.turns import Turn
 
@@ -46,10 +47,8 @@ async def replay(settings: Settings, path: Path) -> int:
                 print(f"Step {number} of {len(steps)} failed: {step}\n{report(str(error), turn)}", file=sys.stderr)
                 if caller.current and not caller.current.tab.closed:
                     picture = await dispatch(caller, "screenshot", {"save_as": f"replay-step-{number}.png"})
-                    print(
-                        next((line for line in picture.text.splitlines() if "Saved" in line), picture.text),
-                        file=sys.stderr,
-                    )
+                    told = shown(saved_line(picture.data)) if isinstance(picture.data, Pictured) else picture.text
+                    print(told, file=sys.stderr)
                 return 1
             print(f"[{number}/{len(steps)}] {report(text, turn)}", flush=True)
         if not await _finish_downloads(engine, shown):

@@ -156,6 +156,7 @@ class Settings(BaseModel):
     secrets: UserPath | None = Field(None, description="A TOML file of secrets for {{NAME}}, a table for each host")
     log_cdp: UserPath | None = Field(None, description="Append every CDP message to this file, as JSON Lines")
     tools: Literal["core", "default", "all"] = Field("default", description="Which tools MCP clients get")
+    structured: bool = Field(False, description="Give MCP clients output schemas, and each reply as structuredContent")
 
     @property
     def size(self) -> tuple[int, int] | None:

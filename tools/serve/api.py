@@ -27,7 +27,7 @@ from ..config.settings import load_settings
 from ..runtime.engine import Caller, Engine
 from ..runtime.registry import tool_named
 from ..runtime.reply import Failure, Image, Reply
-from ..runtime.results import Evaluated, Extracted
+from ..runtime.results import Evaluated, Extracted, ListedTab, Pictured, Tabs
 from ..runtime.steps import Step
 from .backend import Backend, Local
 from .remote import Remote
@@ -40,8 +40,11 @@ __all__ = [
     "Failure",
     "FormField",
     "Image",
+    "ListedTab",
+    "Pictured",
     "Reply",
     "Step",
+    "Tabs",
     "Tabwire",
     "TabwireError",
     "ToolError",

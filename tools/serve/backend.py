@@ -1,17 +1,19 @@
 """What an interface needs from an engine, whether that is in this process or behind a server."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Collection
+from typing import NamedTuple, Protocol, get_args
 
 import msgspec
 
-from ...cdp.errors import UsageError
+from ...cdp.errors import Code, UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import quote
 from .. import catalog  # noqa: F401 - registers the tools
 from ..runtime.dispatch import dispatch
 from ..runtime.engine import Caller
+from ..runtime.registry import Tool
 from ..runtime.reply import Failure, Image, Reply
-from ..runtime.results import Result
+from ..runtime.results import Result, schema_of
 
 _LOGS, _SCREENSHOT = "browser://logs", "screenshot://"
 
@@ -63,6 +65,23 @@ def reply_to_json(reply: Reply) -> Json:
         "data": msgspec.to_builtins(reply.data),
         "error": reply.error and reply.error._asdict(),
     }
+
+
+def reply_schema(tool: Tool | None, only: Collection[str] | None = None) -> Json:
+    """Of what `reply_to_json` gives, or of some of its keys."""
+
+    def record(**properties: Json) -> Json:
+        return {"type": "object", "properties": properties, "required": list(properties)}
+
+    text = {"type": "string"}
+    fields: Json = {
+        "text": text,
+        "images": {"type": "array", "items": record(base64=text, mime_type=text)},
+        "is_error": {"type": "boolean"},
+        "data": schema_of(tool.result if tool else None),
+        "error": record(code={**text, "enum": list(get_args(Code))}, message=text) | {"type": ["object", "null"]},
+    }
+    return record(**{key: fields[key] for key in only or fields})
 
 
 def reply_from_json(body: Json, result: type[Result] | None = None) -> Reply:

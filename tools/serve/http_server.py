@@ -84,7 +84,7 @@ async def serve_http(
     hub = Hub(Engine(settings), Record(host, port, os.getpid(), secrets.token_urlsafe(32)))
     hub.engine.policy.own_ports.add(port)
     sessions = StreamableHTTPSessionManager(
-        build_server(settings.tools, lambda context: _mcp_backend(hub, context)),
+        build_server(settings, lambda context: _mcp_backend(hub, context)),
         max_request_body_size=MAX_BODY,
         json_response=True,  # Clients cap the size of a streamed event, and a screenshot can be over the cap.
         json_cancel_on_disconnect=True,

@@ -67,10 +67,8 @@ def record_file() -> Path:
 
 
 def stuck() -> Disconnected:
-    return Disconnected(
-        f"The tabwire server does not answer. End the process named in {record_file()}, or if that is gone, "
-        "delete the file."
-    )
+    fix = f"End the process named in {record_file()}, or if that is gone, delete the file."
+    return Disconnected("The tabwire server does not answer.", fix=fix)
 
 
 def find_server() -> Link | None:

@@ -1,14 +1,10 @@
 """The REST API's description, derived from the registry."""
 
 from importlib.metadata import version
-from typing import get_args
 
-import msgspec
-
-from ...cdp.errors import Code
 from ...cdp.protocol.codec import Json
 from ..runtime.registry import TOOLS, Tool
-from ..runtime.results import Result
+from .backend import reply_schema
 from .hub import CLIENT_HEADER
 
 _TEXT: Json = {"type": "string"}
@@ -52,7 +48,7 @@ def document() -> Json:
             "/health": {"get": _operation("health", "Check that the server runs.", _object(status=_TEXT), security=[])},
         },
         "components": {
-            "schemas": {"Reply": _reply({"type": "null"})},
+            "schemas": {"Reply": reply_schema(None)},
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
@@ -66,22 +62,10 @@ def _call(tool: Tool) -> Json:
         "schema": _TEXT,
     }
     body = {"required": "required" in tool.schema, "content": _content(tool.schema)}
-    reply = _reply(_data(tool.result)) if tool.result else _REPLY
+    reply = reply_schema(tool) if tool.result else _REPLY
     operation = _operation(tool.name, tool.description, reply, parameters=[client], requestBody=body)
     operation["responses"]["422"] = {"description": "The tool failed; the text says why", "content": _content(_REPLY)}
     return operation
-
-
-def _data(result: type[Result]) -> Json:
-    """The later pages of a cursor have none."""
-    (schema,) = msgspec.json.schema(result)["$defs"].values()
-    return dict(schema, type=["object", "null"])
-
-
-def _reply(data: Json) -> Json:
-    images = _array(_object(base64=_TEXT, mime_type=_TEXT))
-    error = _object(code=_TEXT | {"enum": get_args(Code)}, message=_TEXT) | {"type": ["object", "null"]}
-    return _object(text=_TEXT, images=images, is_error={"type": "boolean"}, data=data, error=error)
 
 
 def _operation(name: str, description: str, result: Json, **more: object) -> Json:

@@ -3,11 +3,12 @@
 import secrets
 
 from ...cdp.protocol.codec import Json
+from ..config.settings import Settings
 from .mcp_server import serve_backend
 from .remote import Remote
 from .wishes import Wishes
 
 
-async def serve_shared(tool_set: str, flags: Json) -> None:
-    remote = Remote(f"mcp-{secrets.token_hex(4)}", None, None, Wishes.here(flags), tool_set)
-    await serve_backend(tool_set, remote, remote.close)
+async def serve_shared(settings: Settings, flags: Json) -> None:
+    remote = Remote(f"mcp-{secrets.token_hex(4)}", None, None, Wishes.here(flags), settings.tools)
+    await serve_backend(settings, remote, remote.close)

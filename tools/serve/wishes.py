@@ -25,7 +25,8 @@ class Wishes(BaseModel):
     def check(self, running: Settings) -> None:
         """Ignoring `--isolated` or `--block-host` in silence would be unsafe."""
         named = named_in(self.environment) | named_by(self.flags)
-        named.pop("tools", None)  # Each client has its own.
+        for own in ("tools", "structured"):  # Each client has its own.
+            named.pop(own, None)
         if not named:
             return
         wanted = load_settings(**named)

@@ -303,8 +303,10 @@ async def test_no_output_shows_a_secret_or_damages_what_resembles_one(tmp_path, 
         view, outputs = await watch(server), {}
 
         async def call(tool, **arguments):
-            text = outputs[f"{tool} {arguments}"] = (await server.post(tool, **arguments))[1]["text"]
-            return text
+            _, reply = await server.post(tool, **arguments)
+            outputs[f"{tool} {arguments}"] = reply["text"]
+            outputs[f"data of {tool} {arguments}"] = json.dumps(reply["data"], ensure_ascii=False)
+            return reply["text"]
 
         await call("recording", action="start")
         await call("navigate", url=page)

@@ -2,6 +2,8 @@
 
 import jsonschema
 import pytest
+from harness.shell import Shell, over_stdio
+from PIL import Image
 
 PAGE = """<button>Twin</button><button>Twin</button><button disabled>Off</button><button onclick="confirm('?')">Ask</button>
 <p style="position: relative"><button>Under</button><span style="position: absolute; inset: 0"></span></p>
@@ -63,3 +65,32 @@ async def test_rows_are_whole_in_data_and_fit_their_schema(server, site):
     jsonschema.validate(reply, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(reply | {"data": {"value": 1}}, schema)
+
+
+@pytest.mark.parametrize("flags", [(), ("--shared",)])
+async def test_structured_content_fits_the_output_schemas(tmp_path, site, flags):
+    page = site.page(
+        "<title>Shop</title><table id=t style='width: 90px; height: 70px'><tr><th>A<tr><td>1<tr><td>2</table>"
+    )
+    async with Shell(tmp_path) as shell, over_stdio(shell, "--structured", *flags) as agent:
+        schemas = {each.name: each.output_schema for each in (await agent.client.list_tools()).tools}
+
+        async def call(tool, **arguments):
+            result = await agent.raw(tool, **arguments)
+            jsonschema.validate(result.structured_content, schemas[f"browser_{tool}"])
+            assert result.structured_content["text"] == result.content[0].text
+            return result.structured_content
+
+        assert (await call("navigate", url=page))["data"] is None
+        assert (await call("click", target="Nowhere", timeout_ms=20))["error"]["code"] == "not_found"
+        assert (await call("evaluate", script="[1, null]"))["data"] == {"value": [1, None]}
+        (tab,) = (await call("tabs"))["data"]["tabs"]
+        assert (tab["title"], tab["url"], tab["current"], tab["crashed"]) == ("Shop", page, True, False)
+        shot = (await call("screenshot", target="#t", save_as="table.png"))["data"]
+        with Image.open(shot["path"]) as picture:
+            assert picture.size == (shot["width"], shot["height"])
+
+
+async def test_mcp_clients_get_text_alone_by_default(agent):
+    assert (await agent.raw("tabs")).structured_content is None
+    assert not any(each.output_schema for each in (await agent.client.list_tools()).tools)
