@@ -4,22 +4,12 @@ This is also the Python API: `from tabwire.tools import Tabwire, Client`.
 """
 
 # The CLI's commands import this package too, and must not load the API.
-lazy from .serve.api import (
-    Client,
-    Evaluated,
-    Extracted,
-    Failure,
-    FormField,
-    Image,
-    ListedTab,
-    Pictured,
-    Reply,
-    Step,
-    Tabs,
-    Tabwire,
-    TabwireError,
-    ToolError,
-)
+lazy from ..cdp.errors import TabwireError
+lazy from .catalog.acting import FormField
+lazy from .runtime.reply import Failure, Image, Reply
+lazy from .runtime.results import Evaluated, Extracted, ListedTab, Pictured, Tabs
+lazy from .runtime.steps import Step
+lazy from .serve.api import Client, Tabwire, ToolError
 
 __all__ = [
     "Client",

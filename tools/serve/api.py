@@ -22,34 +22,13 @@ from ..catalog import (
     storage,
     tabs,
 )
-from ..catalog.acting import FormField
 from ..config.settings import load_settings
 from ..runtime.engine import Caller, Engine
 from ..runtime.registry import tool_named
-from ..runtime.reply import Failure, Image, Reply
-from ..runtime.results import Evaluated, Extracted, ListedTab, Pictured, Tabs
-from ..runtime.steps import Step
+from ..runtime.reply import Reply
 from .backend import Backend, Local
 from .remote import Remote
 from .wishes import Wishes
-
-__all__ = [
-    "Client",
-    "Evaluated",
-    "Extracted",
-    "Failure",
-    "FormField",
-    "Image",
-    "ListedTab",
-    "Pictured",
-    "Reply",
-    "Step",
-    "Tabs",
-    "Tabwire",
-    "TabwireError",
-    "ToolError",
-    "Tools",
-]
 
 
 class ToolError(TabwireError):

@@ -67,21 +67,22 @@ def reply_to_json(reply: Reply) -> Json:
     }
 
 
+def object_schema(**properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
 def reply_schema(tool: Tool | None, only: Collection[str] | None = None) -> Json:
     """Of what `reply_to_json` gives, or of some of its keys."""
-
-    def record(**properties: Json) -> Json:
-        return {"type": "object", "properties": properties, "required": list(properties)}
-
     text = {"type": "string"}
     fields: Json = {
         "text": text,
-        "images": {"type": "array", "items": record(base64=text, mime_type=text)},
+        "images": {"type": "array", "items": object_schema(base64=text, mime_type=text)},
         "is_error": {"type": "boolean"},
         "data": schema_of(tool.result if tool else None),
-        "error": record(code={**text, "enum": list(get_args(Code))}, message=text) | {"type": ["object", "null"]},
+        "error": object_schema(code={**text, "enum": list(get_args(Code))}, message=text)
+        | {"type": ["object", "null"]},
     }
-    return record(**{key: fields[key] for key in only or fields})
+    return object_schema(**{key: fields[key] for key in only or fields})
 
 
 def reply_from_json(body: Json, result: type[Result] | None = None) -> Reply:

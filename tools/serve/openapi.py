@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from ...cdp.protocol.codec import Json
 from ..runtime.registry import TOOLS, Tool
-from .backend import reply_schema
+from .backend import object_schema, reply_schema
 from .hub import CLIENT_HEADER
 
 _TEXT: Json = {"type": "string"}
@@ -27,14 +27,14 @@ def summary(tool: Tool) -> Json:
 
 
 def document() -> Json:
-    tools = _object(
+    tools = object_schema(
         name=_TEXT,
         description=_TEXT,
         input_schema={"type": "object"},
         read_only={"type": "boolean"},
         destructive={"type": "boolean"},
     )
-    resources = _object(resources=_array(_object(uri=_TEXT, name=_TEXT, mime_type=_TEXT)))
+    resources = object_schema(resources=_array(object_schema(uri=_TEXT, name=_TEXT, mime_type=_TEXT)))
     uri = {"name": "uri", "in": "query", "required": True, "schema": _TEXT}
     return {
         "openapi": "3.1.0",
@@ -42,10 +42,12 @@ def document() -> Json:
         "security": [{"token": []}],
         "paths": {
             **{f"/api/tools/{name}": {"post": _call(tool)} for name, tool in TOOLS.items()},
-            "/api/tools": {"get": _operation("list_tools", "List the tools.", _object(tools=_array(tools)))},
+            "/api/tools": {"get": _operation("list_tools", "List the tools.", object_schema(tools=_array(tools)))},
             "/api/resources": {"get": _operation("list_resources", "List logs and named screenshots.", resources)},
             "/api/resources/read": {"get": _operation("read_resource", "Read a resource.", _REPLY, parameters=[uri])},
-            "/health": {"get": _operation("health", "Check that the server runs.", _object(status=_TEXT), security=[])},
+            "/health": {
+                "get": _operation("health", "Check that the server runs.", object_schema(status=_TEXT), security=[])
+            },
         },
         "components": {
             "schemas": {"Reply": reply_schema(None)},
@@ -76,10 +78,6 @@ def _operation(name: str, description: str, result: Json, **more: object) -> Jso
 
 def _content(schema: Json) -> Json:
     return {"application/json": {"schema": schema}}
-
-
-def _object(**properties: Json) -> Json:
-    return {"type": "object", "properties": properties, "required": list(properties)}
 
 
 def _array(items: Json) -> Json:
