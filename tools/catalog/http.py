@@ -10,10 +10,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 lazy from aiohttp import ClientResponse
 
+from ...cdp.content.read import convert
 from ...cdp.errors import DeadlineError
 from ...cdp.network.headers import parse_header
 from ...cdp.network.proxy import Proxy
-from ...cdp.snapshot.content import convert
 from ...cdp.text import clip, one_line
 from ...cdp.timing import Deadline
 from ..runtime.call import Call

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ...cdp.content import extract, find, read
 from ...cdp.masks.masks import masked_note
 from ...cdp.page.document import Element
-from ...cdp.snapshot import content, extract, find, listing
+from ...cdp.snapshot import listing
 from ...cdp.snapshot.items import flatten
 from ...cdp.snapshot.nodes import SCROLLER
 from ...cdp.snapshot.reader import Reading, Tier
@@ -112,7 +113,7 @@ async def browser_find(
 async def browser_read(
     call: PageCall,
     target: str | None = None,
-    format: Annotated[content.Format, about("readable: the main article")] = "markdown",
+    format: Annotated[read.Format, about("readable: the main article")] = "markdown",
     max_tokens: MaxTokens = None,
     cursor: str | None = None,
 ) -> str:
@@ -120,7 +121,7 @@ async def browser_read(
     cursors, budget = call.engine.cursors, _budget(max_tokens)
     if cursor is not None:
         return await cursors.resume(cursor, max_tokens and budget)
-    text = await content.read_content(call.view, await call.resolver.region(target), format, call.masks.text)
+    text = await read.read_content(call.view, await call.resolver.region(target), format, call.masks.text)
     return await cursors.first(text.split("\n"), budget, "browser_read", str) or "There is no text there."
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..snapshot.items import ACTIONABLE, Item, Kind
 from ..text import Pattern
-from .items import ACTIONABLE, Item, Kind
 
 Beside = tuple[Item | None, Item | None]
 _AROUND = 150  # Characters shown on each side of a hit in a long text.

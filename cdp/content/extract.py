@@ -13,13 +13,13 @@ from typing import Literal
 
 from ..errors import ActionError, UsageError
 from ..injected.records import Node
+from ..snapshot import roles
+from ..snapshot.build import build, role_of
+from ..snapshot.describe import clean_name, guess
+from ..snapshot.items import ACTIONABLE, Item, Kind, flatten
+from ..snapshot.lines import undrawn
+from ..snapshot.nodes import BLOCK, SPACED, TEXT, Tree, descend
 from ..text import Pattern, quote
-from . import roles
-from .build import build, role_of
-from .describe import clean_name, guess
-from .items import ACTIONABLE, Item, Kind, flatten
-from .lines import undrawn
-from .nodes import BLOCK, SPACED, TEXT, Tree, descend
 
 Format = Literal["text", "json", "csv"]
 _MAX_SPAN = 1000

@@ -12,9 +12,9 @@ lazy import trafilatura
 
 from ..errors import DocumentGone
 from ..page.document import Element
+from ..snapshot.reader import FRAME_SECONDS
+from ..snapshot.view import Region, View
 from ..text import printable
-from .reader import FRAME_SECONDS
-from .view import Region, View
 
 Format = Literal["markdown", "readable", "text", "html"]
 _VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In injected/js/content.js's markup, where all else is escaped.
