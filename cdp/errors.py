@@ -1,4 +1,4 @@
-"""Every error that tabwire raises on purpose. A message gives the cause and the next step."""
+"""Every error that tabwire raises on purpose. It gives the cause and the next step."""
 
 from typing import Literal
 
@@ -8,6 +8,12 @@ Code = Literal[
     "not_kept", "dialog_open", "timeout", "navigation_failed", "download_failed", "script_error", "check_failed",
     "refused", "unsupported", "launch_failed", "closed", "crashed", "internal",
 ]  # fmt: skip
+# A next step that takes another tool. tools/render has the words for each.
+Advice = Literal[
+    "look", "look_again", "look_anyway", "list_inputs", "search", "read", "click", "click_or_type", "type", "select",
+    "choose", "fill", "upload", "drag_or_press", "answer_dialog", "list_tabs", "select_tab", "reopen_page",
+    "restart_browser", "go_online", "fetch_in_page",
+]  # fmt: skip
 
 
 class TabwireError(Exception):
@@ -15,11 +21,20 @@ class TabwireError(Exception):
 
     code: Code = "internal"
 
-    def __init__(self, cause: str = "", code: Code | None = None, *, fix: str = "", output: str = "") -> None:
+    def __init__(
+        self,
+        cause: str = "",
+        code: Code | None = None,
+        advice: Advice | None = None,
+        *,
+        fix: str = "",
+        output: str = "",
+    ) -> None:
         """`output` is what another program said about it."""
-        super().__init__("\n".join(filter(None, [f"{cause} {fix}" if fix else cause, output])))
+        self.message = "\n".join(filter(None, [f"{cause} {fix}" if fix else cause, output]))
+        super().__init__(self.message)
         self.code = code or self.code
-        self.cause, self.fix, self.output = cause, fix, output
+        self.cause, self.advice, self.fix, self.output = cause, advice, fix, output
 
 
 class UsageError(TabwireError):
@@ -62,7 +77,7 @@ class DocumentGone(Disconnected):
     code = "stale_ref"
 
     def __init__(self) -> None:
-        super().__init__("The page changed during the call. Take a new browser_snapshot.")
+        super().__init__("The page changed during the call.", advice="look_again")
 
 
 class DeadlineError(TabwireError):
@@ -92,8 +107,8 @@ class ScriptError(TabwireError):
 class ActionError(TabwireError):
     """A target cannot be found or acted on, and waiting would not help."""
 
-    def __init__(self, message: str, code: Code) -> None:
-        super().__init__(message, code)
+    def __init__(self, message: str, code: Code, advice: Advice | None = None) -> None:
+        super().__init__(message, code, advice)
 
 
 class NotYet(ActionError):

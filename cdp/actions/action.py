@@ -9,7 +9,7 @@ from typing import Self
 from ..errors import ActionError, Code, DialogOpen, Disconnected, DocumentGone, NotYet
 from ..injected.records import Answers, Changes, Questions
 from ..page.document import Document, Element
-from ..page.navigation import describe_failure
+from ..page.navigation import page_failure
 from ..page.retry import persist
 from ..page.settle import Keys, Settler
 from ..protocol.codec import Json
@@ -66,7 +66,7 @@ class Action:
         try:
             if error and not self._is_effect(error):
                 if isinstance(error, ActionError) and self.lines:
-                    raise ActionError(f"{self.text}\n{error}", error.code) from error
+                    raise ActionError(f"{self.text}\n{error}", error.code, error.advice) from error
                 return False
             if error and self.unconfirmed:
                 self.lines.append(self.unconfirmed)
@@ -165,8 +165,8 @@ class Action:
             except NotYet as error:
                 self.lines.append(str(error))
                 self.failure = error.code
-        if self.tab.main is not self._top and (failure := describe_failure(self.tab)):
-            self.lines.append(failure)
+        if self.tab.main is not self._top and (failure := page_failure(self.tab)):
+            self.lines.append(str(failure))
         if self.take_chooser():
             self.lines.append("That asks for a file: use browser_upload_file on the same target.")
         if self._settler.invalid and self._settler.can_read:

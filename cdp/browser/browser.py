@@ -21,7 +21,7 @@ class _Dormant(CDPSession):
 
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection, "dormant", None)
-        self.block(Disconnected("This tab is not attached yet. Select it with browser_tabs."))
+        self.block(Disconnected("This tab is not attached yet.", advice="select_tab"))
 
     def post(self, method: Command, params: Json | None = None, **_: Any) -> asyncio.Future[Json]:
         return self.send(method, params)
@@ -80,7 +80,7 @@ class Browser:
             with suppress(ProtocolError):
                 await asyncio.shield(self._attach(target_id))
         if not (tab := self.tabs.get(target_id)) or is_dormant(tab):
-            raise Disconnected("The tab has closed, or the browser keeps it to itself. browser_tabs lists the others.")
+            raise Disconnected("The tab has closed, or the browser keeps it to itself.", advice="list_tabs")
         return tab
 
     async def release(self, tab: Tab) -> None:

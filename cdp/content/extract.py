@@ -80,7 +80,7 @@ def largest_table(tree: Tree, conditions: Sequence[str]) -> Table:
     """Among those that have the columns of the conditions, if any has."""
     candidates = sorted(_candidates(tree), key=lambda each: -each[0])
     if not candidates:
-        raise ActionError("There is no table or list of like items there. browser_read gives the text.", "not_found")
+        raise ActionError("There is no table or list of like items there.", "not_found", "read")
     for _, read in candidates:
         table = read()
         with suppress(UsageError):

@@ -75,7 +75,7 @@ async def send(
 ) -> AsyncIterator[tuple[aiohttp.ClientResponse, list[str]]]:
     """The last response, with its body unread, and the redirects that led to it. `seconds` bounds each silence."""
     if proxy and proxy.server.startswith("socks"):
-        raise UsageError("http_request cannot use a SOCKS proxy. Use an HTTP proxy, or fetch() in browser_evaluate.")
+        raise UsageError("A request without a page cannot use a SOCKS proxy.", advice="fetch_in_page")
     client = aiohttp.ClientSession(
         # Nothing is sent twice, so a redirect must not reuse a connection that the server may just be closing.
         connector=aiohttp.TCPConnector(resolver=_CheckedResolver(None if proxy else rules), force_close=True),
@@ -115,7 +115,7 @@ async def _one_hop(
 ) -> aiohttp.ClientResponse:
     url, headers = _as_written(request.url), CIMultiDict(request.headers)
     if url.scheme not in ("http", "https") or not url.raw_host or not url.port:
-        raise Refused(f"http_request takes http and https URLs only, not {_shown(request)}.")
+        raise Refused(f"A request takes http and https URLs only, not {_shown(request)}.")
     if reason := rules.refusal_at(url.raw_host, url.port):
         raise Refused(f"Not sent to {_shown(request)}. {reason}")
     # Headers that were copied from a browser describe its body and its decoders, not ours.

@@ -35,7 +35,7 @@ async def evaluate(
             cause = "the page was busy, so the running script was stopped"
         raise DeadlineError(f"The script did not finish within {deadline.seconds:g} s: {cause}.") from None
     except DocumentGone:
-        raise ScriptError("The page navigated before the script finished. Take a browser_snapshot.") from None
+        raise ScriptError("The page navigated before the script finished.", advice="look") from None
     finally:
         session.post("Runtime.releaseObjectGroup", {"objectGroup": _GROUP})
 

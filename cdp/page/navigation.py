@@ -17,7 +17,6 @@ WaitUntil = Literal["commit", "domcontentloaded", "load", "networkidle"]
 PATIENCE = 2.0  # How long slow subresources may delay a reply.
 _STAGES = {"domcontentloaded": "DOMContentLoaded", "load": "load", "networkidle": "networkIdle"}
 _REMEDIES = {
-    "INTERNET_DISCONNECTED": "The machine is offline, or browser_emulate has set offline.",
     "PROXY": "Check the session's proxy.",
     "TUNNEL": "Check the session's proxy.",
     "INVALID_AUTH": "The server wants a login: put user:password@ before the host, or {{USER}}:{{PASSWORD}}@.",
@@ -110,12 +109,12 @@ async def wait_for_popup(tab: Tab) -> None:
         await wait_for_load(tab, deadline)
 
 
-def describe_failure(tab: Tab) -> str:
+def page_failure(tab: Tab) -> NavigationError | None:
     """The failing HTTP status or the network error of the page on show, if it has one."""
     response, main = tab.activity.response, tab.frames.main
     if response.status >= 400 and response.loader_id == main.loader_id:
-        return f"HTTP {response.status} {clip(one_line(response.status_text), 60)}".rstrip()
-    return str(_failure(main.failed_url, response.error or "the request failed")) if main.failed_url else ""
+        return NavigationError(f"HTTP {response.status} {clip(one_line(response.status_text), 60)}".rstrip())
+    return _failure(main.failed_url, response.error or "the request failed") if main.failed_url else None
 
 
 async def _start(tab: Tab, send: Callable[[], Awaitable[Json]], deadline: Deadline) -> Json:
@@ -153,11 +152,10 @@ async def _arrive(tab: Tab, wait_until: WaitUntil | None, deadline: Deadline) ->
         lambda: stage in tab.frames.main.stages, deadline.left
     ):
         raise DeadlineError(
-            f"The page opened but did not reach {wait_until} within {deadline.seconds:g} s. "
-            "browser_snapshot shows what is there."
+            f"The page opened but did not reach {wait_until} within {deadline.seconds:g} s.", advice="look_anyway"
         )
-    if tab.frames.main.failed_url and tab.activity.response.status < 400:
-        raise NavigationError(describe_failure(tab))
+    if tab.activity.response.status < 400 and (failure := page_failure(tab)):
+        raise failure
 
 
 def _too_slow(tab: Tab, deadline: Deadline) -> DeadlineError:
@@ -170,5 +168,8 @@ def _too_slow(tab: Tab, deadline: Deadline) -> DeadlineError:
 
 
 def _failure(url: str, error: str) -> NavigationError:
+    cause = f"Could not open {clip(url, 200)}: {error}."
+    if "INTERNET_DISCONNECTED" in error:
+        return NavigationError(cause, advice="go_online")
     remedy = next((each for sign, each in _REMEDIES.items() if sign in error), "Check the address and the server.")
-    return NavigationError(f"Could not open {clip(url, 200)}: {error}. {remedy}")
+    return NavigationError(cause, fix=remedy)

@@ -18,8 +18,6 @@ from .document import Document, Element
 from .frames import Frame, FrameTree
 lazy from ..protocol.names import Event
 
-CRASHED = "The page crashed. browser_navigate opens it again."
-
 
 @dataclass(frozen=True)
 class Dialog:
@@ -300,7 +298,7 @@ class Tab:
 
     def _open_dialog(self, dialog: Dialog) -> None:
         self.dialog = dialog
-        self._block(DialogOpen(f"A {dialog} is open. Answer it with browser_handle_dialog."))
+        self._block(DialogOpen(f"A {dialog} is open.", advice="answer_dialog"))
 
     def _dialog_closed(self, event: Json) -> None:
         if dialog := self.dialog:
@@ -313,7 +311,7 @@ class Tab:
         self.crashed, self.dialog = crashed, None
         if crashed:
             self.activity.removed(self.id)
-        self._block(Disconnected(CRASHED, "crashed") if crashed else None)
+        self._block(Disconnected("The page crashed.", "crashed", "reopen_page") if crashed else None)
 
     def _block(self, error: DialogOpen | Disconnected | None) -> None:
         for session in self.sessions.values():

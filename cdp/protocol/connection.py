@@ -65,7 +65,7 @@ class CDPSession:
         if not (error := self._blocker):
             return None
         copy = type(error).__new__(type(error), *error.args)
-        copy.code = error.code
+        vars(copy).update(vars(error))
         return copy
 
     def send(
@@ -243,7 +243,7 @@ class Connection:
         elif message.method == "Target.detachedFromTarget":
             gone = self.sessions.get(decode(message.params, dict)["sessionId"])
             if gone:
-                self._end(gone, Disconnected("The tab or frame was closed. browser_tabs lists the open tabs."))
+                self._end(gone, Disconnected("The tab or frame was closed.", advice="list_tabs"))
         session._emit(message.method, message.params)
 
     def _end(self, session: CDPSession, error: Disconnected) -> None:
@@ -258,7 +258,7 @@ class Connection:
     def _shut(self) -> None:
         if self.closed:
             return
-        self._end(self.root, Disconnected("The browser is gone. browser_navigate starts it again."))
+        self._end(self.root, Disconnected("The browser is gone.", advice="restart_browser"))
         for task in self._tasks:
             task.cancel()
         for callback in self.on_close:

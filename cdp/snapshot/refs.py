@@ -83,13 +83,8 @@ class Refs:
         if ref := self.get(name):
             return ref
         if self.was_issued(name):
-            raise ActionError(
-                f"{name} is from a page that is no longer open. Take a new browser_snapshot.", "stale_ref"
-            )
-        raise ActionError(
-            f'No reply has given the ref {name}. Take a browser_snapshot, or write "{name}" in quotes for text.',
-            "not_found",
-        )
+            raise ActionError(f"{name} is from a page that is no longer open.", "stale_ref", "look_again")
+        raise ActionError(f'No reply has given the ref {name}. Write "{name}" in quotes for text.', "not_found", "look")
 
     def forget_closed_pages(self) -> None:
         for ref in [ref for ref in self._by_name.values() if ref.element.document.frame.gone]:

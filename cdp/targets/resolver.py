@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Literal
 
-from ..errors import ActionError, NotYet
+from ..errors import ActionError, Advice, NotYet
 from ..page.document import Document, Element
 from ..snapshot.describe import Description, describe, describe_again
 from ..snapshot.refs import Sort, question
@@ -48,7 +48,7 @@ class Resolver:
         allowed = hidden or any(step.kind == "hidden" for step in steps)
         fitting = _fitting(everything, steps[-1], prefer)
         if not (usable := [each for each in fitting if allowed or each.match.visible]):
-            raise NotYet(await self._missing(target, steps, everything, len(fitting)), "not_found")
+            raise await self._missing(target, steps, everything, len(fitting))
         best = await self._best(usable, prefer)
         if len(best) > 1:
             lines = await self.listing([each.element for each in best])
@@ -110,7 +110,7 @@ class Resolver:
     async def found(self, element: Element) -> Found:
         (description,) = await self._view.describe([element])
         if not description:
-            raise NotYet("The element left the page. Take a new browser_snapshot.", "stale_ref")
+            raise NotYet("The element left the page.", "stale_ref", "look_again")
         return Found(element, description)
 
     async def heir(self, found: Found) -> Found | None:
@@ -228,24 +228,24 @@ class Resolver:
                     each.match.behind |= any(frame.match.behind for frame in frames)
                 document = owner.document
 
-    async def _missing(self, target: str, steps: list[Step], found: list[Candidate], hidden: int) -> str:
+    async def _missing(self, target: str, steps: list[Step], found: list[Candidate], hidden: int) -> NotYet:
+        def failure(cause: str, near: str, otherwise: Advice | None) -> NotYet:
+            return NotYet(f"{cause} {near}", "not_found") if near else NotYet(cause, "not_found", otherwise)
+
         if hidden:
-            advice = await self._near(found)
-            return (
-                f"{quote(target)} has {count(hidden, 'match')}, but hidden. Open what holds it first. {advice}".rstrip()
-            )
+            cause = f"{quote(target)} has {count(hidden, 'match')}, but hidden. Open what holds it first."
+            return failure(cause, await self._near(found), None)
         for length in range(1, len(steps)):
             earlier = await self._run(steps, length)
             if not any(each.match.visible for each in _fitting(earlier, steps[length - 1])):
-                advice = await self._near(earlier) or "Take a browser_snapshot."
-                return f"Nothing matches step {length} of {quote(target)}. {advice}"
-        advice = await self._near(found)
-        if not advice and (wanted := steps[-1].wanted) and wanted.text:
+                return failure(f"Nothing matches step {length} of {quote(target)}.", await self._near(earlier), "look")
+        near = await self._near(found)
+        if not near and (wanted := steps[-1].wanted) and wanted.text:
             controls = await query(self._documents(), "role")
             names = {text: each.element for each in controls if each.match.visible for text in each.match.texts}
             if close := get_close_matches(wanted.text, list(names)[:2000], n=3):
-                advice = "Closest: " + ", ".join(await self._view.names([names[text] for text in close]))
-        return f"Nothing matches {quote(target)}. {advice or 'browser_find searches the whole page.'}"
+                near = "Closest: " + ", ".join(await self._view.names([names[text] for text in close]))
+        return failure(f"Nothing matches {quote(target)}.", near, "search")
 
     async def _near(self, found: list[Candidate]) -> str:
         """Those on show that hold the text and were not taken, controls first."""
@@ -261,26 +261,21 @@ class Resolver:
             )
         element = ref.element
         if element.document.frame.gone:
-            raise ActionError(
-                f"{name} is from a page that is no longer open. Take a new browser_snapshot.", "stale_ref"
-            )
+            raise ActionError(f"{name} is from a page that is no longer open.", "stale_ref", "look_again")
         now = await describe_again(element.document, question(element, ref.sort, ref.description), ref.description)
         if now and ref.stands_for(now):
             return Found(element, now, ref.sort, ref.last_id)
         if not ref.description:
-            raise ActionError(
-                f"The content that {name} stood for has changed. Take a new browser_snapshot.", "stale_ref"
-            )
+            raise ActionError(f"The content that {name} stood for has changed.", "stale_ref", "look_again")
         alike = await self._alike(element.document, ref.description, ref.sort)
         if heir := _heir_among(alike, ref.description):
             return replace(heir, replaces=name)
         was = ref.description.title() + "".join(f" of {quote(text, 60)}" for text in ref.description.facts.anchor)
-        fate = "that element is now:" if now else "it has left the page."
-        present = [element] if now else [found.element for found in alike]
-        advice = [] if now else ["Like it now:" if alike else "Take a new browser_snapshot."]
-        raise ActionError(
-            "\n".join([" ".join([f"{name} was {was}, but {fate}", *advice]), *await self.listing(present)]), "stale_ref"
-        )
+        if not now and not alike:
+            raise ActionError(f"{name} was {was}, but it has left the page.", "stale_ref", "look_again")
+        fate = "that element is now:" if now else "it has left the page. Like it now:"
+        lines = await self.listing([element] if now else [found.element for found in alike])
+        raise ActionError("\n".join([f"{name} was {was}, but {fate}", *lines]), "stale_ref")
 
     async def _alike(self, document: Document, old: Description, sort: Sort) -> list[Found]:
         """The visible elements with the role and name that one had."""

@@ -10,6 +10,7 @@ from ...cdp.page import navigation
 from ...cdp.snapshot.diff import report_changes
 from ...cdp.targets.waiting import Condition, State, wait_until
 from ...cdp.text import clip
+from ..render.advice import failure_text
 from ..runtime.call import PageCall
 from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, TimeoutMs, about, tool
 
@@ -33,8 +34,8 @@ async def browser_navigate(
             return "That address is a download, so the page stays as it was."
         page = await call.view.outline() if call.reports else f"Opened {clip(tab.url, 200)}"
     except DialogOpen as dialog:
-        return str(dialog)
-    return "\n".join(filter(None, [navigation.describe_failure(tab), page]))
+        return failure_text(dialog)
+    return f"{failure_text(failure)}\n{page}" if (failure := navigation.page_failure(tab)) else page
 
 
 @tool("core", "reads", WAIT_SECONDS)

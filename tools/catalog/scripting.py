@@ -9,6 +9,7 @@ from ...cdp.page.console import LEVELS
 from ...cdp.page.evaluate import evaluate
 from ...cdp.protocol.codec import decode
 from ...cdp.text import Pattern
+from ..render.advice import failure_text
 from ..runtime.call import PageCall
 from ..runtime.registry import WAIT_SECONDS, TimeoutMs, about, tool
 from ..runtime.reply import Masked, Reply
@@ -41,7 +42,7 @@ async def browser_evaluate(
     try:
         result = call.masks.secrets(await evaluate(tab, document, script, element, world == "isolated", call.deadline))
     except ScriptError as error:
-        raise ScriptError(with_console(str(error))) from None
+        raise ScriptError(with_console(failure_text(error))) from None
     except DialogOpen:
         if was_blocked:
             raise

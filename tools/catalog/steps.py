@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ...cdp.errors import TabwireError
+from ..render.advice import failure_text
 from ..runtime.call import Call
 from ..runtime.dispatch import run, show_changes
 from ..runtime.registry import tool
@@ -29,7 +30,7 @@ async def browser_run_steps(
         try:
             result = await run(turn, each, arguments, reports=False)
         except TabwireError as error:
-            reply.error = Failure(error.code, call.masks.text(str(error)))
+            reply.error = Failure(error.code, call.masks.text(failure_text(error)))
             lines += [
                 f"{number}. FAILED: {reply.error.message}",
                 f"Stopped: {number - 1} of {len(planned)} steps were done.",

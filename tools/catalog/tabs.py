@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from ...cdp.errors import UsageError
 from ...cdp.text import clip, one_line, quote
+from ..render.advice import failure_text
 from ..runtime.call import Call
 from ..runtime.dispatch import run
 from ..runtime.registry import LOAD_SECONDS, TOOLS, about, tool
@@ -74,8 +75,8 @@ async def _new(call: Call, session: BrowserSession, url: str | None, name: str, 
 async def _showing(call: Call, tab: OpenTab, news: str, tool_name: str, arguments: dict[str, str]) -> str:
     """The tab is current whether or not its page can be shown, so a failure says both."""
     call.caller.notices.append(news)
-    if tab.tab.dialog:
-        return f"{news}\n{tab.tab.session.blocker}"
+    if tab.tab.dialog and (blocker := tab.tab.session.blocker):
+        return f"{news}\n{failure_text(blocker)}"
     reply = await run(call.turn, TOOLS[tool_name], {**arguments, "tab": tab.id}, reports=call.reports)
     return f"{news}\n{reply.text}"
 

@@ -13,6 +13,7 @@ from ...cdp.text import printable
 from ..catalog.images import saved_line
 from ..config.settings import Settings
 from ..recording.record import read_steps
+from ..render.advice import failure_text
 from ..runtime.dispatch import dispatch, run, show_changes, take_notices
 from ..runtime.engine import Caller, Engine
 from ..runtime.registry import LOAD_SECONDS, Tool
@@ -44,7 +45,10 @@ async def replay(settings: Settings, path: Path) -> int:
                     text = await _perform(turn, tool, arguments)
             except TabwireError as error:
                 step = shown(f"{tool.name} {arguments.get('target') or arguments.get('url') or ''}".rstrip())
-                print(f"Step {number} of {len(steps)} failed: {step}\n{report(str(error), turn)}", file=sys.stderr)
+                print(
+                    f"Step {number} of {len(steps)} failed: {step}\n{report(failure_text(error), turn)}",
+                    file=sys.stderr,
+                )
                 if caller.current and not caller.current.tab.closed:
                     picture = await dispatch(caller, "screenshot", {"save_as": f"replay-step-{number}.png"})
                     told = shown(saved_line(picture.data)) if isinstance(picture.data, Pictured) else picture.text

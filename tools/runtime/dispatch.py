@@ -16,6 +16,7 @@ from ...cdp.targets.syntax import leading_ref
 from ...cdp.text import clip, count, one_line, printable
 from ...cdp.timing import Deadline
 from ..recording.record import is_step
+from ..render.advice import failure_text
 from .call import Call, PageCall
 from .cursors import MAX_CHARACTERS, MAX_TOKENS
 from .engine import Caller
@@ -44,7 +45,7 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
                 news = [*take_notices(turn), await _show_current(turn)]
                 reply.text = "\n".join(filter(None, [reply.text, *map(masks.text, news)]))
         except TabwireError as error:
-            reply = Reply.failure(error.code, masks.text(str(error)))
+            reply = Reply.failure(error.code, masks.text(failure_text(error)))
         except Exception as error:
             log.exception("%s failed", name)
             cause = clip(masks.text(repr(error)), 300)
@@ -206,7 +207,7 @@ def take_notices(turn: Turn) -> list[str]:
         notices += tab.notices
         tab.notices.clear()
         if tab.dialog and tab.session.blocker:
-            notices.append(str(tab.session.blocker))
+            notices.append(failure_text(tab.session.blocker))
         if errors := tab.console.take_error_count():
             notices.append(f"{count(errors, 'new console error')}.")
     return list(dict.fromkeys(notices))

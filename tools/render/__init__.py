@@ -1,0 +1,1 @@
+"""Results and failures as text, with all advice that names a tool."""
