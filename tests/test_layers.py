@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["cdp", "cdp.masks", "cdp.protocol", "cdp.injected", "cdp.page", "cdp.snapshot", "cdp.content"]
+LAYERS = ["cdp", "cdp.masks", "cdp.protocol", "cdp.injected", "cdp.driver", "cdp.page", "cdp.snapshot", "cdp.content"]
 LAYERS += ["cdp.targets", "cdp.actions", "cdp.network", "cdp.browser"]
 LAYERS += ["tools", "tools.config", "tools.policy", "tools.recording", "tools.render", "tools.runtime"]
 LAYERS += ["tools.catalog", "tools.serve", "tools.cli"]

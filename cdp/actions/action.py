@@ -6,13 +6,14 @@ from contextlib import suppress
 from types import TracebackType
 from typing import Self
 
+from ..driver.input import FileChooser
 from ..errors import ActionError, Code, DialogOpen, Disconnected, DocumentGone, NotYet
 from ..injected.records import Answers, Changes, Questions
 from ..page.document import Document, Element
 from ..page.navigation import page_failure
 from ..page.retry import persist
-from ..page.settle import Keys, Settler
-from ..protocol.codec import Json
+from ..page.settle.model import EFFECT, STEP, Policy
+from ..page.settle.runner import Settler
 from ..snapshot.diff import note_surroundings, report_changes
 from ..snapshot.view import View
 from ..targets.resolver import Found, Prefer, Resolver
@@ -44,7 +45,6 @@ class Action:
         self.submits = False  # It has failed if the browser finds the form invalid.
         self.fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text  # Secrets.
         self.into_password: list[bool] = []  # For each text or key, in order.
-        self.keys: Keys | None = None  # Left for `settle` to await, which must come next.
         self._patient = patient
         self.reports = report
         self._wait_for = wait_for
@@ -113,25 +113,12 @@ class Action:
         self.lines.append(line)
         self.unconfirmed = ""
 
-    async def settle(
-        self,
-        *,
-        debounce: bool = False,
-        timers: bool = True,
-        any_timer: bool = False,
-        submitting: bool = False,
-        last: bool = False,
-        field: Element | None = None,
-    ) -> Answers:
+    async def settle(self, policy: Policy = EFFECT, *, last: bool = False, field: Element | None = None) -> Answers:
         """`last`: no more input is expected. The state of `field` is read too, if that is free."""
         wants_changes = last and self.reports and not self._wait_for
-        questions = Questions(field.id if field else None, changes=wants_changes)
-        keys, self.keys, self._read = self.keys, None, None
-        answers = await self._settler.settle(
-            questions, keys, debounce=debounce, timers=timers, any_timer=any_timer, submitting=submitting
-        )
-        self._read = answers.changes
-        self._unsettled = not timers
+        self._read = None
+        answers = await self._settler.settle(policy, Questions(field.id if field else None, wants_changes))
+        self._read, self._unsettled = answers.changes, policy is STEP
         return answers
 
     def end_edit(self, disabled: Element) -> None:
@@ -139,9 +126,8 @@ class Action:
         for document in self.tab.documents():
             document.scripts.end_edit(disabled.id if document is disabled.document else 0)
 
-    def take_chooser(self) -> Json | None:
-        """The Page.fileChooserOpened event that the action caused, if it did."""
-        return self._settler.choosers.pop() if self._settler.choosers else None
+    def take_chooser(self) -> FileChooser | None:
+        return self._settler.take_chooser()
 
     async def ask[T](self, question: Awaitable[T]) -> T | None:
         """Ask the page something after acting. None if it is leaving, which holds back every answer."""
@@ -173,7 +159,13 @@ class Action:
             await self._tell_invalid()
         if self.reports and self._settler.can_read:
             self.lines += await self._changes()
-        if pending := self._settler.pending():
+        words = {
+            "navigation": "loading {0.url}",
+            "request": "a request to {0.url}",
+            "timer": "a timer due in {0.due_ms} ms",
+            "script": "a script that keeps the page from responding",
+        }
+        if pending := [clip(one_line(words[each.kind].format(each)), 120) for each in self._settler.pending()]:
             more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
             self.lines.append(f"Still pending: {', '.join(pending[:3])}{more}.")
 

@@ -1,18 +1,17 @@
 """Dragging, whether the page uses HTML drag and drop or follows the pointer itself."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Literal
 
+from ..driver.input import Drag
 from ..errors import ActionError, UsageError
 from ..injected.records import Offset, Rect
 from ..page.document import Document, Element
 from ..page.geometry import Box, Hop, Point, hops, to_top
-from ..protocol.codec import Json
-from ..protocol.connection import CDPSession
+from ..page.settle.model import DEBOUNCE, EFFECT
 from ..targets.resolver import Found
 from .action import Action
-from .pointer import Spot, mouse, reach
+from .pointer import Spot, reach
 
 Position = Literal["on", "before", "after"]
 _STEPS = 6
@@ -20,43 +19,21 @@ _NUDGES = 9
 _DWELL_FRAMES = 3  # Sortable lists look at the pointer on a timer of their own.
 
 
-class _Gesture:
-    """The held mouse. Once Chrome starts an HTML drag, moves become drag events."""
+async def _dwell(drag: Drag, point: Point, zone: Document) -> None:
+    for _ in range(_DWELL_FRAMES):
+        await drag.move(point)
+        await zone.scripts.drawn()
+    await drag.move(point)
 
-    def __init__(self, session: CDPSession, start: Point) -> None:
-        self.session = session
-        self.point = start
-        self.data: Json | None = None
-        self._entered = False
 
-    async def move(self, point: Point) -> None:
-        self.point = point
-        if not self.data:
-            await mouse(self.session, "mouseMoved", point, "left")
+async def _seek_slot(drag: Drag, start: Point, goal: Element, after: bool) -> None:
+    """Move on until the slot that a sortable list has opened is on the wanted side of the goal."""
+    point = start
+    for _ in range(_NUDGES):
+        if not (step := await goal.scripts.nudge(after)):
             return
-        if not self._entered:
-            self._entered = True
-            await self.drag("dragEnter")
-        await self.drag("dragOver")
-
-    async def dwell(self, point: Point, zone: Document) -> None:
-        for _ in range(_DWELL_FRAMES):
-            await self.move(point)
-            await zone.scripts.drawn()
-        await self.move(point)
-
-    async def seek_slot(self, goal: Element, after: bool) -> None:
-        """Move on until the slot that a sortable list has opened is on the wanted side of the goal."""
-        start = self.point
-        for _ in range(_NUDGES):
-            if not (step := await goal.scripts.nudge(after)):
-                return
-            await self.dwell(Point(self.point.x + step[0], self.point.y + step[1]), goal.document)
-        await self.dwell(start, goal.document)
-
-    def drag(self, kind: str) -> asyncio.Future[Json]:
-        params = {"type": kind, "x": self.point.x, "y": self.point.y, "data": self.data}
-        return self.session.post("Input.dispatchDragEvent", params)
+        await _dwell(drag, point := Point(point.x + step[0], point.y + step[1]), goal.document)
+    await _dwell(drag, start, goal.document)
 
 
 async def drag(
@@ -74,55 +51,44 @@ async def drag(
 
     source, goal, start = await action.persist(prepare)
     tab = action.tab
-    session = start.document.session
-    if goal and goal.element.document.session is not session:
-        session = tab.session
+    mouse = tab.main.input if goal and goal.element.document.input != start.document.input else start.document.input
 
-    def in_session(path: Sequence[Hop], point: Point) -> Point:
-        return to_top([hop for hop in path if session is tab.session or hop.owner.document.session is session], point)
+    def for_input(path: Sequence[Hop], point: Point) -> Point:
+        return to_top([hop for hop in path if mouse in (tab.main.input, hop.owner.document.input)], point)
 
     async def destination() -> Point:
         if not goal:
-            return in_session(start.path, Point(start.point.x + dx, start.point.y + dy))
+            return for_input(start.path, Point(start.point.x + dx, start.point.y + dy))
         document = goal.element.document
         if not (point := await goal.element.scripts.drop_point(position)):
             action.lines.pop()
             raise ActionError(
                 f"{action.name(goal)} left the page during the drag. Take a new browser_snapshot.", "stale_ref"
             )
-        return in_session(await hops(tab, document), Point(point[0] + dx, point[1] + dy))
+        return for_input(await hops(tab, document), Point(point[0] + dx, point[1] + dy))
 
     before = await source.element.scripts.element_box()
     beside = goal.element if goal and position != "on" and not (dx or dy) else None
     if beside:
         await beside.scripts.start_drop(source.element.id * (start.document is beside.document))
-    gesture = _Gesture(session, in_session(start.path, start.point))
     way = f"{'onto' if position == 'on' else position} {action.name(goal)}" if goal else f"by dx={dx:g}, dy={dy:g}"
     action.did(f"Dragged {action.name(source)} {way}.")
-    stop_listening = session.on("Input.dragIntercepted", lambda event: setattr(gesture, "data", event["data"]))
-    session.post("Input.setInterceptDrags", {"enabled": True})
-    zone = (goal or source).element.document
-    dropped = False
+    zone, origin = (goal or source).element.document, for_input(start.path, start.point)
+    gesture, dropped = mouse.drag(origin), False
     try:
-        origin = gesture.point
-        mouse(session, "mouseMoved", origin)
-        await mouse(session, "mousePressed", origin, "left", clickCount=1)
         await gesture.move(Point(origin.x + 5, origin.y + 5))  # Past the threshold that starts a drag.
         await start.document.scripts.drawn()
         end = await destination()
         await zone.scripts.drop_accepted()
         for step in range(1, _STEPS + 1):
             await gesture.move(Box(*origin, end.x - origin.x, end.y - origin.y).at(step / _STEPS, step / _STEPS))
-        await gesture.dwell(end, zone)
+        await _dwell(gesture, end, zone)
         if beside:
-            await gesture.seek_slot(beside, position == "after")
-        dropped = not gesture.data or await zone.scripts.drop_accepted()
+            await _seek_slot(gesture, end, beside, position == "after")
+        dropped = not gesture.has_data or await zone.scripts.drop_accepted()
     finally:
-        stop_listening()
-        sent = [gesture.drag("drop" if dropped else "dragCancel")] if gesture.data else []
-        sent.append(mouse(session, "mouseReleased", gesture.point, "left", clickCount=1))
-        session.post("Input.setInterceptDrags", {"enabled": False})
-    await asyncio.gather(*sent)
+        ending = gesture.end(drop=dropped)
+    await ending
     landed = await _has_landed(action, beside, position == "after") if beside else None
     if not dropped and not landed:  # A list may keep the order that it showed during a cancelled drag.
         action.failure = "not_kept"
@@ -136,8 +102,8 @@ async def drag(
 
 async def _has_landed(action: Action, goal: Element, after: bool) -> bool | None:
     """None if the page does not tell. Some lists take the new order only after a timer."""
-    for debounce in (False, True):
-        await action.settle(debounce=debounce)
+    for policy in (EFFECT, DEBOUNCE):
+        await action.settle(policy)
         if (landed := await action.ask(goal.scripts.has_landed(after))) is not False:
             break
     return landed

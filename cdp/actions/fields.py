@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ..errors import ActionError, NotYet
 from ..injected.records import State
 from ..page.document import Element
+from ..page.settle.model import DEBOUNCE, SUBMIT
 from ..targets.resolver import Found
 from ..text import clip, one_line, quote_value
 from .action import Action
@@ -86,7 +87,7 @@ async def read_back(action: Action, field: Field) -> State | None:
 
 async def settle_and_read(action: Action, field: Field, *, submit: bool = False) -> State | None:
     """Wait for what typing caused, then read the field back. A page may take the value in only after a pause."""
-    answers = await action.settle(debounce=True, submitting=submit, last=not submit, field=field.element)
+    answers = await action.settle(SUBMIT if submit else DEBOUNCE, last=not submit, field=field.element)
     action.told.add(field.element)
     return answers.field or await read_back(action, field)
 

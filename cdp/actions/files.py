@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..driver.input import FileChooser
 from ..errors import ActionError
-from ..protocol.codec import Json
 from ..targets.resolver import Found
 from ..text import quote
 from .action import Action
@@ -14,30 +14,30 @@ from .pointer import Click, press, reach
 
 async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
     field = await find_field(action, target, hidden=True)
-    session, files = field.element.document.session, [str(path) for path in paths]
+    files = [str(path) for path in paths]
     names = ", ".join(quote(path.name) for path in paths)
     if field.state.kind == "file":
-        chooser = {"backendNodeId": await field.element.backend_id(), "multiple": field.state.multiple}
+        chooser = FileChooser(await field.element.backend_id(), field.state.multiple)
         action.told.add(field.element)
     elif await _drop(action, field.found, files, f"Dropped {names} on {field.name}."):
         return
     else:
         chooser = await _open_chooser(action, field.found)
-    if any(await field.element.document.scripts.take_folders([chooser["backendNodeId"]])):
+    if any(await field.element.document.scripts.take_folders([chooser.backend_id])):
         raise ActionError(
             f"{field.name} takes a folder, and only files can be given. Look for an input for files.", "unsupported"
         )
-    if len(files) > 1 and not chooser["multiple"]:
+    if len(files) > 1 and not chooser.multiple:
         raise ActionError(f"{field.name} takes one file at a time.", "bad_argument")
     action.did(f"Gave {names} to {field.name}.")
-    await session.send("DOM.setFileInputFiles", {"files": files, "backendNodeId": chooser["backendNodeId"]})
+    await field.element.document.input.set_files(chooser.backend_id, files)
 
 
-async def _open_chooser(action: Action, found: Found) -> Json:
+async def _open_chooser(action: Action, found: Found) -> FileChooser:
     await action.persist(lambda: press(action, found, Click()))
     await action.settle()
     opened = action.take_chooser()
-    if opened and "backendNodeId" not in opened:
+    if opened and not opened.backend_id:
         raise ActionError(
             f"{action.name(found)} opens a picker of the File System Access API, which no tool can answer. "
             "Look for a drop zone or a file input.",
@@ -49,7 +49,7 @@ async def _open_chooser(action: Action, found: Found) -> Json:
             "browser_snapshot with mode=inputs lists the file inputs, hidden ones too.",
             "not_editable",
         )
-    return {"backendNodeId": opened["backendNodeId"], "multiple": opened["mode"] == "selectMultiple"}
+    return opened
 
 
 async def _drop(action: Action, found: Found, files: list[str], line: str) -> bool:
@@ -57,18 +57,14 @@ async def _drop(action: Action, found: Found, files: list[str], line: str) -> bo
     if found.description.role in ("button", "link"):  # Pages often take up any drag, only to ignore it.
         return False
     spot = await action.persist(lambda: reach(action, found, "uploaded"))
-    document, point = spot.document, spot.in_session
-    event = {"x": point.x, "y": point.y, "data": {"items": [], "files": files, "dragOperationsMask": 1}}
-    accepted = False
+    document, accepted = spot.document, False
     await document.scripts.drop_accepted()
+    drag = document.input.drag_files(files)
     try:
-        for kind in ("dragEnter", "dragOver"):
-            await document.session.send("Input.dispatchDragEvent", event | {"type": kind})
+        await drag.move(spot.for_input)
         if accepted := await document.scripts.drop_accepted():
             action.did(line)
     finally:
-        ending = document.session.post(
-            "Input.dispatchDragEvent", event | {"type": "drop" if accepted else "dragCancel"}
-        )
+        ending = drag.end(drop=accepted)
     await ending
     return accepted

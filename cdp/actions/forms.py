@@ -5,10 +5,10 @@ from functools import partial
 
 from ..errors import ActionError, TabwireError, UsageError
 from ..page.document import Element
+from ..page.settle.model import DEBOUNCE, EFFECT, STEP, SUBMIT
 from ..text import quote
 from .action import Action
 from .fields import Field, find_field, read_back, shown, text_for
-from .keyboard import send_keys
 from .keys import chord
 from .pointer import Click, press
 from .widgets.choices import choice_outcome, choose
@@ -39,10 +39,12 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
             field = await find_field(action, target)
             lines[at] = f"- {field.name}: filled"
             filled.append((at, field, await _fill(action, field, value, at == len(entries) - 1)))
-            await action.settle(timers=field.state.kind == "select")  # The next field may depend on this one.
+            await action.settle(
+                EFFECT if field.state.kind == "select" else STEP
+            )  # The next field may depend on this one.
             if at < len(entries) - 1 and field.state.kind in ("text", "editor"):
                 await action.ask(field.element.scripts.leave())  # Only then does it tell the page of a change.
-                await action.settle(timers=False)
+                await action.settle(STEP)
         except (ActionError, UsageError) as error:
             fail(at, error)
         except (
@@ -55,7 +57,7 @@ async def fill_form(action: Action, entries: Sequence[tuple[str, str]], submit: 
         action.submits = True
         await action.ask(filled[-1][1].element.scripts.leave())
     await action.settle(
-        debounce=True, submitting=submit
+        SUBMIT if submit else DEBOUNCE
     )  # A page may take the values into its own model only after a pause.
     # Read back last: a later field may have reset an earlier one.
     latest = {field.element: (at, field, check) for at, field, check in filled}
@@ -101,7 +103,7 @@ async def _text_outcome(action: Action, field: Field, value: str, is_last: bool)
 async def _state_outcome(action: Action, field: Field, checked: bool) -> str:
     after = await read_back(action, field)
     if after and not is_set(after, checked):  # A switch may flip only after a moment.
-        await action.settle(debounce=True)
+        await action.settle(DEBOUNCE)
         after = await read_back(action, field)
     if not after:
         return "the field has since left the page"
@@ -125,7 +127,7 @@ async def _submit(action: Action, last: Field) -> None:
             await press(action, found, Click(), line=f"Clicked {action.name(found)}.")
         elif last.state.kind == "text" and last.state.type != "textarea" and await last.element.scripts.focus_on(False):
             action.did("Pressed Enter.")
-            await send_keys(document.session, chord("Enter"))
+            await document.input.keys(chord("Enter"))
         else:
             raise ActionError(
                 "Not submitted: these fields have no submit button of their own. Click the page's.", "not_found"

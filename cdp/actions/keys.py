@@ -1,26 +1,16 @@
-"""Keys of a US keyboard, as Input.dispatchKeyEvent wants them. No I/O."""
+"""The keys of a US keyboard, and the events that press them. No I/O."""
 
 import string
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from typing import NamedTuple
 
+from ..driver.input import MODIFIER_BITS, Key, KeyEvent
 from ..errors import UsageError
-from ..protocol.codec import Json
 from ..text import quote
 
-
-class Key(NamedTuple):
-    key: str
-    code: str
-    number: int
-    text: str = ""
-    shifted: bool = False
-
-
 SHORTCUT = "Meta" if sys.platform == "darwin" else "Control"
-_MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
+_COMPOSING = KeyEvent(Key("Process", "", 229), down=True)  # As from an input method.
 _NUMBERS = {
     "Backspace": 8, "Tab": 9, "Pause": 19, "CapsLock": 20, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35,
     "Home": 36, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "Insert": 45, "Delete": 46,
@@ -37,7 +27,7 @@ _PAIRS = {
     **{digit + sign: (f"Digit{digit}", ord(digit)) for digit, sign in zip("0123456789", ")!@#$%^&*(", strict=True)},
 }
 _SHIFTED = {pair[0]: pair[1] for pair in _PAIRS}
-CHARACTERS = {" ": Key(" ", "Space", 32, " ")} | {
+_CHARACTERS = {" ": Key(" ", "Space", 32, " ")} | {
     char: Key(char, code, number, char, shifted=bool(at))
     for pair, (code, number) in _PAIRS.items()
     for at, char in enumerate(pair)
@@ -45,7 +35,7 @@ CHARACTERS = {" ": Key(" ", "Space", 32, " ")} | {
 _NAMED = {
     **{name: Key(name, name, number) for name, number in _NUMBERS.items()},
     **{name: Key(name, f"{name}Left", n) for name, n in {"Shift": 16, "Control": 17, "Alt": 18, "Meta": 91}.items()},
-    **{key.code: key for key in CHARACTERS.values() if not key.shifted},
+    **{key.code: key for key in _CHARACTERS.values() if not key.shifted},
     "Enter": Key("Enter", "Enter", 13, "\r"),
 }
 _ALIASES = {
@@ -65,7 +55,7 @@ _MAC_COMMANDS = {
 def modifier_mask(names: Iterable[str]) -> int:
     mask = 0
     for name in names:
-        if not (bit := _MODIFIER_BITS.get(_ALIASES.get(name.lower(), ""))):
+        if not (bit := MODIFIER_BITS.get(_ALIASES.get(name.lower(), ""))):
             raise UsageError(f"{quote(name)} is not a modifier. Use Alt, Control, Meta or Shift.")
         mask |= bit
     return mask
@@ -73,28 +63,48 @@ def modifier_mask(names: Iterable[str]) -> int:
 
 def key_named(name: str) -> Key:
     if len(name) == 1:
-        return CHARACTERS.get(name) or Key(name, "", 0, name)
+        return _CHARACTERS.get(name) or Key(name, "", 0, name)
     if name.lower() in _ALIASES:
         return _NAMED[_ALIASES[name.lower()]]
-    close = get_close_matches(name[:30], _NAMED, n=3)
-    advice = f"Did you mean {' or '.join(close)}?" if close else "To enter text, use browser_type."
-    raise UsageError(f"There is no key {quote(name, 40)}. {advice}")
+    cause = f"There is no key {quote(name, 40)}."
+    if close := get_close_matches(name[:30], _NAMED, n=3):
+        raise UsageError(cause, fix=f"Did you mean {' or '.join(close)}?")
+    raise UsageError(cause, advice="type")
 
 
-def stroke(key: Key, mask: int = 0, commands: Iterable[str] = ()) -> list[Json]:
+def stroke(key: Key, mask: int = 0, commands: Sequence[str] = ()) -> list[KeyEvent]:
     """A key going down and up."""
-    base = {"key": key.key, "code": key.code, "windowsVirtualKeyCode": key.number, "modifiers": mask | 8 * key.shifted}
-    text = "" if mask & ~8 else key.text
-    down = {"type": "keyDown" if text else "rawKeyDown", "text": text, "commands": list(commands)}
-    return [base | down, base | {"type": "keyUp"}]
+    modifiers, text = mask | 8 * key.shifted, "" if mask & ~8 else key.text
+    return [KeyEvent(key, True, modifiers, text, commands), KeyEvent(key, False, modifiers)]
+
+
+def typing(text: str) -> list[KeyEvent | str]:
+    """Text in one go, with its last character from a key, which wakes whatever listens to keys."""
+    if key := _CHARACTERS.get(text[-1]):
+        return [*filter(None, [text[:-1]]), *stroke(key)]
+    return composing(text)
+
+
+def one_edit(text: str) -> list[KeyEvent | str]:
+    """The whole text arrives while its last key is down, so the page does not search for it without its end."""
+    if key := _CHARACTERS.get(text[-1]):
+        down, up = stroke(key)
+        return [down._replace(text=""), text, up]
+    return composing(text)
+
+
+def composing(text: str) -> list[KeyEvent | str]:
+    """No key of the text goes down. Enter would send a chat message or indent code, and a bracket would be closed."""
+    _, up = stroke(_CHARACTERS.get(text[-1]) or Key("Unidentified", "", 0))
+    return [_COMPOSING, text, up]
 
 
 def typed_by(combination: str) -> str:
     """The character that a combination types, if it types one."""
-    return "".join(event.get("text", "") for event in chord(combination)).strip("\r")
+    return "".join(event.text for event in chord(combination)).strip("\r")
 
 
-def chord(combination: str, platform: str = sys.platform) -> list[Json]:
+def chord(combination: str, platform: str = sys.platform) -> list[KeyEvent]:
     """The events of a combination such as `Control+A`."""
     head, plus, last = combination[:-1].rpartition("+")
     modifiers, name = head.split("+") if plus else [], last + combination[-1:]
@@ -107,5 +117,5 @@ def chord(combination: str, platform: str = sys.platform) -> list[Json]:
     key = key_named(name)
     command = _MAC_COMMANDS.get(key.key) if platform == "darwin" and mask & ~8 == 4 else None
     held = [stroke(key_named(each), modifier_mask(modifiers[: at + 1])) for at, each in enumerate(modifiers)]
-    releases = [up | {"modifiers": modifier_mask(modifiers[:at])} for at, (_, up) in enumerate(held)]
-    return [*(down for down, _ in held), *stroke(key, mask, filter(None, [command])), *reversed(releases)]
+    releases = [up._replace(modifiers=modifier_mask(modifiers[:at])) for at, (_, up) in enumerate(held)]
+    return [*(down for down, _ in held), *stroke(key, mask, [command] if command else ()), *reversed(releases)]

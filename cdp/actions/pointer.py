@@ -3,14 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
+from ..driver.input import Button
 from ..errors import ActionError, Code, NotYet, UsageError
 from ..injected.records import Aim, AimOptions, Offset
 from ..page.document import Document, Element
 from ..page.geometry import Hop, Point, hops, to_top
-from ..protocol.codec import Json
-from ..protocol.connection import CDPSession
+from ..page.settle.model import DEBOUNCE
 from ..snapshot.refs import Sort
 from ..snapshot.view import View
 from ..targets.resolver import Found
@@ -18,8 +17,6 @@ from ..text import quote
 from .action import Action
 from .keys import modifier_mask
 
-Button = Literal["left", "right", "middle"]
-_BUTTON_BITS = {"left": 1, "right": 2, "middle": 4, "none": 0}
 _PROBLEMS = {
     "gone": "has left the page. Take a new browser_snapshot.",
     "disabled": "is disabled. Do what the page asks for first.",
@@ -48,19 +45,12 @@ class Spot:
         return to_top(self.path, self.point)
 
     @property
-    def in_session(self) -> Point:
-        """Input goes through the frame's own session: the browser's routing is stale after a scroll."""
-        session = self.document.session
-        return to_top([hop for hop in self.path if hop.owner.document.session is session], self.point)
+    def for_input(self) -> Point:
+        """Input goes through the frame's own process: the browser's routing is stale after a scroll."""
+        return to_top([hop for hop in self.path if hop.owner.document.input == self.document.input], self.point)
 
 
 Located = Spot | tuple[Aim, Document]
-
-
-def mouse(session: CDPSession, kind: str, point: Point, button: str = "none", **more: object) -> asyncio.Future[Json]:
-    held = _BUTTON_BITS[button] if kind != "mouseReleased" else 0
-    params = {"type": kind, "x": point.x, "y": point.y, "button": button, "buttons": held, **more}
-    return session.post("Input.dispatchMouseEvent", params)
 
 
 async def locate(view: View, element: Element, offset: Offset | None = None, *, pressing: bool = False) -> Located:
@@ -124,7 +114,7 @@ async def _spot(action: Action, found: Found, verb: str, located: Located) -> Sp
     error = NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, aim, document)}", code_of(aim))
     if aim.problem == "covered":  # Perhaps by a tooltip or a menu that our own resting mouse holds open.
         width, height = await document.scripts.viewport_size()
-        mouse(document.session, "mouseMoved", Point(width - 1, height - 1))
+        document.input.move((width - 1, height - 1))
     if aim.problem == "disabled":
         action.end_edit(found.element)
     raise error
@@ -165,13 +155,7 @@ class Click:
         return f"{times}{'' if self.button == 'left' else self.button + '-'}clicked".capitalize()
 
     async def send(self, spot: Spot) -> None:
-        """Queued together, the events take 2 ms; awaited one by one, 16."""
-        session, point, mask = spot.document.session, spot.in_session, modifier_mask(self.modifiers)
-        sent = [mouse(session, "mouseMoved", point, modifiers=mask)]
-        for number in range(1, self.count + 1):
-            for kind in ("mousePressed", "mouseReleased"):
-                sent.append(mouse(session, kind, point, self.button, clickCount=number, modifiers=mask))
-        await asyncio.gather(*sent)
+        await spot.document.input.click(spot.for_input, self.button, self.count, modifier_mask(self.modifiers))
 
 
 async def click(action: Action, target: str | None, offset: Offset | None, how: Click) -> None:
@@ -259,8 +243,8 @@ async def hover(action: Action, target: str) -> None:
         found = await action.find(target)
         spot = await reach(action, found, "hovered")
         action.did(f"Hovering over {action.name(found)}.")
-        await mouse(spot.document.session, "mouseMoved", spot.in_session)
-        await action.settle(debounce=True, last=True)  # Menus and tooltips open after a delay.
+        await spot.document.input.move(spot.for_input)
+        await action.settle(DEBOUNCE, last=True)  # Menus and tooltips open after a delay.
         if tooltip := await action.ask(found.element.scripts.tooltip()):
             action.lines.append(f"Its tooltip is {quote(tooltip, 300)}.")
 

@@ -5,6 +5,7 @@ from typing import Literal
 from ..errors import UsageError
 from ..injected.records import Position, Scrolled
 from ..page.document import Element
+from ..page.settle.model import SCROLL
 from ..snapshot.diff import DIFF_TOKENS, keep_only, report_changes
 from ..snapshot.items import ACTIONABLE, Item, Kind, unfolded
 from ..snapshot.reader import Reading
@@ -38,7 +39,7 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
     scrolled = await element.scripts.scroll_from(to, dx, dy)
     # Scroll events and observers, which load more, fire with the next frame. Their timers show no cause.
     await action.ask(element.document.scripts.drawn())
-    await action.settle(debounce=True, any_timer=True)
+    await action.settle(SCROLL)
     if scrolled.out_of_view:
         action.failure = "unreachable"
         action.lines.append(f"{action.name(found)} cannot be scrolled into view. Open what holds it first.")

@@ -226,28 +226,19 @@ class Timer(Record):
 
 
 class Questions(Record):
-    """What a probe of the page's activity asks along the way. False if it asks nothing."""
+    """What a probe of the page's activity asks along the way."""
 
     field: int | None = None  # The field to read back.
     changes: bool = False  # Answered only if they are small.
 
-    def __bool__(self) -> bool:
-        return self.field is not None or self.changes
-
 
 class Answers(Record):
-    """False if nothing was answered."""
-
     field: State | None = None
     changes: Changes | None = None
-
-    def __bool__(self) -> bool:
-        return self.field is not None or self.changes is not None
 
 
 class Asking(Record):
     questions: Questions
-    after_key: bool = False
     awaits_frame: bool = False  # If the action has had no effect yet.
 
 

@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from ..driver.chrome.input import ChromeInput
+from ..driver.input import Input
 from ..errors import Disconnected, DocumentGone, ProtocolError, ScriptError
 from ..injected.scripts import CALL_MANY, CALL_ONE, Scripts, source
 from ..protocol.codec import Json, decode
@@ -29,6 +31,7 @@ class Document:
     def __init__(self, frame: Frame, session: CDPSession) -> None:
         self.frame = frame
         self.session = session
+        self.input: Input = ChromeInput(session)
         self.context_id = 0
         self.owner: Element | None = None  # The iframe element, once known.
         self._api: asyncio.Future[str] | None = None

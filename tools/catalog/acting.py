@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from ...cdp.actions import drag, files, forms, keyboard, pointer, scroll
 from ...cdp.actions.widgets import choices, typing
 from ...cdp.browser.uploads import check_visible
+from ...cdp.driver.input import Button
 from ...cdp.errors import ActionError, UsageError
 from ...cdp.injected.records import Offset
 from ..runtime.call import PageCall
@@ -41,7 +42,7 @@ async def browser_click(
     x: Annotated[Pixels, about("From the target's corner, else the viewport's")] = None,
     y: Pixels = None,
     relative: Annotated[bool, about("x and y are fractions")] = False,
-    button: pointer.Button = "left",
+    button: Button = "left",
     count: Annotated[int, Field(ge=1, le=3)] = 1,
     modifiers: list[str] | None = None,
     method: Literal["mouse", "dom"] = "mouse",

@@ -5,8 +5,7 @@ from ...injected.records import State
 from ...page.document import Element
 from ..action import Action
 from ..fields import Field
-from ..keyboard import insert, send_keys
-from ..keys import SHORTCUT, chord, key_named, stroke
+from ..keys import SHORTCUT, chord, composing, key_named, one_edit, stroke, typing
 from .pickers import pick, type_date
 
 _INSTEAD = {
@@ -72,27 +71,28 @@ async def _focus(action: Action, field: Field, *, select: bool) -> Element:
 
 
 async def write(action: Action, field: Field, text: str, *, append: bool, by_keys: bool) -> None:
-    session, is_editor = field.element.document.session, field.state.kind == "editor"
+    keys, is_editor = field.element.document.input.keys, field.state.kind == "editor"
     action.did()
     element = await _focus(action, field, select=not append)
     if append:
-        await send_keys(session, stroke(key_named("End"), 2, ["moveToEndOfDocument"]))
+        await keys(stroke(key_named("End"), 2, ["moveToEndOfDocument"]))
     elif is_editor:  # An editor keeps its own selection, and may draw only part of its text.
-        select_all = [
-            event | {"commands": ["selectAll"]} if event["key"] == "a" else event for event in chord(f"{SHORTCUT}+a")
-        ]
-        await send_keys(session, select_all)
+        await keys(
+            [
+                each._replace(commands=["selectAll"]) if each.down and each.key.key == "a" else each
+                for each in chord(f"{SHORTCUT}+a")
+            ]
+        )
     if not text:
         if not append:
-            await send_keys(session, chord("Backspace"))
+            await keys(chord("Backspace"))
     elif by_keys:
         for character in text:
-            await insert(session, character)
+            await keys(typing(character))
             await action.ask(element.document.scripts.tick())
     elif not is_editor and not append:
-        # One edit spares the page a search for the text without its end. A separator's key may take what it follows.
+        # A separator's key may take what it follows.
         is_one_edit = len(text) > 1 and text[-1].isalnum() and not field.state.keyed
-        action.keys = insert(session, text, "held" if is_one_edit else "pressed")
+        await keys(one_edit(text) if is_one_edit else typing(text))
     elif not (is_editor and "\n" in text and await element.scripts.paste(text)):
-        # Enter would send a chat message or indent code, and a last key would close a bracket.
-        await insert(session, text, "released" if is_editor else "pressed")
+        await keys(composing(text) if is_editor else typing(text))

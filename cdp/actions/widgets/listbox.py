@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from ...errors import ActionError, NotYet
 from ...injected.records import Option, State
 from ...page.document import Element
+from ...page.settle.model import DEBOUNCE, STEP
 from ...text import quote
 from ..action import Action
 from ..fields import Field
-from ..keyboard import send_keys
 from ..keys import chord
 from ..pointer import Click, Spot, locate, press
 from .entry import enter_text
@@ -41,7 +41,7 @@ class Listbox:
 
     async def insists(self, typed: str, *, may_stay: bool) -> bool:
         """Whether the text must be chosen too. A search box keeps it when the focus leaves, and a select does not."""
-        await self._action.settle(debounce=True)
+        await self._action.settle(DEBOUNCE)
         if (
             may_stay
             and (await self._state()).value
@@ -49,7 +49,7 @@ class Listbox:
         ):
             return False  # The reply shows what it suggests.
         await self._element.scripts.leave()
-        await self._action.settle(debounce=True)
+        await self._action.settle(DEBOUNCE)
         held = (await self._state()).value
         is_dropped = held != typed and held in ("", self._field.state.value)
         return is_dropped and not await self._element.scripts.has_tag(typed)
@@ -68,7 +68,7 @@ class Listbox:
         if label is None and self._is_editable:
             unseen = await self._undrawn(seen)
             await enter_text(self._action, self._field, value)
-            await self._action.settle(debounce=True)
+            await self._action.settle(DEBOUNCE)
             found = await self.offered()
             label = await self._take_offered(value, found, is_tag)
             seen += found
@@ -107,7 +107,7 @@ class Listbox:
                 before = [each.label for each in drawn]
                 if not await self._element.document.scripts.scroll_to_choice(drawn[end].id, block):
                     break
-                await self._action.settle(timers=False)
+                await self._action.settle(STEP)
                 drawn = await self.offered()
                 if before == [each.label for each in drawn]:
                     break
@@ -143,7 +143,7 @@ class Listbox:
             await press(self._action, found, Click())
 
         await self._action.persist(attempt)
-        await self._action.settle(timers=False)
+        await self._action.settle(STEP)
 
     async def _open(self) -> list[Option]:
         state, options = await self._state(), await self.offered(opening=True)
@@ -152,11 +152,11 @@ class Listbox:
             return options
         if state.kind != "text" or await self._is_for_the_mouse():
             await self._action.persist(lambda: press(self._action, self._field.found, Click()))
-            await self._action.settle(debounce=True)
+            await self._action.settle(DEBOUNCE)
         # An input may be tiny, or lie under what shows the choice.
         if state.kind == "text" and not (await self._state()).expanded and await self._element.scripts.focus_on(False):
             await self._press("ArrowDown")
-            await self._action.settle(debounce=True)
+            await self._action.settle(DEBOUNCE)
         return await self.offered()
 
     async def _is_for_the_mouse(self) -> bool:
@@ -175,8 +175,8 @@ class Listbox:
 
     async def _press(self, key: str) -> None:
         self._action.did()
-        await send_keys(self._element.document.session, chord(key))
-        await self._action.settle(timers=False)
+        await self._element.document.input.keys(chord(key))
+        await self._action.settle(STEP)
 
     async def _state(self) -> State:
         return await self._element.scripts.field_state()

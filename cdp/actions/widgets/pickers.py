@@ -5,10 +5,10 @@ from datetime import date
 from ...errors import ActionError
 from ...injected.records import State
 from ...page.document import Element
+from ...page.settle.model import STEP
 from ...text import quote
 from ..action import Action
 from ..fields import Field, shown
-from ..keyboard import send_keys
 from ..keys import chord
 from ..pointer import Spot, locate
 
@@ -35,8 +35,8 @@ async def pick(action: Action, field: Field, value: str) -> None:
     if state.type == "range" and not isinstance(await locate(action.view, field.element), Spot):
         keys = ("ArrowUp", "ArrowDown") if float(value) <= float(state.min or 0) else ("ArrowDown", "ArrowUp")
         for key in keys:
-            await action.settle(timers=False)
-            await send_keys(field.element.document.session, chord(key))
+            await action.settle(STEP)
+            await field.element.document.input.keys(chord(key))
 
 
 async def type_date(action: Action, field: Field, value: str) -> None:
@@ -50,8 +50,8 @@ async def type_date(action: Action, field: Field, value: str) -> None:
     for segment, digits in zip(await field.element.scripts.segments(), parts, strict=True):
         if await Element(document, segment).scripts.focus_on(False):
             for digit in digits:
-                await action.settle(timers=False)
-                await send_keys(document.session, chord(digit))
+                await action.settle(STEP)
+                await document.input.keys(chord(digit))
 
 
 def date_outcome(field: Field, after: State, value: str) -> str:

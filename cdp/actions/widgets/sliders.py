@@ -3,10 +3,10 @@
 import math
 
 from ...errors import ActionError
+from ...page.settle.model import DEBOUNCE
 from ...text import quote
 from ..action import Action
 from ..fields import Field
-from ..keyboard import send_keys
 from ..keys import chord
 
 # To increase and to decrease. Some sliders are upright, or run from right to left.
@@ -36,9 +36,9 @@ async def slide(action: Action, field: Field, value: str) -> None:
         times, seen = 1, set()
         while now != goal and now not in seen and not action.deadline.passed:
             seen.add(before := now)
-            await send_keys(element.document.session, chord(up if now < goal else down) * times)
+            await element.document.input.keys(chord(up if now < goal else down) * times)
             if (now := await read()) == before:
-                await action.settle(debounce=True)
+                await action.settle(DEBOUNCE)
                 now = await read()
             step = (now - before) / times
             if not step * (goal - before) > 0:

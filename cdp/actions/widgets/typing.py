@@ -8,7 +8,6 @@ from ...page.document import Element
 from ...targets.words import has_words
 from ..action import Action
 from ..fields import Field, find_field, read_back, settle_and_read, shown, text_for
-from ..keyboard import send_keys
 from ..keys import chord
 from .entry import enter_text, fits_keys, needs_keys, write
 from .meaning import essence, same_meaning
@@ -34,7 +33,7 @@ async def _press_enter(action: Action, field: Field, element: Element, text: str
     await element.scripts.guard_enter()
     action.did("Pressed Enter.")
     try:
-        await send_keys(document.session, [down])
+        await document.input.keys([down])
         verdict = await action.ask(document.scripts.enter_verdict())
         if verdict and (after := await read_back(action, field)):
             if not _keeps_meaning(field.state, text, after, append):
@@ -47,9 +46,9 @@ async def _press_enter(action: Action, field: Field, element: Element, text: str
             action.lines.append(f"The page rewrote it as {shown(after)}.")
             await document.scripts.release_enter()
     finally:
-        await action.ask(document.session.post("Input.dispatchKeyEvent", up))
+        await action.ask(document.input.keys([up]))
     if verdict == "held":
-        await send_keys(document.session, chord("Enter"))
+        await document.input.keys(chord("Enter"))
 
 
 def _keeps_meaning(before: State, text: str, after: State, append: bool) -> bool:

@@ -15,7 +15,6 @@ import { focused } from "./tree.js";
  * @property {[Element, unknown][]} values What the fields held at its start.
  * @property {Set<Animation>} animations Those that ran at its start.
  * @property {AbortController} listeners
- * @property {PromiseWithResolvers<Event>} keyUp
  * @property {Element} [aimedAt] What we scrolled to.
  * @property {boolean} [hadInput]
  * @property {boolean} [inInput] The page is handling our input in this very task.

@@ -31,7 +31,7 @@ export function beginAction(id) {
   flushMutations();
   endAction();
   const target = id ? elementOf(id) : null;
-  const { invalid, keyUp, listeners, downloads } = startAction({
+  const { invalid, listeners, downloads } = startAction({
     target,
     since: changeCount,
     fragment: fragmentElement(),
@@ -41,10 +41,8 @@ export function beginAction(id) {
     values: fieldValues(),
     animations: new Set(allAnimations()),
     listeners: new AbortController(),
-    keyUp: Promise.withResolvers(),
   });
   for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: listeners.signal });
-  addEventListener("keyup", keyUp.resolve, { capture: true, signal: listeners.signal });
   addEventListener("invalid", (event) => invalid.add(/** @type {HTMLInputElement} */ (event.target)), {
     capture: true,
     signal: listeners.signal,
@@ -116,12 +114,10 @@ const answersTo = (questions) => ({
 
 /**
  * `questions` are answered unless a transition runs.
- * With `afterKey`, it first waits for a key to come up, and tells nothing if none does.
  * @param {string} channel
- * @param {{ questions: Questions, afterKey: boolean, awaitsFrame: boolean }} asking
+ * @param {{ questions: Questions, awaitsFrame: boolean }} asking
  */
-export async function activity(channel, { questions, afterKey, awaitsFrame }) {
-  if (afterKey && !(await Promise.race([action?.keyUp.promise, pause(20)]))) return {};
+export async function activity(channel, { questions, awaitsFrame }) {
   await idle();
   // Observers and scroll listeners run with the next frame, and a view transition makes its change after that.
   if (awaitsFrame && action && !action.shown && !action.edited) await nextFrame().then(idle);

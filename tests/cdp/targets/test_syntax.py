@@ -40,11 +40,11 @@ def test_a_step_is_a_ref_then_a_keyword_then_a_prefix_then_text():
 def test_every_key_that_goes_down_comes_up(combination):
     events = chord(combination)
     downs, ups = events[: len(events) // 2], events[len(events) // 2 :]
-    assert [event["key"] for event in downs] == [event["key"] for event in reversed(ups)]
-    assert {event["type"] for event in ups} == {"keyUp"}
-    assert ups[-1]["modifiers"] in (0, 8 * (combination == "+"))
+    assert [event.key for event in downs] == [event.key for event in reversed(ups)]
+    assert not any(event.down for event in ups)
+    assert ups[-1].modifiers in (0, 8 * (combination == "+"))
 
 
 def test_shortcuts_on_macos_carry_their_editing_command():
-    assert chord("Meta+A", "darwin")[1]["commands"] == ["selectAll"]
-    assert chord("Control+A", "linux")[1]["commands"] == []
+    assert chord("Meta+A", "darwin")[1].commands == ["selectAll"]
+    assert chord("Control+A", "linux")[1].commands == ()

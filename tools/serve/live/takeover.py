@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from ....cdp.actions.keys import chord
 from ....cdp.errors import DialogOpen, Refused
 from ....cdp.page import navigation
-from ....cdp.timing import Deadline
+from ....cdp.timing import Deadline, unwatched
 from ...runtime.session import OpenTab
 from .messages import Answer, Go, Input, Mouse, Open, Press, Text
 
@@ -52,10 +52,9 @@ class Takeover:
                     self._pressed.pop(open_tab, None)
                 self._mouse(open_tab, given)
             case Press(key):
-                for event in chord(key):
-                    tab.session.post("Input.dispatchKeyEvent", event)
+                unwatched(tab.main.input.keys(chord(key)))
             case Text(text):
-                tab.session.post("Input.insertText", {"text": text})
+                unwatched(tab.main.input.keys([text]))
             case Open(url):
                 await navigation.navigate(tab, await open_tab.session.address(url), "commit", Deadline(_LOAD_SECONDS))
             case Go(where):

@@ -1,0 +1,1 @@
+"""What the rest needs of a browser engine."""

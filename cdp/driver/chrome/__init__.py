@@ -1,0 +1,1 @@
+"""The driver for Chrome, on raw CDP."""

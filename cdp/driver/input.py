@@ -1,0 +1,63 @@
+"""Trusted input: the mouse, the keyboard, drags and files."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+type Position = tuple[float, float]
+Button = Literal["left", "right", "middle"]
+MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
+
+
+class Key(NamedTuple):
+    key: str
+    code: str
+    number: int  # Windows' virtual key code, which pages see as keyCode.
+    text: str = ""
+    shifted: bool = False
+
+
+class KeyEvent(NamedTuple):
+    key: Key
+    down: bool
+    modifiers: int = 0
+    text: str = ""  # What it types.
+    commands: Sequence[str] = ()  # Editing commands, such as selectAll.
+
+
+class FileChooser(NamedTuple):
+    backend_id: int  # Of its input. 0 for a picker of the File System Access API.
+    multiple: bool
+
+
+class Drag(Protocol):
+    @property
+    def has_data(self) -> bool:
+        """Whether it is an HTML drag, which a drop zone has to accept."""
+
+    async def move(self, to: Position) -> None: ...
+
+    def end(self, *, drop: bool) -> Awaitable[object]: ...
+
+
+class Input(Protocol):
+    """Of the frames that share a process, in the coordinates of the outermost. Theirs are equal.
+
+    Each call queues all its events at once, so not even a cancelled call leaves a key or a button down.
+    """
+
+    def move(self, to: Position) -> Awaitable[object]: ...
+
+    def click(self, at: Position, button: Button, count: int, modifiers: int) -> Awaitable[object]: ...
+
+    def keys(self, events: Sequence[KeyEvent | str]) -> Awaitable[object]:
+        """A string arrives as one edit, as from an input method."""
+
+    def drag(self, start: Position) -> Drag:
+        """Press the left button there."""
+
+    def drag_files(self, paths: Sequence[str]) -> Drag: ...
+
+    def catch_file_choosers(self, listener: Callable[[FileChooser], object]) -> Callable[[], None]:
+        """Keep them from opening, until the returned function is called."""
+
+    def set_files(self, backend_id: int, paths: Sequence[str]) -> Awaitable[object]: ...

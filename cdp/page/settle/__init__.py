@@ -1,0 +1,1 @@
+"""Waiting for the work that an action caused, and no longer."""

@@ -1,0 +1,169 @@
+"""Gathers the events for the model of settling, and does what it decides."""
+
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal
+
+from msgspec import Struct
+
+from ...driver.input import FileChooser, Input
+from ...errors import DocumentGone, ProtocolError
+from ...injected.linker import linked
+from ...injected.records import Answers, Asking, Probe, Questions, Timer
+from ...timing import Deadline
+from ..document import Document, Element
+from ..navigation import PATIENCE, wait_for_load
+from ..tab import Tab
+from .model import FRAME_MS, Done, Look, Observed, Policy, Probed, State, Traffic, Wait, advance, decide
+
+_NAMED_MS = 5000  # A longer timer is not worth a mention.
+_CHANNEL = secrets.token_hex(8)  # Between timers.js and the isolated world.
+
+
+class Pending(Struct, frozen=True):
+    """Work that an action started and that had not ended. A `script` keeps the page from responding."""
+
+    kind: Literal["navigation", "request", "timer", "script"]
+    url: str | None = None
+    due_ms: int | None = None
+
+
+class Settler:
+    """Lives for one action. `watch` each document before acting in it, and `close` at the end."""
+
+    def __init__(self, tab: Tab) -> None:
+        self.documents: list[Document] = []
+        self.invalid: dict[Element, str] = {}  # Fields that kept a form from being sent, and why.
+        self._choosers: list[FileChooser] = []
+        self._catching: dict[Input, Callable[[], None]] = {}
+        self._tab = tab
+        self._top = tab.main
+        self._since = tab.activity.count
+        self._timers: tuple[Timer, ...] = ()
+        self._probed_at = 0.0
+        self._stuck = False
+        tab.activity.start_action()
+        tab.coming_popups.clear()
+
+    async def watch(self, document: Document) -> None:
+        if document in self.documents:
+            return
+        self.documents.append(document)
+        if document.input not in self._catching:
+            self._catching[document.input] = document.input.catch_file_choosers(self._choosers.append)
+        if context := self._tab.main_world(document):
+            script = f"{linked('timers.js')}.watchTimers('{_CHANNEL}')"
+            await document.ready()  # Only the isolated world can stop it.
+            with suppress(ProtocolError):  # It throws if the page has locked its globals.
+                await document.session.send(
+                    "Runtime.evaluate", {"expression": script, "contextId": context, "silent": True}
+                )
+
+    def close(self) -> None:
+        self._tab.activity.acting = False
+        for timer in self._timers:
+            if timer.caused and timer.delay > FRAME_MS:
+                self._tab.activity.timer_set(self._probed_at + (timer.left - FRAME_MS) / 1000)
+        for stop in self._catching.values():
+            stop()
+        for document in self.documents:
+            document.scripts.finish_action(_CHANNEL)
+
+    async def settle(self, policy: Policy, questions: Questions) -> Answers:
+        """In a tab without frames, the `questions` go along with each probe that may well be the last.
+
+        If it was, their answers are returned, which saves the caller a round trip for each.
+        """
+        tab = self._tab
+        questions = questions if len(tab.documents()) == 1 else Questions()
+        state = advance(
+            State(policy, time.monotonic(), traffic := self._traffic()), Observed(time.monotonic(), traffic)
+        )
+        while not isinstance(decision := decide(state, time.monotonic()), Done):
+            probe = None
+            match decision:
+                case Wait(_, seconds):
+                    await tab.until(lambda: self._traffic() != state.traffic, seconds)  # noqa: B023
+                case Look(may_be_last):
+                    awaits_frame = policy.horizon_ms is not None and not self._choosers
+                    asking = Asking(questions, awaits_frame) if may_be_last else Asking(Questions())
+                    probe = await self._look(asking, state.began_at + policy.cap - time.monotonic())
+            now, traffic = time.monotonic(), self._traffic()
+            state = advance(state, Probed(now, traffic, probe) if probe else Observed(now, traffic))
+        if state.socket_at is not None:
+            tab.activity.has_sent = False
+        if state.popup_at is not None:
+            tab.coming_popups.clear()
+        if decision.reason == "new page":
+            self._top, self._timers, self.invalid = tab.main, (), {}
+            await wait_for_load(tab, Deadline(2 * PATIENCE))
+            self._since = tab.activity.count
+        return state.probe.answers if state.probe and decision.reason == "quiet" else Answers()
+
+    def take_chooser(self) -> FileChooser | None:
+        """The file chooser that the action would have opened."""
+        return self._choosers.pop() if self._choosers else None
+
+    def pending(self) -> list[Pending]:
+        activity = self._tab.activity
+        work = [Pending("navigation", each.url) for each in activity.navigations.values() if each.number > self._since]
+        work += [Pending("request", request.url) for request in activity.requests_since(self._since)]
+        if waits := [each.left for each in self._timers if _is_worth_naming(each)]:
+            work.append(Pending("timer", due_ms=max(0, round(min(waits)))))
+        if self._stuck:
+            work.append(Pending("script"))
+        return work
+
+    @property
+    def can_read(self) -> bool:
+        return not self._stuck and not self._tab.activity.navigation
+
+    def _traffic(self) -> Traffic:
+        tab, activity = self._tab, self._tab.activity
+        return Traffic(
+            started=activity.count,
+            loading=activity.is_waiting(self._since),
+            navigating=bool(activity.navigation),
+            new_page=tab.main is not self._top,
+            popup=bool(tab.coming_popups),
+            chooser=bool(self._choosers),
+            socket_sent=activity.has_sent,
+        )
+
+    async def _look(self, asking: Asking, seconds: float) -> Probe | None:
+        """None if the page is leaving or does not answer."""
+        tab = self._tab
+        probe = await tab.race(self._probe(asking), lambda: tab.activity.navigation, seconds)
+        self._stuck = probe is None and not tab.activity.navigation and not await tab.responds(0.2)
+        return probe
+
+    async def _probe(self, asking: Asking) -> Probe:
+        """Of all the documents that the action is in, as one."""
+        tab, total = self._tab, Probe()
+        self._timers, self.invalid = (), {}
+        for document in self.documents:
+            with suppress(DocumentGone):
+                if document.frame.id in tab.activity.navigations:
+                    continue
+                own = await document.scripts.activity(_CHANNEL, asking)
+                total.answers = own.answers
+                total.timers += own.timers
+                total.changes += own.changes
+                total.busy |= own.busy
+                total.closing |= own.closing
+                total.transition = max(total.transition, own.transition)
+                self._timers, self._probed_at = total.timers, time.monotonic()
+                self.invalid |= {Element(document, field): message for field, message in own.invalid}
+                for url, age in own.downloads:
+                    tab.activity.download_links.append((tab.activity.cause(ago=age / 1000), url))
+                # A frame often tells its parents, and a message takes a turn in each.
+                frame = document.frame
+                while parent := tab.frames.parent(frame):
+                    await tab.document(frame := parent).scripts.tick()
+        return total
+
+
+def _is_worth_naming(timer: Timer) -> bool:
+    return timer.caused and not timer.is_answer and FRAME_MS < timer.delay <= _NAMED_MS
