@@ -17,7 +17,7 @@ from ..snapshot import roles
 from ..snapshot.build import build, role_of
 from ..snapshot.describe import clean_name, guess
 from ..snapshot.items import ACTIONABLE, Item, Kind, flatten
-from ..snapshot.lines import undrawn
+from ..snapshot.lines import estimated_rows
 from ..snapshot.nodes import BLOCK, SPACED, TEXT, Tree, descend
 from ..text import Pattern, quote
 
@@ -31,7 +31,7 @@ _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 class Table:
     columns: list[str]
     rows: list[list[str]]
-    note: str = ""  # On the rows that the page has not drawn.
+    estimate: int | None = None  # Of all rows, if the page has drawn only some.
 
     def where(self, conditions: Sequence[str]) -> Table:
         rows = self.rows
@@ -44,7 +44,7 @@ class Table:
         return Table(self.columns, rows)
 
     def map(self, change: Callable[[str], str]) -> Table:
-        return Table(_distinct([*map(change, self.columns)]), [[*map(change, row)] for row in self.rows], self.note)
+        return Table(_distinct([*map(change, self.columns)]), [[*map(change, row)] for row in self.rows])
 
     def _column(self, name: str) -> int:
         for test in (str.__eq__, lambda a, b: a.lower() == b.lower(), lambda a, b: a.lower() in b.lower()):
@@ -160,7 +160,7 @@ def _grid(table: Node, rows: list[list[Node]]) -> Table:
     full = [[row.get(column, "") for column in range(width)] for row in grid]
     headers = next((at for at, cells in enumerate(rows) if not _is_header(cells)), min(1, len(rows)))
     names = [" ".join(dict.fromkeys(filter(None, (row[at] for row in full[:headers])))) for at in range(width)]
-    return Table(_distinct(names), [row for row in full[headers:] if any(row)], undrawn(table, len(rows)))
+    return Table(_distinct(names), [row for row in full[headers:] if any(row)], estimated_rows(table, len(rows)))
 
 
 def _has_header(rows: list[list[Node]]) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-from ..text import count
+from ..text import count, printable
 from .escapes import Span, layers
+from .facts import map_texts
 from .names import MASK, in_traffic, in_urls, is_private_name
 from .values import Password, Secret
 
@@ -22,7 +22,6 @@ _URL_IN_JSON = re.compile(r'(?<=")(?:http|ws)s?://[^"\\]*')
 
 class Masks:
     def __init__(self) -> None:
-        self.count = 0  # Of the values hidden so far.
         self._secrets: list[Secret] = []
         self._variants: dict[str, Secret] = {}
         self._passwords: dict[tuple[Hashable, str], Password] = {}  # By field and value.
@@ -56,13 +55,6 @@ class Masks:
                 for password in on_page:
                     password.note_request(layer.text)
 
-    @contextmanager
-    def uncounted(self) -> Iterator[None]:
-        """Around a trial."""
-        before = self.count
-        yield
-        self.count = before
-
     def secrets(self, text: str) -> str:
         """Without the values of the secrets file. For what a script returns, which may read all that a page can."""
         return self._hide(text, [*self._secrets, *self._variants.values()])
@@ -84,16 +76,16 @@ class Masks:
         return self.whole(value) if is_private_name(name, reveal) else self.traffic(value, reveal)
 
     def whole(self, value: str) -> str:
-        self.count += bool(value) and value != MASK
+        self._hidden(bool(value) and value != MASK)
         return value and MASK
 
     def data(self, value: Any) -> Any:
         """Like `text`, for every string in JSON data."""
-        if isinstance(value, dict):
-            return {key: self.data(each) for key, each in value.items()}
-        if isinstance(value, list):
-            return [self.data(each) for each in value]
-        return self.text(value) if isinstance(value, str) else value
+        return map_texts(value, self.text)
+
+    def facts[T](self, facts: T) -> T:
+        """Like `text`, for every string in typed facts, before they are worded."""
+        return cast("T", map_texts(facts, self._fact))
 
     def urls(self, text: str) -> str:
         """Only the URLs in JSON text, so that a secret that looks like a number or a key cannot break it."""
@@ -116,6 +108,16 @@ class Masks:
     def headers(self, headers: Iterable[tuple[str, str]], reveal: bool = False) -> list[tuple[str, str]]:
         return [(name, self.header(name, value, reveal)) for name, value in headers]
 
+    def _fact(self, value: str) -> str:
+        """Its text will quote it, and drop the invisible characters that might break up a secret."""
+        if value.isdigit():
+            return self.text(f'["{value}"]')[2:-2]
+        hidden = self.text(plain := printable(value))
+        return value if hidden == plain else hidden
+
+    def _hidden(self, number: int) -> None:
+        """Told of the values that each call hides."""
+
     def _without_value(self, cookie: str) -> str:
         name, equals, value = cookie.strip().partition("=")
         return f"{name}={self.whole(value)}" if equals else self.whole(name)
@@ -131,8 +133,19 @@ class Masks:
         for start, end, shown_as in _disjoint(_find(text, values, by_name)):
             pieces += text[at:start], shown_as
             at = end
-        self.count += len(pieces) // 2
+        self._hidden(len(pieces) // 2)
         return "".join([*pieces, text[at:]])
+
+
+class Tally(Masks):
+    """The same masks, which also count the values that are hidden through this object."""
+
+    def __init__(self, masks: Masks) -> None:
+        vars(self).update(vars(masks))
+        self.count = 0
+
+    def _hidden(self, number: int) -> None:
+        self.count += number
 
 
 def masked_note(number: int) -> str:

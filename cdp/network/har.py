@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from urllib.parse import parse_qsl, quote
 
-from ..masks.masks import Masks, is_credential_header, masked_note
+from ..masks.masks import Masks, Tally, is_credential_header, masked_note
 from ..protocol.codec import Json
 from ..text import count
 from .exchange import Exchange, Message
@@ -15,11 +15,10 @@ _IN_URLS = "%/:=&?~#+!$,;'@()*"
 _VERSIONS = {"h2": "HTTP/2", "h3": "HTTP/3"}
 
 
-def to_har(exchanges: Sequence[Exchange], masks: Masks, reveal: bool, comment: str = "") -> Json:
+def to_har(exchanges: Sequence[Exchange], masks: Tally, reveal: bool, comment: str = "") -> Json:
     creator = {"name": "tabwire", "version": version("tabwire")}
-    before = masks.count
     entries = [to_entry(each, masks, reveal) for each in exchanges]
-    comment = f"{count(len(entries), 'request')}{masked_note(masks.count - before)}. {comment}".strip()
+    comment = f"{count(len(entries), 'request')}{masked_note(masks.count)}. {comment}".strip()
     return {"log": {"version": "1.2", "creator": creator, "entries": entries, "comment": comment}}
 
 

@@ -72,12 +72,16 @@ def _list_line(item: Item, tag: str) -> str:
     shared = f", each with: {clip(one_line(', '.join(item.shared)), 400)}" if item.shared else ""
     columns = f": {clip(item.columns, 400)}" if item.columns else ""
     size = count(item.size, "row" if item.role == "table" else "item")
-    return f"{item.role}{name}, {size}{undrawn(item.node, item.size)}{tag}{columns}{shared}"
+    return f"{item.role}{name}, {size}{drawn_note(estimated_rows(item.node, item.size))}{tag}{columns}{shared}"
 
 
-def undrawn(table: Node, rows: int) -> str:
+def estimated_rows(table: Node, drawn: int) -> int | None:
     """For a grid that draws only the rows in view, or one page of them. Its count includes its headers."""
-    return f" drawn of about {table.details.total:,}" if table.details.total > rows + _HEADER_ROWS else ""
+    return table.details.total if table.details.total > drawn + _HEADER_ROWS else None
+
+
+def drawn_note(estimate: int | None) -> str:
+    return f" drawn of about {estimate:,}" if estimate else ""
 
 
 def left_out(items: list[Item], parent: Item | None) -> str:

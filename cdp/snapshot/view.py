@@ -40,6 +40,7 @@ class View:
         self.refs = refs
         self.reader = Reader(tab)
         self.shown: Document | None = None  # The top document of the last outline.
+        self.title = ""  # As last shown.
         self._heading: list[str] = []
 
     async def outline(self, budget: int = OUTLINE_TOKENS, tier: Tier = "auto") -> str:
@@ -126,7 +127,7 @@ class View:
 
     def new_heading(self, title: str) -> list[str]:
         """The URL and title lines, as far as they differ from those last shown."""
-        old = self._heading
+        old, self.title = self._heading, title
         self._heading = [f"URL: {clip(one_line(self.tab.url), 200)}", f"Title: {clip(one_line(title), 100)}"]
         return [each for each in self._heading if each not in old]
 

@@ -6,7 +6,7 @@ import tempfile
 from typing import Annotated, Literal, cast
 
 from ...cdp.errors import Refused, UsageError
-from ...cdp.masks.masks import masked_note
+from ...cdp.masks.masks import Tally, masked_note
 from ...cdp.page import tracing
 from ...cdp.page.document import Element
 from ...cdp.protocol.codec import Json
@@ -52,13 +52,11 @@ async def browser_performance(
         with policy.files.writing(save_as, private=True) as new, tempfile.TemporaryFile(dir=new.path.parent) as trace:
             complete = await tracing.stop_trace(call.tab, trace)
             trace.seek(0)
-            masked = 0
+            masks = Tally(policy.masks)
             while events := trace.readlines(1 << 20):  # One a line.
-                before = policy.masks.count
-                new.file.write(policy.masks.urls(b"".join(events).decode(errors="replace")).encode())
-                masked += policy.masks.count - before
+                new.file.write(masks.urls(b"".join(events).decode(errors="replace")).encode())
                 await asyncio.sleep(0)
-        saved = f"Saved the trace{masked_note(masked)} to {new.path}"
+        saved = f"Saved the trace{masked_note(masks.count)} to {new.path}"
         return saved if complete else f"{saved}\nThe buffer filled up, so it ends early."
     document, lines = call.tab.main, []
     for name, value, node_id in await document.scripts.vitals():

@@ -16,8 +16,10 @@ from ...cdp.network.headers import parse_header
 from ...cdp.network.proxy import Proxy
 from ...cdp.text import clip, one_line
 from ...cdp.timing import Deadline
+from ..render.text import render
 from ..runtime.call import Call
 from ..runtime.registry import AS_TEXT, LOAD_SECONDS, tool
+from ..runtime.reply import Masked
 from .network import Headers
 lazy from ...cdp.network.client import Request, send
 
@@ -70,7 +72,7 @@ async def http_request(
         text = await _read(call, response, extract)
     lines = [*head, *["Nothing was saved, because of the status."] * (save_as is not None), "", text]
     masked = _valid(policy.masks.known("\n".join(lines)))
-    return await call.engine.cursors.first(masked.split("\n"), _PAGE_TOKENS, "browser_read", str)
+    return Masked(render(await call.engine.cursors.first(masked.split("\n"), _PAGE_TOKENS, "browser_read", str)))
 
 
 async def _save(call: Call, response: ClientResponse, save_as: str, extract: Extract) -> str:

@@ -15,17 +15,18 @@ from ...cdp.snapshot.items import ACTIONABLE, unfolded
 from ...cdp.snapshot.reader import Reading
 from ...cdp.snapshot.screenshot import INLINE_SIDE, Format, Layout, Overlay, capture, layout_of, whole_pixels
 from ...cdp.targets.search import query
-from ...cdp.text import count, quote
+from ...cdp.text import quote
+from ..render.seeing import covered_line
+from ..results import Pictured
 from ..runtime.call import PageCall
 from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, about, tool
-from ..runtime.reply import Image, Reply
-from ..runtime.results import Pictured
+from ..runtime.reply import Image
 from .acting import Pixels, offset_of
 
 _MAX_LABELS = 200
 
 
-@tool("core", "writes", LOAD_SECONDS / 2, result=Pictured)
+@tool("core", "writes", LOAD_SECONDS / 2)
 async def browser_screenshot(
     call: PageCall,
     target: str | None = None,
@@ -35,7 +36,7 @@ async def browser_screenshot(
     annotate: Annotated[bool, about("Draw refs")] = False,
     name: Annotated[str | None, about("Keep as screenshot://NAME")] = None,
     save_as: str | None = None,
-) -> Reply:
+) -> Pictured:
     """Picture the viewport, an element or the page. One pixel is one CSS pixel."""
     if name is not None and not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", name):
         raise UsageError(
@@ -46,26 +47,21 @@ async def browser_screenshot(
         call.open_tab.session.raise_tab(call.open_tab), _area(call, target, full_page)
     )
     overlay = Overlay(await _masks(call, mask or []))
-    lines = await _cover_secrets(call, overlay)
-    lines += await _annotate(call, overlay, layout, area) if annotate else []
+    covered = await _cover_secrets(call, overlay)
+    labels = await _annotate(call, overlay, layout, area) if annotate else []
     top = max(area.y, min(layout.viewport.y, area.y + area.height - INLINE_SIDE))
     crop = Box(area.x, top, min(area.width, INLINE_SIDE), min(area.height, INLINE_SIDE))
     image = Image(await _capture(call, layout, crop, form, overlay), f"image/{form}")
-    lines.insert(0, _caption(layout, area, crop))
-    picture = Pictured(round(area.width), round(area.height), None)
+    call.images.append(image)
+    path = None
     if save_as is not None:
         whole = image.base64 if crop == area else await _capture(call, layout, area, form, overlay)
         path = str(call.engine.policy.save(save_as, base64.b64decode(whole)))
-        picture = Pictured(picture.width, picture.height, path)
-        lines.append(saved_line(picture))
     if name is not None:
         call.engine.keep_screenshot(name, image)
-        lines.append(f"Kept as screenshot://{name}")
-    return Reply("\n".join(lines), [image], data=picture)
-
-
-def saved_line(picture: Pictured) -> str:
-    return f"Saved {picture.width}x{picture.height} px to {picture.path}"
+    return Pictured(
+        round(area.width), round(area.height), path, name, crop, layout.viewport, crop != area, covered, labels
+    )
 
 
 async def _capture(call: PageCall, layout: Layout, area: Box, form: Format, overlay: Overlay) -> str:
@@ -108,12 +104,12 @@ async def _covering(call: PageCall, elements: list[Element]) -> list[Box]:
     return covered
 
 
-async def _cover_secrets(call: PageCall, overlay: Overlay) -> list[str]:
+async def _cover_secrets(call: PageCall, overlay: Overlay) -> int:
     """The fields that would show a secret or a password."""
     documents = [Element(each, 0) for each in call.tab.documents()] if call.tab.has_secret_fields else []
     fields = [each.element for each in await query(documents, "secrets")]
     overlay.masks = [*overlay.masks, *await _covering(call, fields)]
-    return [f"Covered {count(len(fields), 'field')} that would show a secret."] if fields else []
+    return len(fields)
 
 
 async def _annotate(call: PageCall, overlay: Overlay, layout: Layout, area: Box) -> list[str]:
@@ -128,19 +124,6 @@ async def _annotate(call: PageCall, overlay: Overlay, layout: Layout, area: Box)
     return lines
 
 
-def _caption(layout: Layout, area: Box, crop: Box) -> str:
-    dx, dy = crop.x - layout.viewport.x, crop.y - layout.viewport.y
-    caption = f"{crop.width:.0f}x{crop.height:.0f} px, from x={crop.x:.0f} y={crop.y:.0f} of the page."
-    if round(dx) or round(dy):
-        caption += f" To click a pixel of it, add {dx:.0f} to its x and {dy:.0f} to its y."
-    if crop != area:
-        caption += (
-            f" Cropped from {area.width:.0f}x{area.height:.0f}: for the next part, browser_scroll with "
-            f"dy={dy + crop.height:.0f} and call again; save_as keeps the whole."
-        )
-    return caption
-
-
 @tool("default", "reads", WAIT_SECONDS)
 async def browser_inspect(
     call: PageCall,
@@ -149,7 +132,7 @@ async def browser_inspect(
     y: Pixels = None,
     relative: bool = False,
     screenshot: bool = False,
-) -> Reply:
+) -> str:
     """A target's matches with box, state and cover; a frame's facts; or what a click at x, y would hit."""
     view, overlay = call.view, Overlay()
     if offset := offset_of(x, y, relative):
@@ -160,11 +143,12 @@ async def browser_inspect(
     else:
         lines = await inspect.inspect_target(view, target)
     if not screenshot:
-        return Reply("\n".join(lines))
+        return "\n".join(lines)
     await call.open_tab.session.raise_tab(call.open_tab)
-    lines += await _cover_secrets(call, overlay)
+    lines += filter(None, [covered_line(await _cover_secrets(call, overlay))])
     layout = await layout_of(call.tab)
     area = layout.viewport._replace(
         width=min(layout.viewport.width, INLINE_SIDE), height=min(layout.viewport.height, INLINE_SIDE)
     )
-    return Reply("\n".join(lines), [Image(await _capture(call, layout, area, "png", overlay), "image/png")])
+    call.images.append(Image(await _capture(call, layout, area, "png", overlay), "image/png"))
+    return "\n".join(lines)

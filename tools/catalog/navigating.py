@@ -9,8 +9,7 @@ from ...cdp.errors import DialogOpen, UsageError
 from ...cdp.page import navigation
 from ...cdp.snapshot.diff import report_changes
 from ...cdp.targets.waiting import Condition, State, wait_until
-from ...cdp.text import clip
-from ..render.advice import failure_text
+from ..results import Navigated, Problem
 from ..runtime.call import PageCall
 from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, TimeoutMs, about, tool
 
@@ -22,7 +21,7 @@ async def browser_navigate(
     go: navigation.Go | None = None,
     wait_until: navigation.WaitUntil | None = None,
     timeout_ms: TimeoutMs = None,
-) -> str:
+) -> Navigated:
     """Open a URL, or go through history. Returns the page's outline with refs."""
     tab = call.tab
     try:
@@ -31,11 +30,15 @@ async def browser_navigate(
         elif url is None or go is not None:
             raise UsageError("Give either url or go.")
         elif not await navigation.navigate(tab, await call.open_tab.session.address(url), wait_until, call.deadline):
-            return "That address is a download, so the page stays as it was."
-        page = await call.view.outline() if call.reports else f"Opened {clip(tab.url, 200)}"
+            return Navigated(tab.url, download=True)
+        title, lines = None, []
+        if call.reports:
+            lines, title = (await call.view.outline()).split("\n"), call.view.title
     except DialogOpen as dialog:
-        return failure_text(dialog)
-    return f"{failure_text(failure)}\n{page}" if (failure := navigation.page_failure(tab)) else page
+        return Navigated(tab.url, problem=Problem.of(dialog))
+    response = tab.activity.response
+    status = response.status if response.loader_id == tab.frames.main.loader_id else None
+    return Navigated(tab.url, title, status or None, Problem.of(navigation.page_failure(tab)), lines)
 
 
 @tool("core", "reads", WAIT_SECONDS)

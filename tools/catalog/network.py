@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from ...cdp.errors import UsageError
-from ...cdp.masks.masks import masked_note
+from ...cdp.masks.masks import Tally, masked_note
 from ...cdp.network.exchange import Exchange
 from ...cdp.network.har import to_entry, to_har
 from ...cdp.network.headers import parse_header
@@ -15,6 +15,7 @@ from ...cdp.network.intercept import Mock, Route, glob_pattern
 from ...cdp.protocol.codec import Json
 from ...cdp.snapshot.tokens import estimate
 from ...cdp.text import clip, count, one_line, quote
+from ..render.text import render
 from ..runtime.call import Call, PageCall
 from ..runtime.cursors import MAX_CHARACTERS, MAX_TOKENS
 from ..runtime.registry import AS_TEXT, LOAD_SECONDS, about, tool
@@ -61,7 +62,7 @@ async def browser_network(
             raise UsageError("Give the `id` of a request from action=list, such as r12. Old ones are dropped.")
         await capture.read_bodies([hop])
         lines = _detail(hop, to_entry(hop, masks, reveal))
-        return await call.engine.cursors.first(lines, _DETAIL_TOKENS, "browser_read", masks.secrets)
+        return Masked(render(await call.engine.cursors.first(lines, _DETAIL_TOKENS, "browser_read", masks.secrets)))
     found = _filtered(capture.exchanges(call.tab.id), url, method, status, type)
     if action == "clear":
         capture.clear(found := [hop for hop in found if not id or hop.id == f"r{id.removeprefix('r')}"])
@@ -75,8 +76,7 @@ async def browser_network(
         lines = [_line(hop, masks.traffic(hop.url, reveal)) for hop in shown]
         return Masked("\n".join([f"{count(len(found), 'request')}{part}. {dropped}".strip(), *lines]))
     await capture.read_bodies(found)
-    before = masks.count
-    har, masked = to_har(found, masks, reveal, dropped), masked_note(masks.count - before)
+    har, masked = to_har(found, tally := Tally(masks), reveal, dropped), masked_note(tally.count)
     text = json.dumps(har)
     if path is None and len(text) < MAX_CHARACTERS - 5000 and estimate(text) < MAX_TOKENS - 2000:
         return Masked(text)

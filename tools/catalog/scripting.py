@@ -5,27 +5,27 @@ from typing import Annotated, Literal
 import msgspec
 
 from ...cdp.errors import DialogOpen, ScriptError
-from ...cdp.page.console import LEVELS
+from ...cdp.page.console import LEVELS, ConsoleMessage
 from ...cdp.page.evaluate import evaluate
 from ...cdp.protocol.codec import decode
 from ...cdp.text import Pattern
 from ..render.advice import failure_text
+from ..render.scripting import with_console
+from ..results import Evaluated, Message
 from ..runtime.call import PageCall
 from ..runtime.registry import WAIT_SECONDS, TimeoutMs, about, tool
-from ..runtime.reply import Masked, Reply
-from ..runtime.results import Evaluated
 
 _MESSAGES_SHOWN = 100
 
 
-@tool("core", "destroys", WAIT_SECONDS, result=Evaluated)
+@tool("core", "destroys", WAIT_SECONDS)
 async def browser_evaluate(
     call: PageCall,
     script: str,
     target: Annotated[str | None, about("A frame to run in, or an element to pass to the function")] = None,
     world: Literal["main", "isolated"] = "main",
     timeout_ms: TimeoutMs = None,
-) -> Reply:
+) -> Evaluated:
     """Run JavaScript: an expression, statements or a function. Returns JSON and console output."""
     tab, document, element = call.tab, call.tab.main, None
     if target is not None:
@@ -34,20 +34,23 @@ async def browser_evaluate(
         document, element = (inner, None) if inner else (found.element.document, found.element)
     logged, was_blocked = tab.console.total, bool(tab.dialog)
 
-    def with_console(result: str) -> str:
-        messages = tab.console.since(logged)[-_MESSAGES_SHOWN:]
-        lines = [f"[{each.level}] {call.masks.text(each.text)}" for each in messages]
-        return Masked("\n".join([result, *(["Console:", *lines] if lines else [])]))
+    def messages() -> list[Message]:
+        return call.masks.facts(_messages(tab.console.since(logged)))
 
     try:
         result = call.masks.secrets(await evaluate(tab, document, script, element, world == "isolated", call.deadline))
     except ScriptError as error:
-        raise ScriptError(with_console(failure_text(error))) from None
+        raise ScriptError(with_console(failure_text(error), messages())) from None
     except DialogOpen:
         if was_blocked:
             raise
-        return Reply(with_console("The script is waiting for a dialog, so its result is lost."), data=Evaluated(None))
-    return Reply(with_console(result), data=Evaluated(_value_of(result)))
+        return Evaluated(None, console=messages(), blocked=True)
+    value = _value_of(result)
+    return Evaluated(value, None if msgspec.json.encode(value) == result.encode() else result, messages())
+
+
+def _messages(logged: list[ConsoleMessage]) -> list[Message]:
+    return msgspec.convert(logged[-_MESSAGES_SHOWN:], list[Message], from_attributes=True)
 
 
 def _value_of(result: str) -> object:

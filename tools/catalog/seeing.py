@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ...cdp.content import extract, find, read
-from ...cdp.masks.masks import masked_note
+from ...cdp.masks.masks import Tally
 from ...cdp.page.document import Element
 from ...cdp.snapshot import listing
 from ...cdp.snapshot.items import flatten
@@ -15,11 +15,10 @@ from ...cdp.snapshot.refs import Sort
 from ...cdp.snapshot.view import OUTLINE_TOKENS, Region, View
 from ...cdp.targets.resolver import Resolver
 from ...cdp.text import Pattern, count, quote
+from ..results import Content, Excerpt, Extracted
 from ..runtime.call import PageCall
 from ..runtime.cursors import MAX_TOKENS
 from ..runtime.registry import WAIT_SECONDS, about, tool
-from ..runtime.reply import Reply
-from ..runtime.results import Extracted
 
 MaxTokens = Annotated[int | None, Field(ge=200)]
 _INPUTS = "css=input, select, textarea, [contenteditable]:not([contenteditable=false])"
@@ -37,23 +36,23 @@ async def browser_snapshot(
     tier: Tier = "auto",
     max_tokens: MaxTokens = None,
     cursor: str | None = None,
-) -> str:
+) -> Excerpt:
     """Outline the page with all its frames. Repeats are folded; `e41 >> Add` reaches inside an item."""
     view, cursors, budget = call.view, call.engine.cursors, _budget(max_tokens)
     if cursor is not None:
         return await cursors.resume(cursor, max_tokens and budget)
     if mode == "dialogs":
-        return "\n".join(await _dialogs(view, budget))
+        return Excerpt(call.masks.facts(await _dialogs(view, budget)))
     if mode == "inputs":
         return await cursors.first(await _inputs(view, target), budget, "browser_snapshot")
     region = await call.resolver.region(target)
     if mode != "outline":
         items = await view.items(region, Reading(whole=True, urls=mode == "full", tier=tier), fold=False)
         lines = list(listing.every_line(items)) if mode == "full" else listing.controls(items)
-        return await cursors.first(view.listing(lines), budget, "browser_snapshot") or "Nothing is there."
+        return await cursors.first(view.listing(lines), budget, "browser_snapshot")
     if not region:
-        return await view.outline(budget, tier)
-    return "\n".join(await view.fit(await view.items(region, Reading(tier=tier)), budget)) or "Nothing is there."
+        return Excerpt(call.masks.text(await view.outline(budget, tier)).split("\n"))
+    return Excerpt(call.masks.facts(await view.fit(await view.items(region, Reading(tier=tier)), budget)))
 
 
 async def _inputs(view: View, target: str | None) -> list[str]:
@@ -116,16 +115,18 @@ async def browser_read(
     format: Annotated[read.Format, about("readable: the main article")] = "markdown",
     max_tokens: MaxTokens = None,
     cursor: str | None = None,
-) -> str:
+) -> Content:
     """Read the page's content, or an element's."""
     cursors, budget = call.engine.cursors, _budget(max_tokens)
     if cursor is not None:
-        return await cursors.resume(cursor, max_tokens and budget)
-    text = await read.read_content(call.view, await call.resolver.region(target), format, call.masks.text)
-    return await cursors.first(text.split("\n"), budget, "browser_read", str) or "There is no text there."
+        part = await cursors.resume(cursor, max_tokens and budget)
+    else:
+        text = await read.read_content(call.view, await call.resolver.region(target), format, call.masks.text)
+        part = await cursors.first(text.split("\n"), budget, "browser_read", str)
+    return Content("\n".join(part.lines), part.cursor, part.tool)
 
 
-@tool("default", "writes", WAIT_SECONDS, result=Extracted)
+@tool("default", "writes", WAIT_SECONDS)
 async def browser_extract(
     call: PageCall,
     target: str | None = None,
@@ -133,23 +134,22 @@ async def browser_extract(
     format: extract.Format = "text",
     save_as: str | None = None,
     cursor: str | None = None,
-) -> Reply:
+) -> Extracted:
     """Get the rows of a table, grid or card list; by default the largest."""
-    cursors = call.engine.cursors
     if cursor is not None:
-        return Reply(await cursors.resume(cursor, None))
+        return Extracted([], [], complete=False, continued=await call.engine.cursors.resume(cursor, None))
     region = await call.resolver.region(target) or Region(call.tab.main)
     tree = await call.view.reader.read(region.document, Reading(whole=True), region.root, region.last)
     whole = extract.largest_table(tree, where or ())
-    before = call.masks.count
-    table, masked = whole.where(where or ()).map(call.masks.text), masked_note(call.masks.count - before)
-    size = count(len(table.rows), "row") + (f" of {len(whole.rows):,}" if where else "") + whole.note
-    rows = Extracted(table.columns, table.records(), complete=not whole.note)
+    masks, path = Tally(call.masks), None
+    table = whole.where(where or ()).map(masks.text)
     if save_as is not None:
         text = "".join(line + "\n" for line in table.lines(format))
         # Without the byte order mark, Excel misreads a UTF-8 CSV file.
         data = text.encode("utf-8-sig" if format == "csv" else "utf-8")
-        return Reply(f"Saved {size}{masked} to {call.engine.policy.save(save_as, data)}", data=rows)
-    lines = [*table.lines(format)]
-    lines = [f"{size}:", *lines] if format == "text" else lines + [f"({size})"] * bool(whole.note)
-    return Reply(await cursors.first(lines, OUTLINE_TOKENS, "browser_extract", str), data=rows)
+        path = call.masks.text(str(call.engine.policy.save(save_as, data)))
+    call.paging = OUTLINE_TOKENS, "browser_extract"
+    unfiltered = len(whole.rows) if where else None
+    return Extracted(
+        table.columns, table.records(), not whole.estimate, format, unfiltered, whole.estimate, path, masks.count
+    )

@@ -16,11 +16,11 @@ from ...cdp.network.proxy import Proxy
 from ...cdp.text import clip, count, one_line, quote
 from ...cdp.timing import Deadline
 from ..config.settings import parse_size
+from ..results import DEFAULT_SESSION
 from ..runtime.call import Call, PageCall
 from ..runtime.dispatch import by_deadline
 from ..runtime.registry import LOAD_SECONDS, about, tool
 from ..runtime.session import BrowserSession
-from ..runtime.sessions import DEFAULT
 from ..runtime.turns import check_not_taken
 from .tabs import select
 
@@ -46,7 +46,9 @@ async def browser_session(
     if action == "start":
         isolated = None if persistent is None else not persistent
         wishes = {"isolated": isolated, "headless": headless, "proxy": proxy, "profile_dir": profile_dir}
-        return await _start(call, name or DEFAULT, download_dir, {k: v for k, v in wishes.items() if v is not None})
+        return await _start(
+            call, name or DEFAULT_SESSION, download_dir, {k: v for k, v in wishes.items() if v is not None}
+        )
     if action == "select" and name is None:
         raise UsageError("Say which session to select with `name`.")
     session = call.engine.sessions.named(name) if name else call.caller.session
@@ -136,7 +138,7 @@ async def _signed_in(call: Call, session: BrowserSession) -> str:
         verdict, evidence = await signed_in(await session.ready(), open_tab.tab)
         return "\n".join([f"Signed in: {verdict} ({origin_of(open_tab.tab.url)})", *(f"- {e}" for e in evidence)])
 
-    return str(await by_deadline(judge(), open_tab, call.deadline))
+    return await by_deadline(judge(), open_tab, call.deadline)
 
 
 async def _save_state(call: Call, session: BrowserSession, path: str) -> str:

@@ -10,7 +10,7 @@ from ..render.advice import failure_text
 from ..runtime.call import Call
 from ..runtime.dispatch import run, show_changes
 from ..runtime.registry import tool
-from ..runtime.reply import Failure, Masked, Reply
+from ..runtime.reply import Failure, Masked, Reply, ToolError
 from ..runtime.steps import Step, plan
 
 
@@ -19,7 +19,7 @@ async def browser_run_steps(
     call: Call, steps: Annotated[list[Step], Field(min_length=1, max_length=200)], tab: str | None = None
 ) -> Reply:
     """Run tools in order, stopping at the first failure. Returns a line for each and one diff."""
-    caller, reply, lines = call.caller, Reply(""), []
+    caller, reply, lines = call.caller, Reply("", None), []
     planned = plan(steps, caller.tool_set, tab)
     turn = call.turn
     await turn.catch_up()
@@ -43,4 +43,6 @@ async def browser_run_steps(
         with suppress(TabwireError):
             lines.append(call.masks.text(await show_changes(turn, last)))
     reply.text = Masked("\n".join(lines))
+    if reply.error:
+        raise ToolError(reply)
     return reply

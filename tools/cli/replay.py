@@ -10,14 +10,14 @@ from pathlib import Path
 from ...cdp.errors import NotYet, TabwireError, UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import printable
-from ..catalog.images import saved_line
+from .. import catalog  # noqa: F401 - registers the tools
 from ..config.settings import Settings
 from ..recording.record import read_steps
 from ..render.advice import failure_text
+from ..render.seeing import saved_line
 from ..runtime.dispatch import dispatch, run, show_changes, take_notices
 from ..runtime.engine import Caller, Engine
 from ..runtime.registry import LOAD_SECONDS, Tool
-from ..runtime.results import Pictured
 from ..runtime.steps import plan
 from ..runtime.turns import Turn
 
@@ -51,8 +51,7 @@ async def replay(settings: Settings, path: Path) -> int:
                 )
                 if caller.current and not caller.current.tab.closed:
                     picture = await dispatch(caller, "screenshot", {"save_as": f"replay-step-{number}.png"})
-                    told = shown(saved_line(picture.data)) if isinstance(picture.data, Pictured) else picture.text
-                    print(told, file=sys.stderr)
+                    print(picture.text if picture.is_error else saved_line(picture.data), file=sys.stderr)
                 return 1
             print(f"[{number}/{len(steps)}] {report(text, turn)}", flush=True)
         if not await _finish_downloads(engine, shown):

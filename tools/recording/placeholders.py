@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Sequence
 
+from ...cdp.masks.masks import Tally
 from ...cdp.masks.names import MASK
 from ...cdp.network.login import split_login, with_password
 from ...cdp.protocol.codec import Json
@@ -17,14 +18,14 @@ class Placeholders:
 
     def __init__(self, policy: Policy) -> None:
         self.needed: dict[str, None] = {}  # The names that a replay must have.
-        self._masks = policy.masks
-        self._start = policy.masks.count
+        self._masks = Tally(policy.masks)
+        self._uncounted = policy.masks  # For trials.
         self._taken = set(policy.secrets.names)
         self._names: dict[str, str] = {}  # By value.
 
     @property
     def count(self) -> int:
-        return self._masks.count - self._start
+        return self._masks.count
 
     def mask(self, tool: str, given: Json, into_password: Sequence[bool]) -> tuple[Json, list[str]]:
         """A step's arguments, and what is then amiss with the step."""
@@ -78,15 +79,13 @@ class Placeholders:
         """A password gets its placeholder in another field too, if it is distinctive and all of the text."""
         if not text or self._secrets_in(text):
             return text
-        with self._masks.uncounted():
-            named, is_known = self._masks.secrets(text), self._masks.known(text) == MASK
+        named, is_known = self._uncounted.secrets(text), self._uncounted.known(text) == MASK
         if named != text and (not is_password or re.fullmatch(r"\{\{[\w-]+\}\}", named)):
             return self._masks.secrets(text)
         return self._placeholder(text, "PASSWORD") if is_password or is_known else text
 
     def _is_private(self, name: str, value: str) -> bool:
-        with self._masks.uncounted():
-            return MASK in self._masks.named(name, value)
+        return MASK in self._uncounted.named(name, value)
 
     def _placeholder(self, value: str, wanted: str) -> str:
         if value not in self._names:

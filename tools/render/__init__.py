@@ -1,1 +1,1 @@
-"""Results and failures as text, with all advice that names a tool."""
+"""Results and failures as text, with all advice that names a tool. No I/O."""

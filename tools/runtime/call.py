@@ -14,6 +14,7 @@ from ...cdp.targets.resolver import Resolver
 from ...cdp.targets.waiting import Condition
 from ...cdp.timing import Deadline
 from .engine import Caller, Engine
+from .reply import Image
 from .session import OpenTab
 from .turns import Turn
 
@@ -25,6 +26,8 @@ class Call:
     patient: bool = False  # The caller chose the deadline, so a quiet page is no reason to give up.
     reports: bool = True  # False inside browser_run_steps, which reports changes once, at its end.
     into_password: list[bool] = field(default_factory=list)  # For each text or key that it has entered.
+    images: list[Image] = field(default_factory=list)  # For the reply.
+    paging: tuple[int, str] | None = None  # The tokens of each page of the text, and the tool that gives the next.
 
     @property
     def caller(self) -> Caller:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ...cdp.errors import UsageError
 from ...cdp.snapshot.tokens import estimate, fit
 from ...cdp.text import quote
-from .reply import Masked
+from ..results import Excerpt
 
 MAX_TOKENS = 25_000
 MAX_CHARACTERS = 100_000
@@ -22,7 +22,7 @@ class _Rest:
     budget: int
     hide: Callable[[str], str]  # A secret that a page's end had cut in two would no longer be recognized.
     held: str | None = None  # The line, or the end of one, that did not fit.
-    page: str | None = None  # Kept, so that asking twice gives the same.
+    page: Excerpt | None = None  # Kept, so that asking twice gives the same.
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
@@ -43,12 +43,12 @@ class Cursors:
         budget: int,
         tool: str,
         hide: Callable[[str], str] | None = None,
-    ) -> str:
-        """The first page. Its last line names the tool and the cursor for the next. `hide` replaces the usual mask."""
+    ) -> Excerpt:
+        """The first page. `tool` gives the next. `hide` replaces the usual mask."""
         stream = lines if isinstance(lines, AsyncIterator) else _stream(lines)
         return await self._page(_Rest(stream, tool, budget, hide or self._hide))
 
-    async def resume(self, cursor: str, budget: int | None) -> str:
+    async def resume(self, cursor: str, budget: int | None) -> Excerpt:
         if not (rest := self._open.get(cursor)):
             raise UsageError(f"The cursor {quote(cursor, 40)} is unknown or has expired. Call again without it.")
         async with rest.lock:
@@ -60,7 +60,7 @@ class Cursors:
         line = await anext(rest.lines, None)
         return line and rest.hide(line)
 
-    async def _page(self, rest: _Rest) -> str:
+    async def _page(self, rest: _Rest) -> Excerpt:
         page: list[str] = []
         tokens, characters = rest.budget - _FOOTER_TOKENS, MAX_CHARACTERS - 5000
         line = rest.held if rest.held is not None else await self._next(rest)
@@ -77,10 +77,10 @@ class Cursors:
             line = await self._next(rest)
             if tokens < 2 or characters < 1:
                 break
-        if line is not None:
-            self._count += 1
-            self._open[cursor := f"c{self._count}"] = _Rest(rest.lines, rest.tool, rest.budget, rest.hide, line)
-            if len(self._open) > _KEPT:
-                del self._open[next(iter(self._open))]
-            page.append(f'… There is more: call {rest.tool} with cursor="{cursor}".')
-        return Masked("\n".join(page))
+        if line is None:
+            return Excerpt(page)
+        self._count += 1
+        self._open[cursor := f"c{self._count}"] = _Rest(rest.lines, rest.tool, rest.budget, rest.hide, line)
+        if len(self._open) > _KEPT:
+            del self._open[next(iter(self._open))]
+        return Excerpt(page, cursor, rest.tool)

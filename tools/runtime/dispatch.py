@@ -16,12 +16,14 @@ from ...cdp.targets.syntax import leading_ref
 from ...cdp.text import clip, count, one_line, printable
 from ...cdp.timing import Deadline
 from ..recording.record import is_step
+from ..render import navigating, scripting, seeing, sessions  # noqa: F401 - they register their results
 from ..render.advice import failure_text
+from ..render.text import render
 from .call import Call, PageCall
 from .cursors import MAX_CHARACTERS, MAX_TOKENS
 from .engine import Caller
 from .registry import ACTION_SECONDS, LOAD_SECONDS, WAIT_SECONDS, Tool, find_tool
-from .reply import Masked, Reply
+from .reply import Failure, Masked, Reply, ToolError
 from .session import OpenTab
 from .turns import Turn
 
@@ -44,6 +46,8 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
             if tool.needs_tab and not tool.only_looks and before and _is_popup_or_opener(caller.current, before):
                 news = [*take_notices(turn), await _show_current(turn)]
                 reply.text = "\n".join(filter(None, [reply.text, *map(masks.text, news)]))
+        except ToolError as error:
+            reply = error.reply
         except TabwireError as error:
             reply = Reply.failure(error.code, masks.text(failure_text(error)))
         except Exception as error:
@@ -113,14 +117,27 @@ async def _run(
     seconds = timeout_ms / 1000 if timeout_ms else max(tool.seconds, *waits)
     seconds += arguments.get("seconds") or 0
     if not open_tab:
-        result = await tool.handler(Call(turn, Deadline(seconds), bool(timeout_ms), reports), **arguments)
-    else:
-        call = PageCall(turn, Deadline(seconds), bool(timeout_ms), reports, into_password, open_tab=open_tab)
-        result = await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
-        await open_tab.session.downloads.settle(open_tab.tab, call.deadline.left * call.patient)
-    reply = Reply(result) if isinstance(result, str) else result
-    if not isinstance(reply.text, Masked):
-        reply.text = turn.caller.engine.policy.masks.text(reply.text)
+        call = Call(turn, Deadline(seconds), bool(timeout_ms), reports)
+        return await _reply(call, await tool.handler(call, **arguments))
+    call = PageCall(turn, Deadline(seconds), bool(timeout_ms), reports, into_password, open_tab=open_tab)
+    reply = await _reply(call, await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline))
+    await open_tab.session.downloads.settle(open_tab.tab, call.deadline.left * call.patient)
+    return reply
+
+
+async def _reply(call: Call, result: object) -> Reply:
+    """Mask a result, then word it. One that says that it failed is raised."""
+    if isinstance(result, Reply):
+        return result
+    if isinstance(result, str):
+        return Reply(result if isinstance(result, Masked) else call.masks.text(result), None, call.images)
+    data = call.masks.facts(result)
+    reply = Reply(
+        await _paged(call.caller, render(data), *call.paging) if call.paging else render(data), data, call.images
+    )
+    if code := getattr(data, "failed", None):
+        reply.error = Failure(code, reply.text)
+        raise ToolError(reply)
     return reply
 
 
@@ -140,7 +157,7 @@ async def _tab_for(caller: Caller, tool: Tool, arguments: Json) -> OpenTab:
     return _tab_given(caller, arguments) or await caller.current_tab(replace_closed=tool.opens_tab)
 
 
-async def by_deadline(work: Awaitable[Reply | str], open_tab: OpenTab, deadline: Deadline) -> Reply | str:
+async def by_deadline[T](work: Awaitable[T], open_tab: OpenTab, deadline: Deadline) -> T:
     """End work that a stuck page holds up, and say what the page is doing."""
     tab, task = open_tab.tab, asyncio.ensure_future(work)
     try:
@@ -193,7 +210,7 @@ async def show_changes(turn: Turn, open_tab: OpenTab, *, reports: bool = True) -
         return await view.outline() if reports else ""
 
     await turn.enter(open_tab)
-    return str(await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS)))
+    return await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS))
 
 
 def take_notices(turn: Turn) -> list[str]:
@@ -217,4 +234,8 @@ async def _capped(caller: Caller, text: str) -> str:
     room = MAX_TOKENS - 1000  # Notices follow.
     if len(text.encode(errors="replace")) <= room or (len(text) <= MAX_CHARACTERS - 4000 and estimate(text) <= room):
         return text
-    return await caller.engine.cursors.first(text.split("\n"), room, "browser_read", str)
+    return await _paged(caller, text, room, "browser_read")
+
+
+async def _paged(caller: Caller, text: str, tokens: int, tool: str) -> str:
+    return render(await caller.engine.cursors.first(text.split("\n"), tokens, tool, str))

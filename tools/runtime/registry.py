@@ -15,9 +15,9 @@ from ...cdp.protocol.codec import Json
 from ...cdp.text import clip, one_line
 from .call import PageCall
 from .reply import Reply
-from .results import Result
+from .schemas import portable
 
-Handler = Callable[..., Awaitable[Reply | str]]
+Handler = Callable[..., Awaitable[object]]
 Group = Literal["core", "default", "all"]
 # A tool that `writes` leaves the page alone, and may save a file or clear what we have recorded.
 Effect = Literal["reads", "writes", "changes", "destroys"]
@@ -26,7 +26,6 @@ ACTION_SECONDS, WAIT_SECONDS, LOAD_SECONDS = 5, 10, 30
 MAX_TEXT = 1_000_000
 TOOLS: dict[str, Tool] = {}
 _SETS = {"core": ("core",), "default": ("core", "default"), "all": ("core", "default", "all")}
-_SCHEMA_KEYS = ("type", "enum", "description", "required")
 
 TimeoutMs = Annotated[int | None, Field(ge=1, le=600_000)]
 # Some clients send text that looks like JSON as the data that it stands for.
@@ -49,7 +48,6 @@ class Tool:
     effect: Effect
     seconds: float  # The deadline, unless timeout_ms says otherwise.
     opens_tab: bool  # It may replace a current tab that has closed.
-    result: type[Result] | None  # Of its replies' data.
 
     @property
     def name(self) -> str:
@@ -68,6 +66,12 @@ class Tool:
         return next(iter(inspect.signature(self.handler).parameters.values())).annotation is PageCall
 
     @cached_property
+    def result(self) -> Any:
+        """The type of its replies' data: a Struct, or a tagged union of them."""
+        result = inspect.signature(self.handler).return_annotation
+        return None if result in (str, Reply) else result
+
+    @cached_property
     def arguments(self) -> type[Arguments]:
         _, *parameters = inspect.signature(self.handler).parameters.values()
         fields: dict[str, Any] = {
@@ -79,8 +83,7 @@ class Tool:
 
     @cached_property
     def schema(self) -> Json:
-        full = self.arguments.model_json_schema()
-        return _portable(full, full.get("$defs", {}))
+        return portable(self.arguments.model_json_schema())
 
     def validate(self, given: Json) -> Json:
         """The handler's arguments. Null means omitted."""
@@ -101,17 +104,15 @@ class Tool:
 
 
 def tool[H: Handler](
-    group: Group,
-    effect: Effect,
-    seconds: float = ACTION_SECONDS,
-    *,
-    opens_tab: bool = False,
-    result: type[Result] | None = None,
+    group: Group, effect: Effect, seconds: float = ACTION_SECONDS, *, opens_tab: bool = False
 ) -> Callable[[H], H]:
-    """Register a handler. Its first parameter is a Call, or a PageCall if it works in a tab."""
+    """Register a handler. Its first parameter is a Call, or a PageCall if it works in a tab.
+
+    It returns a result, which tools/render turns into text.
+    """
 
     def register(handler: H) -> H:
-        TOOLS[handler.__name__] = Tool(handler, group, effect, seconds, opens_tab, result)
+        TOOLS[handler.__name__] = Tool(handler, group, effect, seconds, opens_tab)
         return handler
 
     return register
@@ -134,17 +135,3 @@ def find_tool(name: str, tool_set: str) -> Tool:
     if found.name not in available:
         raise UsageError(f"{found.name} is not in this tool set. Start tabwire with --tools {found.group}.")
     return found
-
-
-def _portable(schema: Json, definitions: Json) -> Json:
-    """One type for each property, and no $ref or anyOf: some clients and models accept nothing else."""
-    if "anyOf" in schema:
-        schema = schema["anyOf"][0] | {key: each for key, each in schema.items() if key != "anyOf"}
-    if "$ref" in schema:
-        schema = definitions[schema["$ref"].rpartition("/")[2]]
-    portable = {key: schema[key] for key in _SCHEMA_KEYS if key in schema}
-    if "items" in schema:
-        portable["items"] = _portable(schema["items"], definitions)
-    if "properties" in schema:
-        portable["properties"] = {name: _portable(each, definitions) for name, each in schema["properties"].items()}
-    return portable

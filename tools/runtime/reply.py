@@ -1,10 +1,9 @@
 """What a tool gives back, in every interface."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple
 
-from ...cdp.errors import Code
-from .results import Result
+from ...cdp.errors import Code, TabwireError
 
 
 class Masked(str):
@@ -22,16 +21,26 @@ class Failure(NamedTuple):
 
 
 @dataclass
-class Reply:
+class Reply[Result = Any]:
+    """`text` is rendered from `data`. A failure has data only if the tool got far enough to have a result."""
+
     text: str
+    data: Result
     images: list[Image] = field(default_factory=list)
     error: Failure | None = None
-    data: Result | None = None
 
-    @classmethod
-    def failure(cls, code: Code, message: str) -> Self:
-        return cls(message, error=Failure(code, message))
+    @staticmethod
+    def failure(code: Code, message: str) -> Reply[None]:
+        return Reply(message, None, error=Failure(code, message))
 
     @property
     def is_error(self) -> bool:
         return self.error is not None
+
+
+class ToolError(TabwireError):
+    """A tool failed. The message is its reply, and `code` says how it failed."""
+
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(reply.text, reply.error.code if reply.error else None)
+        self.reply = reply

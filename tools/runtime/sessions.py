@@ -14,10 +14,9 @@ from ..config.folders import state_dir
 from ..config.settings import Settings
 from ..policy.file_access import profile_folder
 from ..policy.policy import Policy
+from ..results import DEFAULT_SESSION
 from .hosts import Host
 from .session import BrowserSession, Shared
-
-DEFAULT = "default"
 
 
 class Sessions:
@@ -25,14 +24,14 @@ class Sessions:
         self.shared = Shared(policy, refs)
         self._settings = settings
         self._all: dict[str, BrowserSession] = {}
-        self.create(DEFAULT)
+        self.create(DEFAULT_SESSION)
 
     def __iter__(self) -> Iterator[BrowserSession]:
         return iter(list(self._all.values()))
 
     @property
     def default(self) -> BrowserSession:
-        return self._all[DEFAULT]
+        return self._all[DEFAULT_SESSION]
 
     def get(self, name: str) -> BrowserSession | None:
         return self._all.get(name.lower())
@@ -54,7 +53,7 @@ class Sessions:
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name := name.lower()):
             raise UsageError("A session's name has up to 40 letters, digits, dashes and underscores.")
         named = {"profile_dir": None, "isolated": bool(self._settings.isolated or self._settings.attach)}
-        settings = self._settings.model_copy(update=changes if name == DEFAULT else named | changes)
+        settings = self._settings.model_copy(update=changes if name == DEFAULT_SESSION else named | changes)
         if settings.attach:
             if changes.get("isolated") is False or changes.keys() & {"profile_dir", "headless"}:
                 raise UsageError(
@@ -63,7 +62,7 @@ class Sessions:
                 )
             guest = bool(settings.isolated or settings.proxy)  # Only a new context can have its own proxy.
         else:
-            guest = settings.isolated and name != DEFAULT
+            guest = settings.isolated and name != DEFAULT_SESSION
             chosen = settings.profile_dir and profile_folder(settings.profile_dir)
             settings.profile_dir = None if settings.isolated else chosen or state_dir() / "profiles" / name
         folder = download_dir or self.shared.policy.files.output / "downloads" / name
@@ -75,8 +74,8 @@ class Sessions:
         """The default session is always there, and starts again when it is next used."""
         if self._all.get(session.name) is session:
             del self._all[session.name]
-            if session.name == DEFAULT:
-                self.create(DEFAULT)
+            if session.name == DEFAULT_SESSION:
+                self.create(DEFAULT_SESSION)
         return await session.close()
 
     async def close_all(self) -> list[str]:
@@ -91,7 +90,7 @@ class Sessions:
             fitting = [] if host_and_port(settings.attach) else hosts
         elif guest:
             # Never a named session's browser, which must be free to end and give up its profile.
-            spare = [each.host for each in others if each.guest or each.name == DEFAULT]
+            spare = [each.host for each in others if each.guest or each.name == DEFAULT_SESSION]
             settings = settings.model_copy(update={"proxy": self._settings.proxy})
             wanted = settings.headless, settings.proxy
             fitting = [host for host in spare if host.users and (host.headless, host.settings.proxy) == wanted]

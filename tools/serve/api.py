@@ -7,7 +7,7 @@ from typing import Any, Concatenate, Self
 
 from pydantic_core import to_jsonable_python
 
-from ...cdp.errors import TabwireError, UsageError
+from ...cdp.errors import UsageError
 from ..catalog import (
     acting,
     extras,
@@ -25,28 +25,20 @@ from ..catalog import (
 from ..config.settings import load_settings
 from ..runtime.engine import Caller, Engine
 from ..runtime.registry import tool_named
-from ..runtime.reply import Reply
+from ..runtime.reply import Reply, ToolError
 from .backend import Backend, Local
 from .remote import Remote
 from .wishes import Wishes
 
 
-class ToolError(TabwireError):
-    """A tool failed. The message is its reply, and `code` says how it failed."""
-
-    def __init__(self, reply: Reply) -> None:
-        super().__init__(reply.text, reply.error.code if reply.error else None)
-        self.reply = reply
-
-
-def _method[**P](
-    handler: Callable[Concatenate[Any, P], Awaitable[Reply | str]],
-) -> Callable[Concatenate[Tools, P], Coroutine[Any, Any, Reply]]:
+def _method[R, **P](
+    handler: Callable[Concatenate[Any, P], Awaitable[R]],
+) -> Callable[Concatenate[Tools, P], Coroutine[Any, Any, Reply[R]]]:
     """A method with the handler's parameters, for type checkers and for `help` alike."""
     signature = inspect.signature(handler)
     first, *rest = signature.parameters.values()
 
-    async def method(self: Tools, /, *args: P.args, **kwargs: P.kwargs) -> Reply:
+    async def method(self: Tools, /, *args: P.args, **kwargs: P.kwargs) -> Reply[R]:
         positional = dict(signature.bind_partial(self, *args).arguments)
         del positional[first.name]
         return await self.call(handler.__name__, **positional, **kwargs)

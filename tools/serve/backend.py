@@ -13,7 +13,7 @@ from ..runtime.dispatch import dispatch
 from ..runtime.engine import Caller
 from ..runtime.registry import Tool
 from ..runtime.reply import Failure, Image, Reply
-from ..runtime.results import Result, schema_of
+from ..runtime.schemas import data_schema
 
 _LOGS, _SCREENSHOT = "browser://logs", "screenshot://"
 
@@ -51,10 +51,10 @@ class Local:
     async def read(self, uri: str) -> Reply:
         engine = self._caller.engine
         if uri == _LOGS:
-            return Reply(engine.logs())
+            return Reply(engine.logs(), None)
         if not uri.startswith(_SCREENSHOT) or not (image := engine.screenshots.get(uri.removeprefix(_SCREENSHOT))):
             raise UsageError(f"There is no resource {quote(uri)}. Give browser_screenshot a name first.")
-        return Reply("", [image])
+        return Reply("", None, [image])
 
 
 def reply_to_json(reply: Reply) -> Json:
@@ -78,16 +78,13 @@ def reply_schema(tool: Tool | None, only: Collection[str] | None = None) -> Json
         "text": text,
         "images": {"type": "array", "items": object_schema(base64=text, mime_type=text)},
         "is_error": {"type": "boolean"},
-        "data": schema_of(tool.result if tool else None),
+        "data": data_schema(tool.result) if tool and tool.result else {"type": "null"},
         "error": object_schema(code={**text, "enum": list(get_args(Code))}, message=text)
         | {"type": ["object", "null"]},
     }
     return object_schema(**{key: fields[key] for key in only or fields})
 
 
-def reply_from_json(body: Json, result: type[Result] | None = None) -> Reply:
-    """`result` is the type of the tool's data."""
+def reply_from_json(body: Json, tool: Tool | None = None) -> Reply:
     images, error = [Image(**image) for image in body["images"]], body["error"] and Failure(**body["error"])
-    return Reply(
-        body["text"], images, error, msgspec.convert(body["data"], result) if result and body["data"] else None
-    )
+    return Reply(body["text"], tool and body["data"] and msgspec.convert(body["data"], tool.result), images, error)

@@ -64,9 +64,9 @@ def _call(tool: Tool) -> Json:
         "schema": _TEXT,
     }
     body = {"required": "required" in tool.schema, "content": _content(tool.schema)}
-    reply = reply_schema(tool) if tool.result else _REPLY
+    reply = reply_schema(tool)
     operation = _operation(tool.name, tool.description, reply, parameters=[client], requestBody=body)
-    operation["responses"]["422"] = {"description": "The tool failed; the text says why", "content": _content(_REPLY)}
+    operation["responses"]["422"] = {"description": "The tool failed; the text says why", "content": _content(reply)}
     return operation
 
 

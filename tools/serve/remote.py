@@ -57,8 +57,7 @@ class Remote:
             self._calls += 1
             order = {ORDER_HEADER: f"{self._sender} {self._calls}"}
             response = await self._send("POST", f"/api/tools/{quote(name, safe='')}", arguments, order)
-            tool = tool_named(name)
-            reply = reply_from_json(await self._body(response), tool.result if tool else None)
+            reply = reply_from_json(await self._body(response), tool_named(name))
         except TabwireError as error:
             return Reply.failure(error.code, str(error))
         if self._restarted:

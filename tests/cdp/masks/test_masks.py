@@ -5,7 +5,7 @@ from urllib.parse import quote, quote_plus
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tabwire.cdp.masks.masks import Masks
+from tabwire.cdp.masks.masks import Masks, Tally
 from tabwire.cdp.text import quote as quoted
 
 PASSWORD = 'Tr0ub4dor & "é" 100%\\'
@@ -111,8 +111,9 @@ def test_an_ordinary_secret_is_hidden_as_a_whole_word_or_number():
     masks.add_secret("admin", "{{USER}}")
     masks.add_secret("1234", "{{PIN}}")
     alike = "administrator sysadmin 12345 1234.50 0,1234 "
-    assert masks.text(alike + "admin, a%20admin (1234).") == alike + "{{USER}}, a%20{{USER}} ({{PIN}})."
-    assert masks.count == 3
+    tally = Tally(masks)
+    assert tally.text(alike + "admin, a%20admin (1234).") == alike + "{{USER}}, a%20{{USER}} ({{PIN}})."
+    assert tally.count == 3
     masks.add_secret("123", "{{CVV}}")
     assert masks.text('123 rows, textbox [ref=e123]: "123"') == '123 rows, textbox [ref=e123]: "{{CVV}}"'
 

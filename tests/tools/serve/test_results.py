@@ -81,7 +81,7 @@ async def test_structured_content_fits_the_output_schemas(tmp_path, site, flags)
             assert result.structured_content["text"] == result.content[0].text
             return result.structured_content
 
-        assert (await call("navigate", url=page))["data"] is None
+        assert (await call("navigate", url=page))["data"]["title"] == "Shop"
         assert (await call("click", target="Nowhere", timeout_ms=20))["error"]["code"] == "not_found"
         assert (await call("evaluate", script="[1, null]"))["data"] == {"value": [1, None]}
         (tab,) = (await call("tabs"))["data"]["tabs"]

@@ -1,0 +1,18 @@
+"""Going to pages, and waiting on them."""
+
+from ...cdp.text import clip
+from ..results import Navigated, Problem
+from .advice import failure_text
+from .text import joined, render
+
+
+@render.register
+def _navigated(page: Navigated) -> str:
+    if page.download:
+        return "That address is a download, so the page stays as it was."
+    if page.problem and page.problem.code == "dialog_open":
+        return render(page.problem)
+    return joined(render(page.problem), *(page.lines or [f"Opened {clip(page.url, 200)}"]))
+
+
+render.register(Problem, failure_text)

@@ -1,0 +1,59 @@
+"""What was read or pictured of a page."""
+
+from ...cdp.content.extract import Table
+from ...cdp.masks.masks import masked_note
+from ...cdp.snapshot.lines import drawn_note
+from ...cdp.text import count
+from ..results import Content, Excerpt, Extracted, Pictured
+from .text import joined, render
+
+
+@render.register
+def _excerpt(excerpt: Excerpt) -> str:
+    text = "\n".join(excerpt.lines)
+    if excerpt.cursor:
+        return f'{text}\n… There is more: call {excerpt.tool} with cursor="{excerpt.cursor}".'
+    return text or "Nothing is there."
+
+
+@render.register
+def _content(content: Content) -> str:
+    return render(Excerpt([content.text or "There is no text there."], content.cursor, content.tool))
+
+
+@render.register
+def _extracted(table: Extracted) -> str:
+    if table.continued:
+        return render(table.continued)
+    among = "" if table.unfiltered is None else f" of {table.unfiltered:,}"
+    size = count(len(table.rows), "row") + among + drawn_note(table.estimate)
+    if table.path:
+        return f"Saved {size}{masked_note(table.masked)} to {table.path}"
+    text = "\n".join(Table(table.columns, [[*row.values()] for row in table.rows]).lines(table.format))
+    if table.format == "text":
+        return f"{size}:\n{text}"
+    return text if table.complete else f"{text}\n({size})"
+
+
+@render.register
+def _pictured(picture: Pictured) -> str:
+    shown = picture.shown
+    dx, dy = shown.x - picture.viewport.x, shown.y - picture.viewport.y
+    caption = f"{shown.width:.0f}x{shown.height:.0f} px, from x={shown.x:.0f} y={shown.y:.0f} of the page."
+    if round(dx) or round(dy):
+        caption += f" To click a pixel of it, add {dx:.0f} to its x and {dy:.0f} to its y."
+    if picture.cropped:
+        caption += (
+            f" Cropped from {picture.width}x{picture.height}: for the next part, browser_scroll with "
+            f"dy={dy + shown.height:.0f} and call again; save_as keeps the whole."
+        )
+    kept = picture.name and f"Kept as screenshot://{picture.name}"
+    return joined(caption, covered_line(picture.covered), *picture.labels, picture.path and saved_line(picture), kept)
+
+
+def saved_line(picture: Pictured) -> str:
+    return f"Saved {picture.width}x{picture.height} px to {picture.path}"
+
+
+def covered_line(fields: int) -> str:
+    return f"Covered {count(fields, 'field')} that would show a secret." if fields else ""
