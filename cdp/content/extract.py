@@ -12,13 +12,14 @@ from functools import partial
 from typing import Literal
 
 from ..errors import ActionError, UsageError
+from ..injected.constants import BLOCK, SPACED, TEXT
 from ..injected.records import Node
-from ..snapshot import roles
-from ..snapshot.build import build, role_of
+from ..snapshot.build import build
 from ..snapshot.describe import clean_name, guess
 from ..snapshot.items import ACTIONABLE, Item, Kind, flatten
-from ..snapshot.lines import estimated_rows
-from ..snapshot.nodes import BLOCK, SPACED, TEXT, Tree, descend
+from ..snapshot.nodes import Tree, descend
+from ..snapshot.roles import TABLES, role_of
+from ..snapshot.tables import HEADER_ROWS, estimated_rows, is_column_header, rows_of
 from ..text import Pattern, quote
 
 Format = Literal["text", "json", "csv"]
@@ -94,11 +95,11 @@ def _candidates(tree: Tree) -> Iterator[tuple[int, Callable[[], Table]]]:
     best = 0
     roots = [node for node in tree.nodes if role_of(node) == "rowgroup"]
     head: list[list[Node]] = []  # A header that stays in place while the rows scroll is a table of its own.
-    for node in roots or (node for node in descend(tree.nodes) if node.tag != TEXT and role_of(node) in roles.TABLES):
-        rows = list(_rows(node))
+    for node in roots or (node for node in descend(tree.nodes) if node.tag != TEXT and role_of(node) in TABLES):
+        rows = list(rows_of(node))
         if head and rows and len(head[-1]) in (len(rows[-1]), len(rows[-1]) + 1) and not _has_header(rows):
             rows = [cells[: len(rows[-1])] for cells in head] + rows  # Its last cell may be over the scrollbar.
-        head = rows if len(rows) <= 3 and all(map(_is_header, rows)) else []
+        head = rows if len(rows) <= HEADER_ROWS and all(map(_is_header, rows)) else []
         if size := sum(len(cells) for cells in rows if len(cells) > 1):
             best = max(best, size)
             yield size, partial(_grid, node, rows)
@@ -111,27 +112,9 @@ def _candidates(tree: Tree) -> Iterator[tuple[int, Callable[[], Table]]]:
         yield from _candidates(frame)
 
 
-def _rows(node: Node) -> Iterator[list[Node]]:
-    """The cells of each row, without those of nested tables."""
-    for child in node.children:
-        role = role_of(child) if child.tag != TEXT else "text"
-        if role == "row":
-            yield list(_cells(child))
-        elif role not in roles.TABLES:
-            yield from _rows(child)
-
-
-def _cells(row: Node) -> Iterator[Node]:
-    for child in row.children:
-        if child.tag in ("td", "th") or child.details.role in roles.CELLS:
-            yield child
-        else:
-            yield from _cells(child)
-
-
 def _cell_text(cell: Node) -> str:
     """The labels of a header's buttons for sorting and filtering are not its name."""
-    return clean_name((role_of(cell) == "columnheader" and _text(cell, labels=False).strip()) or _text(cell))
+    return clean_name((is_column_header(cell) and _text(cell, labels=False).strip()) or _text(cell))
 
 
 def _text(node: Node, labels: bool = True) -> str:
@@ -164,11 +147,11 @@ def _grid(table: Node, rows: list[list[Node]]) -> Table:
 
 
 def _has_header(rows: list[list[Node]]) -> bool:
-    return any(role_of(cell) == "columnheader" for cell in rows[0][1:])
+    return any(map(is_column_header, rows[0][1:]))
 
 
 def _is_header(cells: list[Node]) -> bool:
-    return all(role_of(cell) == "columnheader" or not _text(cell).strip() for cell in cells)
+    return all(is_column_header(cell) or not _text(cell).strip() for cell in cells)
 
 
 def _cards(cards: list[Item]) -> Table:

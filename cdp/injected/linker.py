@@ -4,10 +4,13 @@ The modules share one scope in that script, so they keep to a subset: named impo
 declaration, no cycles, and no top-level name twice. The script is not in strict mode.
 """
 
+import json
 import re
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
+
+from . import constants
 
 # Comments would travel to every document. A string must not hold `/** `.
 _JSDOC = re.compile(r"/\*\*\s[^*]*+(?:\*(?!/)[^*]*+)*+\*/")
@@ -59,8 +62,14 @@ def link(entry: str, read: Callable[[str], str]) -> str:
     return f"(() => {{{''.join(bodies)}return {{ {names} }};\n}})()"
 
 
+def read_module(name: str) -> str:
+    """A file of js/, or the module that holds Python's constants."""
+    if name == "constants.js":
+        values = {key: value for key, value in vars(constants).items() if key.isupper()}
+        return "".join(f"export const {key} = {json.dumps(value)};\n" for key, value in values.items())
+    return files(__package__).joinpath("js", name).read_text(encoding="utf-8")
+
+
 @cache
 def linked(entry: str) -> str:
-    """`link` for a module of js/."""
-    folder = files(__package__).joinpath("js")
-    return link(entry, lambda module: folder.joinpath(module).read_text(encoding="utf-8"))
+    return link(entry, read_module)

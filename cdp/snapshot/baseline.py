@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ..injected.constants import GAP
 from ..injected.records import Node, Patch
 from .items import Item
-from .nodes import GAP, descend, has_gap
+from .nodes import descend, has_gap
 
 
 class Built(NamedTuple):

@@ -3,26 +3,15 @@
 import gc
 from itertools import islice
 
+from ..injected.constants import BLOCK, FOCUSABLE, GAP, IN_VIEW, LISTENER, MODAL, POINTER, SCROLLER, SPACED, TEXT
 from ..injected.records import Node
 from . import roles
 from .describe import clean_name
-from .fold import Block, as_item, cells_of, fold_cards, fold_rows, is_simple
+from .fold import Block, as_item, fold_cards, fold_rows, is_simple
 from .items import ACTIONABLE, Item, Kind, flatten
-from .nodes import (
-    BLOCK,
-    EDITABLE,
-    FOCUSABLE,
-    GAP,
-    IN_VIEW,
-    LISTENER,
-    MODAL,
-    POINTER,
-    SCROLLER,
-    SPACED,
-    TEXT,
-    Tree,
-    descend,
-)
+from .nodes import Tree, descend
+from .roles import role_of
+from .tables import cells_of
 
 _SPACE = Node(0, TEXT, 0, " ")
 _PRESSABLE = POINTER | LISTENER | FOCUSABLE
@@ -42,17 +31,6 @@ def build(tree: Tree, *, fold: bool = True, stretch: bool = False) -> list[Item]
     finally:
         if collecting:
             gc.enable()
-
-
-def role_of(node: Node) -> str:
-    details = node.details
-    if node.flags & EDITABLE:
-        return "textbox"
-    if node.tag == "a" and details.url is None and not details.role:
-        return ""
-    if node.tag == "label" and details.type not in ("", "for"):  # It stands in for a hidden control.
-        return roles.likely_role("input", None, details.type)
-    return roles.likely_role(node.tag, details.role, details.type)
 
 
 class _Builder:
@@ -229,7 +207,7 @@ class _Builder:
 
     def _row(self, node: Node) -> None:
         cells = []
-        for child in cells_of(node):
+        for child in cells_of(node, keep=roles.CONTROLS):
             if child.tag != TEXT or child.id:
                 self._slot = child.css_class
                 cells.append(self.content(Node(0, "tr", 0, "", "", [child])) or self._mark(child))

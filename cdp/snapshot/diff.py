@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
 from ..errors import DocumentGone
+from ..injected.constants import TICKER
 from ..injected.records import Changes, Node, Patch
 from ..page.document import Document, Element
 from ..text import clip, count
@@ -15,7 +16,7 @@ from .build import build
 from .condense import MIN_ITEMS
 from .describe import title
 from .items import Item, Kind, unfolded
-from .nodes import TICKER, Tree
+from .nodes import Tree
 from .reader import Reading
 from .view import View
 

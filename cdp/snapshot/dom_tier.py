@@ -1,14 +1,13 @@
 """The DOMSnapshot tier: a frame as it is laid out, whatever it tells assistive technology."""
 
 from ..errors import DocumentGone
+from ..injected import constants as flag
+from ..injected.constants import BUTTON_INPUTS, LABEL_ATTRIBUTES, MAX_DEPTH, TEXT
 from ..injected.records import Details, Node, Record
 from ..page.document import Document
-from . import nodes as flag
-from .nodes import TEXT
 
 _STYLES = ["display", "visibility", "cursor"]
 _LEAVES = {"input", "select", "textarea", "iframe", "frame", "img", "head", "script", "style"}
-_MAX_DEPTH = 100
 
 
 class _Rare(Record):
@@ -80,7 +79,7 @@ def _build(captured: _Captured, strings: list[str], viewport: tuple[float, float
     drawn = set()
     for index, parent in enumerate(parents):
         depths.append(depths[parent] + 1 if index else 0)
-        if depths[index] > _MAX_DEPTH:
+        if depths[index] > MAX_DEPTH:
             parents[index], depths[index] = parents[parent], depths[parent]
         node = Node(-dom.backend_node_id[index], "div", 0, "", "", [])
         built.append(node)
@@ -115,8 +114,8 @@ def _build(captured: _Captured, strings: list[str], viewport: tuple[float, float
 
 def _describe(node: Node, attributes: dict[str, str], value: str | None, checked: bool, size: tuple[int, int]) -> None:
     input_type = attributes.get("type", "text").lower() if node.tag == "input" else ""
-    labels = [attributes.get(name) for name in ("aria-label", "alt", "placeholder", "title")]
-    if input_type in ("button", "submit", "reset"):
+    labels = [attributes.get(name) for name in ("aria-label", *LABEL_ATTRIBUTES)]
+    if input_type in BUTTON_INPUTS:
         labels.append(value)  # Other values come with an element's description, which knows what is secret.
     node.text = next(filter(None, labels), "")
     node.css_class = attributes.get("class", "").partition(" ")[0]

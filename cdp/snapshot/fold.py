@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import groupby, islice
 from typing import NamedTuple
 
+from ..injected.constants import TEXT
 from ..injected.records import Node
 from . import roles
 from .condense import MIN_ITEMS, condense
 from .items import ACTIONABLE, Item, Kind, flatten
-from .nodes import TEXT, descend
+from .nodes import descend
+from .tables import cells_of, is_column_header
 
 _MAX_PARTS = 60
 _MAX_CHARACTERS = 2000
@@ -54,15 +56,6 @@ def _leaves(items: list[Item]) -> list[Item]:
     return leaves
 
 
-def cells_of(row: Node) -> list[Node]:
-    """A grid may wrap them, as it does those of pinned columns."""
-    cells = []
-    for child in row.children:
-        is_wrapper = child.tag == "div" and any(each.details.role in roles.CELLS for each in child.children)
-        cells += cells_of(child) if is_wrapper else [child]
-    return cells
-
-
 def as_item(item: Item, cells: list[list[Item]]) -> Item:
     """Make an open row or card: its text on its line, its controls on lines below."""
     item.cells = [_leaves(cell) for cell in cells]
@@ -86,8 +79,8 @@ def fold_rows(table: Item, content: list[Item], fold: bool) -> list[Item]:
     if len(rows) < 2 or len(rows) * 4 < len(content):
         return content
     header = rows[0]
-    cells = [cell for cell in cells_of(header.node) if cell.tag != TEXT]
-    if sum(cell.tag == "th" or cell.details.role == "columnheader" for cell in cells) > len(cells) / 2:
+    cells = [cell for cell in cells_of(header.node, keep=roles.CONTROLS) if cell.tag != TEXT]
+    if sum(map(is_column_header, cells)) > len(cells) / 2:
         table.parts = header.parts
         table.columns = " | ".join(" ".join(leaf.text for leaf in cell) for cell in header.cells)
         at = content.index(rows.pop(0))

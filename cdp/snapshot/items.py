@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
+from ..injected.constants import IN_VIEW
 from ..injected.records import Node
 from ..page.document import Document, Element
 from .describe import Description, guess
-from .nodes import IN_VIEW
 
 
 class Kind(Enum):

@@ -1,14 +1,13 @@
 """How one item reads as a line."""
 
-from ..injected.records import Node
+from ..injected.constants import SCROLLER
 from ..text import clip, count, one_line, quote
 from .describe import condition, title
 from .items import ACTIONABLE, Item, Kind, unfolded
-from .nodes import SCROLLER
 from .refs import Sort
 from .roles import CONTROLS, FIELDS
+from .tables import estimated_rows
 
-_HEADER_ROWS = 3
 _SORTS = {
     Kind.CONTROL: Sort.ELEMENT,
     Kind.FIELD: Sort.ELEMENT,
@@ -73,11 +72,6 @@ def _list_line(item: Item, tag: str) -> str:
     columns = f": {clip(item.columns, 400)}" if item.columns else ""
     size = count(item.size, "row" if item.role == "table" else "item")
     return f"{item.role}{name}, {size}{drawn_note(estimated_rows(item.node, item.size))}{tag}{columns}{shared}"
-
-
-def estimated_rows(table: Node, drawn: int) -> int | None:
-    """For a grid that draws only the rows in view, or one page of them. Its count includes its headers."""
-    return table.details.total if table.details.total > drawn + _HEADER_ROWS else None
 
 
 def drawn_note(estimate: int | None) -> str:

@@ -3,23 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ..injected.constants import GAP
 from ..injected.records import Node
 from ..page.document import Document
-
-# Node.flags, as injected/js/rows.js sets them.
-BLOCK = 1
-SPACED = 2  # Inline, but set apart from its neighbours.
-IN_VIEW = 4
-POINTER = 8
-LISTENER = 16
-SCROLLER = 32
-MODAL = 64
-FOCUSABLE = 128
-EDITABLE = 256
-TICKER = 512
-
-TEXT = "#text"
-GAP = "#gap"  # Siblings that were counted and not read.
 
 
 def has_gap(node: Node) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 
+from ..injected.constants import MODAL
 from . import roles
 from .items import ACTIONABLE, Item, Kind, flatten
 from .lines import left_out, line, sort_of
-from .nodes import MODAL
 from .tokens import estimate, fit
 
 _MARKER = 16  # The tokens of a line that stands for left-out content.

@@ -1,11 +1,10 @@
 """The role that an element probably has. It shapes the page model; Chrome's own answer is what shows."""
 
+from ..injected.constants import BUTTON_INPUTS, CONTROL_ROLES, DIALOG_ROLES, EDITABLE, FIELD_ROLES, TABLE_ROLES
+from ..injected.records import Node
+
 INPUT_ROLES = {
-    "button": "button",
-    "submit": "button",
-    "reset": "button",
-    "image": "button",
-    "file": "button",
+    **dict.fromkeys((*BUTTON_INPUTS, "image", "file"), "button"),
     "checkbox": "checkbox",
     "radio": "radio",
     "range": "slider",
@@ -49,16 +48,13 @@ TAG_ROLES = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
 }
 
-CONTROLS = frozenset(
-    {"button", "link", "tab", "option", "treeitem", "clickable", "video", "audio"}
-    | {"menuitem", "menuitemcheckbox", "menuitemradio"}
-)
-FIELDS = frozenset({"textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "slider", "spinbutton"})
-DIALOGS = frozenset({"dialog", "alertdialog"})
+CONTROLS = frozenset({*CONTROL_ROLES, "clickable", "video", "audio"})
+FIELDS = frozenset(FIELD_ROLES)
+DIALOGS = frozenset(DIALOG_ROLES)
 LANDMARKS = frozenset({"main", "navigation", "banner", "contentinfo", "complementary", "search", "form"})
 MENUS = frozenset({"navigation", "menu", "menubar", "tablist", "tree", "listbox", "toolbar", "radiogroup"})
 GROUPS = DIALOGS | LANDMARKS | MENUS | {"alert", "tabpanel", "tooltip", "group", "region"}
-TABLES = frozenset({"table", "grid", "treegrid"})
+TABLES = frozenset(TABLE_ROLES)
 CELLS = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 GAUGES = frozenset({"progressbar", "meter"})
 
@@ -68,6 +64,17 @@ def likely_role(tag: str, role: str | None, input_type: str) -> str:
         return "image" if role == "img" else role
     native = INPUT_ROLES.get(input_type, "textbox") if tag == "input" else TAG_ROLES.get(tag, "")
     return "" if role and native not in CONTROLS | FIELDS | {"iframe"} else native
+
+
+def role_of(node: Node) -> str:
+    details = node.details
+    if node.flags & EDITABLE:
+        return "textbox"
+    if node.tag == "a" and details.url is None and not details.role:
+        return ""
+    if node.tag == "label" and details.type not in ("", "for"):  # It stands in for a hidden control.
+        return likely_role("input", None, details.type)
+    return likely_role(node.tag, details.role, details.type)
 
 
 def selector_for(role: str) -> str:

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Literal
 
 from ..errors import ActionError, Advice, NotYet
+from ..injected.constants import APART
 from ..page.document import Document, Element
 from ..snapshot.describe import Description, describe, describe_again
 from ..snapshot.refs import Sort, question
@@ -14,7 +15,7 @@ from ..snapshot.view import Region, View
 from ..text import count, quote
 from .search import Candidate, query, search
 from .syntax import FILTERS, Step, parse, plain
-from .words import APART, Grade
+from .words import Grade
 
 Prefer = Literal["control", "field"]
 _LISTED, _NEAR = 8, 3

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from ..injected.constants import APART, AS_TYPED
 from ..text import Pattern
 
-APART = "\u2063"  # Stands in a page's text where two pieces are drawn apart with no space between them.
 NAME_LIMIT = 200  # Replies and recordings cut a name here.
 
-_AS_TYPED = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"", "\xad\u200b")  # Curly quotes; hints for line breaks.
+_AS_TYPED = str.maketrans(AS_TYPED)
 _UNSPACED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u2e80-\ua4cf\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]")
 # Over a text's shape, in which `a` is any letter and `0` any digit.
 _WORD = re.compile(r"((?<![a0])[-\u2212.](?=0))?[a0](://|[-\u2010\u2011_.@/\\'+&#~]*[a0]|(?<=0)[,:]0)*((?<=a)[+#]+)?")
@@ -45,7 +45,7 @@ class Wanted:
         if self.pattern:
             return Grade.PART if self.pattern.matches(plain) else Grade.NONE
         text, plain = self.text.translate(_AS_TYPED), plain.translate(_AS_TYPED)
-        if _folded(text) not in _folded(plain):
+        if folded(text) not in folded(plain):
             return Grade.NONE
         if len(text) >= NAME_LIMIT - 1 and plain != text and plain.startswith(text):
             return Grade.PART
@@ -55,11 +55,11 @@ class Wanted:
             return Grade.EXACT
         if self.exact:
             return Grade.NEAR
-        return Grade.WHOLE if _folded(text) == _folded(plain).rstrip(" :*") else Grade.PART
+        return Grade.WHOLE if folded(text) == folded(plain).rstrip(" :*") else Grade.PART
 
     def is_name(self, name: str, row: Sequence[str] = ()) -> bool:
         """Whether the text is all of a button's name, apart from counts, icons, shortcuts and the texts of its row."""
-        if self.loose or _folded(self.text) == _folded(name)[:NAME_LIMIT].rstrip():
+        if self.loose or folded(self.text) == folded(name)[:NAME_LIMIT].rstrip():
             return True
         return any(_is_decoration(rest, row) for rest in _remainders(name, self.text))
 
@@ -69,13 +69,14 @@ def has_words(text: str, words: str) -> bool:
     return next(_remainders(text, words), None) is not None
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
+    """The form in which texts are compared."""
     return text.translate(_AS_TYPED).lower()
 
 
 def _remainders(text: str, words: str) -> Iterator[str]:
     """The rest of the text, for each place where the words stand whole in it."""
-    text, words = _folded(text), _folded(words)
+    text, words = folded(text), folded(words)
     inner = {at for word in _WORD.finditer("".join(map(_shape, text))) for at in range(word.start() + 1, word.end())}
     places = [at for at, character in enumerate(text) if character != APART]
     for found in re.finditer(f"(?={re.escape(words)})", text.replace(APART, "")) if words else ():
@@ -94,7 +95,7 @@ def _is_decoration(rest: str, row: Sequence[str]) -> bool:
     if not re.search(r"[^\W_]", _COUNTS_AND_SHORTCUTS.sub("", rest)):
         return True
     # "Delete Ann Lee" and "Add to cart: <the title>" say to a screen reader what the row shows.
-    words, texts = set(re.findall(r"\w+", rest)), [set(re.findall(r"\w+", _folded(text))) for text in row]
+    words, texts = set(re.findall(r"\w+", rest)), [set(re.findall(r"\w+", folded(text))) for text in row]
     known = words & set().union(*texts)
     if known == words:
         return len(words) > 2 or any(text and text <= words for text in texts)

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ...cdp.content import extract, find, read
+from ...cdp.injected.constants import SCROLLER
 from ...cdp.masks.masks import Tally
 from ...cdp.page.document import Element
 from ...cdp.snapshot import listing
 from ...cdp.snapshot.items import flatten
-from ...cdp.snapshot.nodes import SCROLLER
 from ...cdp.snapshot.reader import Reading, Tier
 from ...cdp.snapshot.refs import Sort
 from ...cdp.snapshot.view import OUTLINE_TOKENS, Region, View

@@ -4,11 +4,11 @@ import { action, noteInput } from "./action.js";
 import { elementBox } from "./boxes.js";
 import { dom, is, isFrame, known } from "./dom.js";
 import { labelElements } from "./labels.js";
-import { lastScroll, restyled } from "./mutations.js";
+import { lastScroll, restyled, willEnd } from "./mutations.js";
 import { elementOf, idOf, nodeOf } from "./numbers.js";
 import { guardPress } from "./press.js";
-import { boxesOf, findPoint } from "./reach.js";
-import { CONTROLS } from "./selectors.js";
+import { boxesOf, findPoint, pointIn } from "./reach.js";
+import { CONTROLS, MODALS } from "./selectors.js";
 import { drawn } from "./tasks.js";
 import { textOf } from "./text.js";
 import { lineage, queryAll } from "./tree.js";
@@ -24,10 +24,9 @@ const HEADINGS = "h1, h2, h3, h4, [role=heading]";
  */
 async function isMoving(element) {
   const now = performance.now();
-  const animations = lineage(element)
+  const finite = lineage(element)
     .flatMap((each) => each.getAnimations())
-    .filter((each) => each.playState === "running");
-  const finite = animations.filter((each) => Number(known(each.effect).getComputedTiming().endTime) < Infinity);
+    .filter(willEnd);
   const moves = (/** @type {Animation} */ each) =>
     /transform|translate|scale|rotate|top|left|right|bottom|margin|height|width/.test(
       /** @type {KeyframeEffect} */ (each.effect).getKeyframes().flatMap(Object.keys).join(),
@@ -42,16 +41,6 @@ async function isMoving(element) {
   const before = place();
   await drawn();
   return place() !== before;
-}
-
-/**
- * @param {Element} element
- * @param {Offset} offset
- */
-function scrollToOffset(element, offset) {
-  const box = element.getBoundingClientRect();
-  const [x, y] = [offset.x * (offset.relative ? box.width : 1), offset.y * (offset.relative ? box.height : 1)];
-  scrollBy({ left: box.left + x - innerWidth / 2, top: box.top + y - innerHeight / 2, behavior: "instant" });
 }
 
 /**
@@ -77,9 +66,12 @@ export async function aim(id, { offset, needsEnabled, reveal, guard }) {
     : (labelElements(element)[0] ?? imageOf(/** @type {HTMLAreaElement} */ (element)) ?? element);
   // The middle is clear of most sticky bars; the edges are for those that take half the screen.
   for (const block of /** @type {const} */ (["center", "end", "start"])) {
-    if ("x" in found || (found.cover && is(nodeOf(found.cover), ":modal, [aria-modal=true]"))) break;
+    if ("x" in found || (found.cover && is(nodeOf(found.cover), MODALS))) break;
     anchor.scrollIntoView({ block, inline: "center", behavior: "instant" });
-    if (offset && findPoint(element, offset).problem === "offscreen") scrollToOffset(element, offset);
+    if (offset && findPoint(element, offset).problem === "offscreen") {
+      const [x, y] = pointIn(element, offset);
+      scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+    }
     scrolled = true;
     found = findPoint(element, offset);
   }

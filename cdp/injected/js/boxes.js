@@ -47,6 +47,14 @@ export function elementBox(id) {
 }
 
 /**
+ * How far the content reaches beyond the box, along x (0) or y (1).
+ * @param {Element} element
+ * @param {number} axis
+ */
+export const roomOf = (element, axis) =>
+  axis ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
+
+/**
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
@@ -54,7 +62,7 @@ export function scrolls(element, style) {
   // The body's overflow is the viewport's, unless the root has one of its own.
   if (element === document.body && getComputedStyle(rootElement()).overflow === "visible") return false;
   return (
-    (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 4) ||
-    (/auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 4)
+    (/auto|scroll/.test(style.overflowY) && roomOf(element, 1) > 4) ||
+    (/auto|scroll/.test(style.overflowX) && roomOf(element, 0) > 4)
   );
 }

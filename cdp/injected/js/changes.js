@@ -1,7 +1,7 @@
 // Reading again the subtrees that changed since they were last read.
 
 import { action } from "./action.js";
-import { dom, hasFewer, isElement, known, rootElement } from "./dom.js";
+import { dom, hasFewer, isElement, known, precedes, rootElement } from "./dom.js";
 import { controlAround } from "./labels.js";
 import { changeCount, flushMutations, forgetRead, lastRoot, touch, touched } from "./mutations.js";
 import { idOf, numbers } from "./numbers.js";
@@ -100,7 +100,7 @@ export function changes(ifSmall) {
   );
   const isSmall = (/** @type {Node} */ root) => !isElement(root) || hasFewer(root, SMALL);
   if (ifSmall && (outermost.length > 3 || !outermost.every(isSmall))) return null;
-  outermost.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  outermost.sort((a, b) => (precedes(a, b) ? -1 : 1));
   const walk = outermost.length ? new Walk({}) : null;
   const patches = outermost.map((root) => ({
     id: idOf(root),

@@ -3,12 +3,12 @@
 import { dom, hasFewer, is, known, referredBy } from "./dom.js";
 import { announce } from "./editing.js";
 import { kindOf, listsOf } from "./fields.js";
-import { labelsOf } from "./labels.js";
+import { labelOf } from "./labels.js";
 import { elementOf, idOf } from "./numbers.js";
 import { canScroll } from "./scroll.js";
 import { FIELDS, OPTIONS, SUGGESTIONS } from "./selectors.js";
 import { drawn } from "./tasks.js";
-import { comparable, textOf, textsOf } from "./text.js";
+import { folded, textOf, textsOf } from "./text.js";
 import { lineage, queryAll, within } from "./tree.js";
 import { isDisabled, statesOf, valueOf } from "./values.js";
 import { isVisible } from "./visibility.js";
@@ -22,7 +22,7 @@ function choiceOf(option) {
   const chosen = statesOf(option).some((state) => state === "selected" || state === "checked");
   const tells = is(option, "input, [aria-selected], [aria-checked]");
   const total = Math.trunc(Number(option.getAttribute("aria-setsize"))) || 0;
-  return [labelsOf(option)[0] ?? textOf(option), value, isDisabled(option), idOf(option), tells ? chosen : null, total];
+  return [labelOf(option) || textOf(option), value, isDisabled(option), idOf(option), tells ? chosen : null, total];
 }
 
 /**
@@ -102,7 +102,7 @@ export const activeChoice = (id) =>
  * @param {string} label
  */
 export const hasTag = (id, label) =>
-  elementOf(id) && textsAround(known(elementOf(id))).some((text) => comparable(text) === comparable(label));
+  elementOf(id) && textsAround(known(elementOf(id))).some((text) => folded(text) === folded(label));
 
 /**
  * @param {number} id
@@ -111,6 +111,6 @@ export const hasTag = (id, label) =>
 export function notShown(id, labels) {
   const element = elementOf(id);
   if (!element) return [];
-  const shown = comparable([valueOf(element), ...textsAround(element)].join(" "));
-  return labels.filter((label) => !shown.includes(comparable(label)));
+  const shown = folded([valueOf(element), ...textsAround(element)].join(" "));
+  return labels.filter((label) => !shown.includes(folded(label)));
 }

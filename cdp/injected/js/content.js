@@ -1,9 +1,9 @@
 // The live page as HTML, with its shadow roots flattened in, for reading.
 
 import { dom, is, isElement, isFrame, isTag, isText, known, rootElement, tagOf } from "./dom.js";
-import { labelsOf } from "./labels.js";
+import { labelOf } from "./labels.js";
 import { commonAncestor, elementOf, idOf, Stretch } from "./numbers.js";
-import { CONTROLS, UNDRAWN } from "./selectors.js";
+import { CONTROLS, TOGGLES, UNDRAWN } from "./selectors.js";
 import { tidy } from "./text.js";
 import { queryAll, shadowOf } from "./tree.js";
 import { isSecret, valueOf } from "./values.js";
@@ -42,10 +42,9 @@ function markup(node, parts, source, stretch) {
   if (tag === "script" || tag === "style") return;
   if (!source && !node.checkVisibility({ visibilityProperty: true }) && getComputedStyle(node).display !== "contents")
     return;
-  if (!source && is(node, "input:is([type=checkbox], [type=radio])"))
-    return parts.push(dom(node).checked ? " ☑ " : " ☐ ");
+  if (!source && is(node, TOGGLES)) return parts.push(dom(node).checked ? " ☑ " : " ☐ ");
   if (!source && is(node, "input, select, textarea"))
-    return parts.push(escapeHtml(` ${valueOf(node) ?? labelsOf(node)[0] ?? ""} `));
+    return parts.push(escapeHtml(` ${valueOf(node) ?? labelOf(node)} `));
   const names = source ? node.getAttributeNames() : SHOWN_ATTRIBUTES.filter((name) => node.hasAttribute(name));
   const attributes = names.map((name) => [
     name,

@@ -1,16 +1,16 @@
 // The facts that a ref remembers, by which its element is known again.
 
-import { dom, hasFewer, is, isTag, rootElement, rootOf, shownTag, tagOf } from "./dom.js";
+import { dom, hasFewer, is, isTag, precedes, rootElement, rootOf, shownTag, tagOf, twinsOf } from "./dom.js";
 import { hintOf, labelOf } from "./labels.js";
 import { looksClickable } from "./listeners.js";
 import { elementOf, lastNumber, nodeOf } from "./numbers.js";
 import { CONTROLS, ROWS } from "./selectors.js";
-import { briefly } from "./tasks.js";
-import { drawnText, holdsValue, textOf, textsOf } from "./text.js";
+import { perTask } from "./tasks.js";
+import { drawnText, holdsValue, isWordy, textOf, textsOf } from "./text.js";
 import { lineage, parentOf } from "./tree.js";
 import { isSecret, statesOf, valueOf } from "./values.js";
 
-const heads = briefly((/** @type {Element} */ row) =>
+const heads = perTask((/** @type {Element} */ row) =>
   textsOf(row, 40, holdsValue).map((text) => text.split(/[:(]/)[0].trim() || text),
 );
 
@@ -31,9 +31,7 @@ function anchorOf(element) {
     }
   }
   for (const [up, row] of line.entries()) {
-    const twins = [row.previousElementSibling, row.nextElementSibling]
-      .filter(Boolean)
-      .filter((twin) => tagOf(twin) === tagOf(row) && (!up || twinHas(twin, element, own)));
+    const twins = twinsOf(row).filter((twin) => !up || twinHas(twin, element, own));
     if (!is(row, ROWS) && !(twins.length && (up || row.firstElementChild))) continue;
     if (up ? textOf(row) === own : is(row, CONTROLS)) continue;
     const others = twins.map(heads);
@@ -62,16 +60,16 @@ const twinHas = (twin, element, text) =>
   hasFewer(twin, 200) &&
   [...twin.getElementsByTagName(tagOf(element))].some((each) => textOf(each) === text);
 
-const headingsOf = briefly((/** @type {Document | ShadowRoot} */ root) => [
+const headingsOf = perTask((/** @type {Document | ShadowRoot} */ root) => [
   ...root.querySelectorAll("h1, h2, h3, legend"),
 ]);
 
-const plainTexts = briefly((/** @type {Element} */ element) => textsOf(element, 2, (each) => is(each, CONTROLS)));
+const plainTexts = perTask((/** @type {Element} */ element) => textsOf(element, 2, (each) => is(each, CONTROLS)));
 
 /** @param {Element} element */
 const isAnswer = (element) => is(element, CONTROLS) || (isTag(element, "label") && element.control);
 
-const questionTexts = briefly((/** @type {Element} */ element) => textsOf(element, 2, isAnswer));
+const questionTexts = perTask((/** @type {Element} */ element) => textsOf(element, 2, isAnswer));
 
 /** @param {Element} element */
 function headingBefore(element) {
@@ -79,7 +77,7 @@ function headingBefore(element) {
   let [low, high] = [0, headings.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (headings[middle].compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING) low = middle + 1;
+    if (precedes(headings[middle], element)) low = middle + 1;
     else high = middle;
   }
   return headings[low - 1];
@@ -117,7 +115,7 @@ export function describe(asked) {
         (dom(element).isContentEditable && !dom(parentOf(element))?.isContentEditable ? "textbox" : ""),
       label,
       text,
-      hint: label || /[\p{L}\d]/u.test(text) ? "" : hintOf(element),
+      hint: label || isWordy(text) ? "" : hintOf(element),
       value: valueOf(element)?.slice(0, 2000),
       secret: isSecret(element),
       states: statesOf(element),

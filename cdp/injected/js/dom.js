@@ -95,6 +95,18 @@ export const documentTitle = () => document.title;
 export const hasFewer = (element, limit) => !element.getElementsByTagName("*")[limit];
 
 /**
+ * The siblings right beside an element that have its tag.
+ * @param {Element} element
+ */
+export const twinsOf = (element) =>
+  [element.previousElementSibling, element.nextElementSibling]
+    .filter(Boolean)
+    .filter((each) => tagOf(each) === tagOf(element));
+
+/** @type {(a: Node, b: Node) => boolean} */
+export const precedes = (a, b) => Boolean(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
+
+/**
  * The elements whose ids an attribute lists.
  * @param {Element} element
  * @param {string} attribute

@@ -1,10 +1,10 @@
 // Where a drag should end, and where it did.
 // Sortable lists differ in which point means which place, but each opens a slot by shifting its items.
 
-import { hasFewer, isElement, known, tagOf } from "./dom.js";
+import { hasFewer, isElement, known, tagOf, twinsOf } from "./dom.js";
 import { elementOf } from "./numbers.js";
 import { findPoint } from "./reach.js";
-import { briefly, drawn } from "./tasks.js";
+import { drawn, perTask } from "./tasks.js";
 import { textOf } from "./text.js";
 import { childrenOf, lineage, parentOf, queryAll, within } from "./tree.js";
 /** @import { Maybe } from "./dom.js" */
@@ -36,7 +36,7 @@ function itemsOf(list) {
     .filter((each) => hasSize(each.getBoundingClientRect()));
 }
 
-const writingOf = briefly((/** @type {Element} */ element) => (getComputedStyle(element).direction === "rtl" ? -1 : 1));
+const writingOf = perTask((/** @type {Element} */ element) => (getComputedStyle(element).direction === "rtl" ? -1 : 1));
 
 /**
  * Whether a corner comes before (-1) or after (1) another in reading order, or is the same (0).
@@ -74,8 +74,7 @@ const isLike = (a, b) => tagOf(a) === tagOf(b) && a.classList[0] === b?.classLis
  * @param {Element} element
  */
 function itemAround(element) {
-  const hasTwin = (/** @type {Element} */ each) =>
-    isLike(each, each.nextElementSibling) || isLike(each, each.previousElementSibling);
+  const hasTwin = (/** @type {Element} */ each) => twinsOf(each).some((twin) => isLike(each, twin));
   const isItem = (/** @type {Element} */ each) =>
     known(dragging).around.some((own) => own !== each && isLike(own, each) && (hasTwin(own) || hasTwin(each)));
   const line = lineage(element, 5);

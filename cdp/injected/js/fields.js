@@ -1,10 +1,11 @@
 // Form fields: which one an element stands for, what kind it is, and its state.
 
+import { BUTTON_INPUTS } from "./constants.js";
 import { dom, is, isTag, known, referredBy, tagOf } from "./dom.js";
 import { labelElements } from "./labels.js";
 import { keyed } from "./listeners.js";
 import { elementOf, idOf } from "./numbers.js";
-import { BUTTON_INPUTS, CONTROLS, FIELDS } from "./selectors.js";
+import { CONTROLS, FIELDS } from "./selectors.js";
 import { textOf } from "./text.js";
 import { closest, lineage, queryAll } from "./tree.js";
 import { isDisabled, isSecret, statesOf, valueOf } from "./values.js";
@@ -22,7 +23,7 @@ export function kindOf(element) {
   if (isTag(element, "textarea")) return "text";
   if (isTag(element, "input")) {
     if (PICKED.has(element.type)) return "picked";
-    if (BUTTON_INPUTS.has(element.type) || /image|hidden/.test(element.type)) return "other";
+    if (BUTTON_INPUTS.includes(element.type) || /image|hidden/.test(element.type)) return "other";
     return { checkbox: "toggle", radio: "radio", file: "file" }[element.type] ?? "text";
   }
   if (dom(element).isContentEditable || dom(element).editContext) return "editor";

@@ -1,16 +1,16 @@
 // What the DOM calls an element: enough to search for it and to notice that it changed.
 // The roles and names that replies show come from Chrome's accessibility tree.
 
+import { BUTTON_INPUTS, LABEL_ATTRIBUTES } from "./constants.js";
 import { dom, isTag, referredBy, rootOf, tagOf } from "./dom.js";
 import { elementOf } from "./numbers.js";
-import { BUTTON_INPUTS } from "./selectors.js";
-import { briefly } from "./tasks.js";
+import { perTask } from "./tasks.js";
 import { textOf, tidy } from "./text.js";
 import { closest } from "./tree.js";
 /** @import { Maybe } from "./dom.js" */
 
 // `field.labels` searches the whole document each time, which is quadratic on a long form.
-const labelsByControl = briefly((/** @type {Document | ShadowRoot} */ root) =>
+const labelsByControl = perTask((/** @type {Document | ShadowRoot} */ root) =>
   Map.groupBy(root.querySelectorAll("label"), (label) => /** @type {Element | null} */ (label.control)),
 );
 
@@ -37,9 +37,9 @@ export function labelsOf(element) {
   /** @type {Maybe<string>[]} */
   const labels = [parts.join(" "), own];
   labels.push(...labelElements(element).map(textOf));
-  if (isTag(element, "input") && BUTTON_INPUTS.has(element.type)) labels.push(element.value);
+  if (isTag(element, "input") && BUTTON_INPUTS.includes(element.type)) labels.push(element.value);
   if (element instanceof SVGElement) labels.push(element.querySelector(":scope > title")?.textContent);
-  for (const name of ["alt", "placeholder", "title"]) labels.push(element.getAttribute(name));
+  for (const name of LABEL_ATTRIBUTES) labels.push(element.getAttribute(name));
   return labels.filter(Boolean).map(tidy).filter(Boolean);
 }
 

@@ -16,5 +16,8 @@ export const adoptListening = (...nodes) => (nodes.forEach((node) => node && lis
 export const adoptKeyed = (...nodes) => (nodes.forEach((node) => node && keyed.add(node)), adopt(...nodes));
 
 /** @param {Element} element */
+export const listens = (element) => listening.has(element) || is(element, "[onclick]");
+
+/** @param {Element} element */
 export const looksClickable = (element) =>
-  is(element, `${CONTROLS}, [onclick]`) || listening.has(element) || getComputedStyle(element).cursor === "pointer";
+  is(element, CONTROLS) || listens(element) || getComputedStyle(element).cursor === "pointer";

@@ -27,17 +27,10 @@ const TYPED_ARRAYS = {
 class Unsupported extends Error {}
 
 /** @param {ArrayBufferView} view */
-function toBase64(view) {
-  const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-  let text = "";
-  for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
-  return btoa(text);
-}
+const toBase64 = (view) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength).toBase64();
 
 /** @param {string} text */
-function fromBase64(text) {
-  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0)).buffer;
-}
+const fromBase64 = (text) => Uint8Array.fromBase64(text).buffer;
 
 /**
  * Whether JSON holds the value as it is.

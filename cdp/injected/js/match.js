@@ -1,6 +1,7 @@
-// Candidates for one step of a target. input/resolver.py ranks them.
+// Candidates for one step of a target. targets/resolver.py ranks them.
 
 import { isInViewport } from "./boxes.js";
+import { APART } from "./constants.js";
 import { dom, hasFewer, is, isElement, isFrame, isTag, isText, known, rootElement, tagOf } from "./dom.js";
 import { fieldFor, segmentsOf } from "./fields.js";
 import { hintOf, hintsOf, labelElements, labelsOf } from "./labels.js";
@@ -10,7 +11,7 @@ import { adjoining, buttonNames, rowAround, rowTexts, runsOn } from "./neighbour
 import { elementOf, idOf } from "./numbers.js";
 import { secretFields } from "./secrets.js";
 import { CONTROLS, FIELDS, INLINE, LABELLED, UNDRAWN } from "./selectors.js";
-import { APART, comparable, textOf, tidy } from "./text.js";
+import { folded, isWordy, textOf, tidy } from "./text.js";
 import { childrenOf, closest, focused, lineage, parentOf, queryAll, shadowRootsIn, within } from "./tree.js";
 import { isDisabled } from "./values.js";
 import { isHiddenToggle, isVisible } from "./visibility.js";
@@ -24,8 +25,10 @@ import { isHiddenToggle, isVisible } from "./visibility.js";
  * @property {boolean} names Whether to give the names of buttons.
  */
 
+const GAPS = new RegExp(`[\\s${APART}]+`, "g");
+
 /** @param {string} text */
-const tidyApart = (text) => text.replace(/[\s\u2063]+/g, (gap) => (/\s/.test(gap) ? " " : APART)).trim();
+const tidyApart = (text) => text.replace(GAPS, (gap) => (/\s/.test(gap) ? " " : APART)).trim();
 
 /**
  * The innermost elements whose text holds `needle`, and those whose labels do, with those texts.
@@ -36,7 +39,7 @@ const tidyApart = (text) => text.replace(/[\s\u2063]+/g, (gap) => (/\s/.test(gap
 function byText(scope, needle, labelsOnly) {
   /** @type {Map<Element, string[]>} */
   const found = new Map();
-  const has = (/** @type {string} */ text) => comparable(text).includes(needle);
+  const has = (/** @type {string} */ text) => folded(text).includes(needle);
   const add = (/** @type {Element} */ element, /** @type {string[]} */ texts) =>
     found.set(element, [...(found.get(element) ?? []), ...texts]);
   const longest = needle.length + 400;
@@ -46,7 +49,7 @@ function byText(scope, needle, labelsOnly) {
   const words = needle.split(" ");
   const roots = shadowRootsIn(scope);
   const labelled = [scope, ...scope.querySelectorAll(LABELLED)].filter((each) =>
-    labelsOf(each).some((text) => words.some((word) => comparable(text).includes(word))),
+    labelsOf(each).some((text) => words.some((word) => folded(text).includes(word))),
   );
   const special = new Set([...labelled, ...roots.map((root) => root.host)].flatMap((each) => lineage(each)));
   /**
@@ -60,7 +63,7 @@ function byText(scope, needle, labelsOnly) {
       !INLINE.has(tag) ? ` ${text} ` : runsOn(element) ? text : APART + text + APART;
     if (!special.has(element) && element.getRootNode() === document) {
       const all = dom(element).textContent,
-        lower = comparable(all);
+        lower = folded(all);
       if (!words.every((word) => lower.includes(word))) return spaced(shorten(all));
     }
     const labels = labelsOf(element);
@@ -78,7 +81,7 @@ function byText(scope, needle, labelsOnly) {
       if (piece !== "") own += isElement(child) ? APART : piece;
     }
     const mine = tidyApart(taken ? own : text);
-    if (!labelsOnly && mine && has(mine) && (needle || /[^\s\u2063]/.test(own))) {
+    if (!labelsOnly && mine && has(mine) && (needle || own.replace(GAPS, ""))) {
       if (needle && !taken && prose !== text && !is(element, CONTROLS) && has(tidyApart(prose)))
         add(element, [tidyApart(prose).slice(0, 5000)]);
       add(element, [mine.length > 5000 ? `${mine.slice(0, 5000)}…` : mine]);
@@ -106,8 +109,7 @@ function byText(scope, needle, labelsOnly) {
 }
 
 /** @param {Element} element */
-const isPartOfWord = (element) =>
-  /[\p{L}\d]/u.test(adjoining(element, "previousSibling") + adjoining(element, "nextSibling"));
+const isPartOfWord = (element) => isWordy(adjoining(element, "previousSibling") + adjoining(element, "nextSibling"));
 
 /**
  * The control that a piece of text belongs to, if it belongs to one.
@@ -133,12 +135,10 @@ function controlFor(element, scope) {
 function byHint(scope, needle) {
   const words = needle.split(" ");
   const nameless = queryAll(scope, "*").filter(
-    (each) =>
-      !/[\p{L}\d]/u.test(/** @type {Partial<Text> | null} */ (dom(each).firstChild)?.data ?? "") && hasFewer(each, 6),
+    (each) => !isWordy(/** @type {Partial<Text> | null} */ (dom(each).firstChild)?.data ?? "") && hasFewer(each, 6),
   );
   const hinted = nameless.filter((each) => {
-    if (/[\p{L}\d]/u.test(dom(each).textContent) || !(looksClickable(each) || Number(dom(each).tabIndex) >= 0))
-      return false;
+    if (isWordy(dom(each).textContent) || !(looksClickable(each) || Number(dom(each).tabIndex) >= 0)) return false;
     const hint = hintOf(each).toLowerCase().split(" ");
     return words.every((word) => hint.includes(word));
   });
@@ -176,10 +176,10 @@ function byXPath(scope, path) {
  * @returns {Iterable<[Element, string[]]>}
  */
 function search(scope, { kind, value, selector }) {
-  if (kind === "text" || kind === "label") return byText(scope, comparable(value), kind === "label");
+  if (kind === "text" || kind === "label") return byText(scope, folded(value), kind === "label");
   if (kind === "hint") return byHint(scope, value.toLowerCase());
   const named = (/** @type {Element} */ each) =>
-    [textOf(each), ...labelsOf(each)].some((text) => comparable(text).includes(comparable(value)));
+    [textOf(each), ...labelsOf(each)].some((text) => folded(text).includes(folded(value)));
   const elements = {
     css: () => queryAll(scope === rootElement() ? document : scope, value),
     xpath: () => byXPath(scope, value),

@@ -4,7 +4,7 @@ import { isInViewport } from "./boxes.js";
 import { dom, is } from "./dom.js";
 import { watchedRoots } from "./mutations.js";
 import { idOf } from "./numbers.js";
-import { DIALOGS } from "./selectors.js";
+import { DIALOGS, MODALS } from "./selectors.js";
 import { textOf, textsOf } from "./text.js";
 import { elementAt, lineage, within } from "./tree.js";
 import { isVisible } from "./visibility.js";
@@ -52,7 +52,7 @@ function curtain() {
  */
 export function topDialog() {
   const dialog = openDialogs().at(-1);
-  if (dialog && is(dialog, ":modal, [aria-modal=true]")) return { element: dialog, blocking: true };
+  if (dialog && is(dialog, MODALS)) return { element: dialog, blocking: true };
   const layers = curtain();
   const panel = layers.sort((a, b) => textOf(a).length - textOf(b).length).at(-1);
   const element = dialog ?? (panel && textOf(panel) ? panel : null);

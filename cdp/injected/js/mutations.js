@@ -68,6 +68,10 @@ export function watchedRoots() {
 
 export const allAnimations = () => [document, ...watchedRoots()].flatMap((root) => root.getAnimations());
 
+/** @param {Animation} animation */
+export const willEnd = ({ playState, effect }) =>
+  playState === "running" && Number(effect?.getComputedTiming().endTime) < Infinity;
+
 /**
  * @param {Element} element
  * @returns {Change}
@@ -168,7 +172,5 @@ export async function nextChange(ms) {
   waiters.add(resolve);
   await Promise.race([promise, pause(ms)]);
   waiters.delete(resolve);
-  const finite = (/** @type {Animation} */ each) =>
-    each.playState === "running" && Number(each.effect?.getComputedTiming().endTime) < Infinity;
-  return allAnimations().some(finite) ? ++changeCount : changeCount;
+  return allAnimations().some(willEnd) ? ++changeCount : changeCount;
 }

@@ -1,11 +1,11 @@
 // What lies around a match of a target: the rest of its word, of its button, and of its row.
 
-import { dom, is, known, rootElement, tagOf } from "./dom.js";
+import { dom, is, known, precedes, rootElement, tagOf, twinsOf } from "./dom.js";
 import { labelOf, labelsOf } from "./labels.js";
-import { listening } from "./listeners.js";
+import { listens } from "./listeners.js";
 import { elementOf, idOf } from "./numbers.js";
 import { CONTROLS, FIELDS, INLINE, LABELLED, ROWS } from "./selectors.js";
-import { textOf, textsOf, tidy } from "./text.js";
+import { isWordy, textOf, textsOf, tidy } from "./text.js";
 import { closest, lineage, parentOf, within } from "./tree.js";
 /** @import { Maybe } from "./dom.js" */
 
@@ -64,7 +64,7 @@ function buttonOf(element) {
   /** @type {Element[]} */
   const around = lineage(element, 4).filter((each) => each !== document.body && each !== rootElement());
   const line = around.find((each) => !INLINE.has(tagOf(each)));
-  const pressed = around.find((each) => listening.has(each) || is(each, "[onclick]") || startsPointer(each));
+  const pressed = around.find((each) => listens(each) || startsPointer(each));
   return pressed && (!line || within(pressed, line) || textOf(pressed) === textOf(line)) ? pressed : undefined;
 }
 
@@ -121,11 +121,7 @@ function titlesOf(button) {
  */
 export function rowAround(element) {
   const repeats = (/** @type {Element} */ each) =>
-    each.childElementCount > 1 &&
-    !is(each, "td, th") &&
-    [each.previousElementSibling, each.nextElementSibling].some(
-      (twin) => twin && tagOf(twin) === tagOf(each) && twin.childElementCount > 1,
-    );
+    each.childElementCount > 1 && !is(each, "td, th") && twinsOf(each).some((twin) => twin.childElementCount > 1);
   return lineage(element, 7).find((each) => is(each, `${ROWS}, section, fieldset`) || repeats(each));
 }
 
@@ -148,7 +144,7 @@ export function rowTexts(button) {
  */
 function headOf(item) {
   const walker = document.createTreeWalker(item, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode() && !/[\p{L}\d]/u.test(walker.currentNode.nodeValue ?? ""));
+  while (walker.nextNode() && !isWordy(walker.currentNode.nodeValue ?? ""));
   const holder = walker.currentNode === item ? null : walker.currentNode.parentElement;
   if (!holder) return undefined;
   /** @type {Element[]} */
@@ -164,11 +160,7 @@ function headOf(item) {
 function isItem(element) {
   /** @param {Element} each */
   const build = (each) => dom(each).classList[0] ?? [...dom(each).children].slice(0, 20).map(tagOf).join();
-  const twins = [element.previousElementSibling, element.nextElementSibling];
-  return (
-    is(element, `${ROWS}, td, th`) ||
-    twins.some((twin) => twin && tagOf(twin) === tagOf(element) && build(twin) === build(element))
-  );
+  return is(element, `${ROWS}, td, th`) || twinsOf(element).some((twin) => build(twin) === build(element));
 }
 
 /**
@@ -189,7 +181,7 @@ function strays(match, text, common) {
   const [own, other] = [below(text).at(-1), below(match).at(-1)];
   const path = own && headOf(own)?.path;
   if (!own || !other || !path || (isItem(common) && !is(own, "h1, h2, h3, h4, h5, h6, dt"))) return false;
-  const follows = own.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const follows = precedes(own, other);
   // The item that the match is in starts at the nearest look-alike of the text before it.
   let each = /** @type {Element | null} */ (other);
   for (; each && !(follows && each === own); each = each.previousElementSibling)

@@ -3,7 +3,7 @@
 import { boxOf, intersect, overlaps, viewportBox } from "./boxes.js";
 import { dom, is, isFrame, isTag, known } from "./dom.js";
 import { controlAround, labelElements } from "./labels.js";
-import { listening } from "./listeners.js";
+import { listens } from "./listeners.js";
 import { topDialog } from "./modal.js";
 import { elementOf, idOf, nodeOf } from "./numbers.js";
 import { CONTROLS, DIALOGS } from "./selectors.js";
@@ -76,7 +76,6 @@ export function reaches(hit, element) {
  */
 function landsOnPart(hit, element) {
   if (!within(element, closest(hit, CONTROLS) ?? element)) return true;
-  const listens = (/** @type {Element} */ each) => listening.has(each) || each.hasAttribute("onclick");
   const isPart = (/** @type {Element} */ each) =>
     !within(element, each) && listens(each) && textOf(each) !== textOf(element);
   return listens(element) && !is(element, CONTROLS) && lineage(hit).some(isPart);
@@ -98,6 +97,15 @@ export function boxesOf(element) {
 }
 
 /**
+ * @param {Element} element
+ * @param {Offset} offset
+ */
+export function pointIn(element, { x, y, relative }) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return relative ? [left + x * width, top + y * height] : [left + x, top + y];
+}
+
+/**
  * The point to use, or what is in the way. `offset` is a point in the element's box that the caller insists on.
  * @param {Element} element
  * @param {Offset | null} [offset]
@@ -105,14 +113,8 @@ export function boxesOf(element) {
  */
 export function findPoint(element, offset) {
   const viewport = viewportBox();
-  const box = element.getBoundingClientRect();
   const points = offset
-    ? [
-        [
-          box.left + offset.x * (offset.relative ? box.width : 1),
-          box.top + offset.y * (offset.relative ? box.height : 1),
-        ],
-      ]
+    ? [pointIn(element, offset)]
     : boxesOf(element)
         .filter((each) => overlaps(each, viewport))
         .map((each) => intersect(each, viewport))

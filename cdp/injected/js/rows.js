@@ -1,9 +1,12 @@
 // The rows of a walk: their flags and details. See Node in ../records.py for the format.
 
+import { roomOf } from "./boxes.js";
+import { BLOCK, EDITABLE, FOCUSABLE, GAP, LISTENER, SCROLLER, SPACED } from "./constants.js";
 import { dom, isElement, isTag, known, tagOf } from "./dom.js";
 import { hintOf } from "./labels.js";
 import { idOf } from "./numbers.js";
 import { INLINE, UNDRAWN } from "./selectors.js";
+import { isWordy } from "./text.js";
 import { statesOf, valueOf } from "./values.js";
 
 /**
@@ -27,16 +30,6 @@ import { statesOf, valueOf } from "./values.js";
  * ]} Row
  */
 
-export const BLOCK = 1;
-const SPACED = 2;
-export const IN_VIEW = 4;
-export const POINTER = 8;
-export const LISTENER = 16;
-export const SCROLLER = 32;
-export const MODAL = 64;
-export const FOCUSABLE = 128;
-export const EDITABLE = 256;
-export const TICKER = 512;
 export const LEAVES = new Set("img input select textarea iframe frame video audio progress meter br object".split(" "));
 export const NATIVE = new Set([...LEAVES, "a", "button", "summary", "canvas", "svg", "label"]);
 export const SIZED = new Set(["canvas", "iframe"]);
@@ -58,10 +51,10 @@ const isFocusGuard = (element, box) => !dom(element).firstChild && Math.min(box.
  * @param {DOMRect} box
  */
 export function flagsOf(element, tag, box) {
-  const listens = element.hasAttribute("onclick") || (element.draggable && !NATIVE.has(tag));
+  const isPressed = element.hasAttribute("onclick") || (element.draggable && !NATIVE.has(tag));
   const isFocusable = element.hasAttribute("tabindex") && known(element.tabIndex) >= 0 && !isFocusGuard(element, box);
   const isEditor = (tag === "body" || element.hasAttribute("contenteditable")) && element.isContentEditable;
-  return (listens ? LISTENER : 0) | (isFocusable ? FOCUSABLE : 0) | (isEditor ? EDITABLE : 0);
+  return (isPressed ? LISTENER : 0) | (isFocusable ? FOCUSABLE : 0) | (isEditor ? EDITABLE : 0);
 }
 
 /**
@@ -77,9 +70,8 @@ export function layoutOf(tag, display, parentStyle) {
 
 /** @param {Element} element */
 function scrolledShare(element) {
-  const room = element.scrollHeight - element.clientHeight;
-  const share =
-    room > 4 ? element.scrollTop / room : Math.abs(element.scrollLeft) / (element.scrollWidth - element.clientWidth);
+  const room = roomOf(element, 1);
+  const share = room > 4 ? element.scrollTop / room : Math.abs(element.scrollLeft) / roomOf(element, 0);
   return Math.round(100 * share) || 0;
 }
 
@@ -102,7 +94,7 @@ export function detailsOf(element, tag, flags, label, urls, box) {
   if (!states.length && /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class") ?? ""))
     states.push("looks selected");
   if (states.length) details.states = states;
-  if (!label && !/[\p{L}\d]/u.test(dom(element).textContent)) details.hint = hintOf(element);
+  if (!label && !isWordy(dom(element).textContent)) details.hint = hintOf(element);
   if (tag === "input") details.type = dom(element).type;
   if ((tag === "a" || tag === "area") && element.hasAttribute("href"))
     details.url = urls ? String(/** @type {HTMLAnchorElement} */ (element).href).slice(0, 500) : "#";
@@ -135,5 +127,5 @@ export function detailsOf(element, tag, flags, label, urls, box) {
 export function gap(nodes) {
   const elements = nodes.filter((node) => isElement(node) && !UNDRAWN.has(tagOf(node)));
   const last = nodes.findLast((node) => isElement(node) || /\S/.test(known(node.nodeValue)));
-  return [idOf(nodes[0]), "#gap", BLOCK, "", "", [], { total: elements.length, last: idOf(known(last)) }];
+  return [idOf(nodes[0]), GAP, BLOCK, "", "", [], { total: elements.length, last: idOf(known(last)) }];
 }

@@ -1,13 +1,13 @@
 // What a scroll moves, and how.
 
-import { intersect, isInViewport, overlaps, scrolls, viewportBox } from "./boxes.js";
+import { intersect, isInViewport, overlaps, roomOf, scrolls, viewportBox } from "./boxes.js";
 import { is, known, rootElement } from "./dom.js";
 import { onScreen, topDialog } from "./modal.js";
 import { elementOf, idOf } from "./numbers.js";
+import { GRIDS } from "./selectors.js";
 import { elementAt, lineage, queryAll, within } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
-const GRIDS = "[role=grid], [role=treegrid], [role=table]";
 const FAR = 1e7; // Further than anything scrolls.
 
 /** @param {Element} element */
@@ -41,14 +41,6 @@ const largestScroller = (scope, test = isVisible) =>
 const rowScroller = (element) => is(element, GRIDS) && !canScroll(element) && largestScroller(element);
 
 const pageScroller = () => document.scrollingElement ?? rootElement();
-
-/**
- * How far the content reaches beyond the box, along x (0) or y (1).
- * @param {Element} element
- * @param {number} axis
- */
-const roomOf = (element, axis) =>
-  axis ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
 
 /**
  * Offer a scroll to the page's scripts, as editors and slide shows need it. True if one took it over.

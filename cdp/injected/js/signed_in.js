@@ -1,21 +1,19 @@
 // The signs of a login in one document. A sign-out control counts even inside a closed menu.
 
+import { is } from "./dom.js";
+import { labelOf } from "./labels.js";
+import { FIELDS } from "./selectors.js";
+import { tidy } from "./text.js";
+import { queryAll } from "./tree.js";
+
 /** @typedef {Element & Partial<HTMLInputElement>} Control */
 
 export function loginSigns() {
   /** @type {Control[]} */
-  const all = [];
-  const collect = (/** @type {Document | ShadowRoot} */ root) => {
-    for (const element of root.querySelectorAll("*")) {
-      if (element.matches("a, button, input, [role=button], [role=menuitem], [role=link]")) all.push(element);
-      if (element.shadowRoot) collect(element.shadowRoot);
-    }
-  };
-  collect(document);
-  const label = (/** @type {Control} */ element) => {
-    const text = element.matches("input") ? (element.type === "submit" ? element.value : "") : element.textContent;
-    return (text?.trim() || element.ariaLabel || "").replace(/\s+/g, " ");
-  };
+  const all = queryAll(document, "a, button, input, [role=button], [role=menuitem], [role=link]");
+  // What a field is called says what goes into it.
+  const label = (/** @type {Control} */ element) =>
+    is(element, FIELDS) ? "" : tidy(element.textContent) || labelOf(element);
   /**
    * @param {Control} element
    * @param {RegExp} words

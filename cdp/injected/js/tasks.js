@@ -6,7 +6,7 @@
  * @param {(key: K) => V} compute
  * @returns {(key: K) => V}
  */
-export function briefly(compute) {
+export function perTask(compute) {
   /** @type {Map<K, V> | null} */
   let answers = null;
   return (key) => {
@@ -14,8 +14,7 @@ export function briefly(compute) {
       answers = new Map();
       queueMicrotask(() => (answers = null));
     }
-    if (!answers.has(key)) answers.set(key, compute(key));
-    return /** @type {V} */ (answers.get(key));
+    return answers.getOrInsertComputed(key, compute);
   };
 }
 

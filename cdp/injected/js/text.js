@@ -1,23 +1,27 @@
 // The text in an element.
 
+import { APART, AS_TYPED } from "./constants.js";
 import { dom, is, isElement, isText, tagOf } from "./dom.js";
 import { UNDRAWN } from "./selectors.js";
-import { briefly } from "./tasks.js";
+import { perTask } from "./tasks.js";
 import { childrenOf } from "./tree.js";
 
-export const APART = "\u2063"; // As in input/words.py.
+const OVERLOOKED = new RegExp(`[${APART}${Object.keys(AS_TYPED).join("")}]`, "g");
 
 /** @param {string} text */
 export const tidy = (text) => text.replace(/\s+/g, " ").trim();
 
 /**
- * Without the differences that input/words.py overlooks.
+ * The form in which texts are compared.
  * @param {string} text
  */
-export const comparable = (text) =>
-  text
-    .toLowerCase()
-    .replace(/[\u00ad\u200b\u2063‘’“”]/g, (mark) => ({ "‘": "'", "’": "'", "“": '"', "”": '"' })[mark] ?? "");
+export const folded = (text) => text.toLowerCase().replace(OVERLOOKED, (mark) => AS_TYPED[mark] ?? "");
+
+/**
+ * Whether it has a letter or a digit.
+ * @param {string} text
+ */
+export const isWordy = (text) => /[\p{L}\d]/u.test(text);
 
 /**
  * Up to `limit` pieces of the text drawn inside a node, leaving out what `skip` accepts.
@@ -44,7 +48,7 @@ export const holdsValue = (element) =>
   is(element, "select, textarea, [contenteditable]") &&
   (dom(element).isContentEditable || !element.hasAttribute("contenteditable"));
 
-export const textOf = briefly((/** @type {Element} */ element) => textsOf(element, 30, holdsValue).join(" "));
+export const textOf = perTask((/** @type {Element} */ element) => textsOf(element, 30, holdsValue).join(" "));
 
 /** @param {Element} element */
 export const isHidden = (element) => !element.checkVisibility() && getComputedStyle(element).display !== "contents";

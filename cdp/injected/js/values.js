@@ -1,8 +1,9 @@
 // The value and the states of a control.
 
+import { BUTTON_INPUTS } from "./constants.js";
 import { dom, is, isTag, known, tagOf } from "./dom.js";
 import { secretFields } from "./secrets.js";
-import { BUTTON_INPUTS, OPTIONS } from "./selectors.js";
+import { OPTIONS } from "./selectors.js";
 import { tidy } from "./text.js";
 import { childrenOf, closest } from "./tree.js";
 
@@ -41,7 +42,9 @@ export function valueOf(element) {
   if (isTag(element, "textarea")) return element.value;
   if (isTag(element, "input")) {
     if (element.type === "file") return [...known(element.files)].map((file) => file.name).join(", ");
-    return BUTTON_INPUTS.has(element.type) || /checkbox|radio|image/.test(element.type) ? undefined : element.value;
+    return BUTTON_INPUTS.includes(element.type) || /checkbox|radio|image/.test(element.type)
+      ? undefined
+      : element.value;
   }
   if (dom(element).isContentEditable) return linesOf(element);
   if (isTag(element, "progress") || isTag(element, "meter")) return String(element.value);

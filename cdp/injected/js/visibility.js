@@ -3,8 +3,8 @@
 import { boxOf, isInViewport } from "./boxes.js";
 import { dom, hasFewer, is, isElement, isTag, known, rootElement, rootOf } from "./dom.js";
 import { looksClickable } from "./listeners.js";
-import { CONTROLS } from "./selectors.js";
-import { briefly } from "./tasks.js";
+import { CONTROLS, TOGGLES } from "./selectors.js";
+import { perTask } from "./tasks.js";
 import { holdsValue } from "./text.js";
 import { childrenOf, closest, lineage } from "./tree.js";
 
@@ -56,8 +56,7 @@ export function isVisible(element) {
 }
 
 /** @param {Element} element */
-export const isHiddenToggle = (element) =>
-  is(element, "input:is([type=checkbox], [type=radio])") && !element.checkVisibility();
+export const isHiddenToggle = (element) => is(element, TOGGLES) && !element.checkVisibility();
 
 /** @param {HTMLImageElement} image */
 export function areasOf(image) {
@@ -67,7 +66,7 @@ export function areasOf(image) {
   return /** @type {HTMLAreaElement[]} */ ([...(map?.areas ?? [])]);
 }
 
-const mappedImages = briefly((/** @type {Document | ShadowRoot} */ root) => {
+const mappedImages = perTask((/** @type {Document | ShadowRoot} */ root) => {
   const images = /** @type {HTMLImageElement[]} */ ([...root.querySelectorAll("img[usemap]")].filter(isVisible));
   return new Map(images.flatMap((image) => areasOf(image).map((area) => [area, image])));
 });

@@ -1,31 +1,26 @@
 // The drawn structure of a document: text, geometry and cursors.
 
 import { boxOf, intersect, overlaps, scrolls, viewportBox } from "./boxes.js";
+import {
+  BLOCK,
+  EDITABLE,
+  FOCUSABLE,
+  IN_VIEW,
+  LISTENER,
+  MAX_DEPTH,
+  MODAL,
+  POINTER,
+  SCROLLER,
+  TEXT,
+  TICKER,
+} from "./constants.js";
 import { dom, hasFewer, is, isElement, isText, known, rootElement, shownTag, tagOf } from "./dom.js";
 import { labelOf } from "./labels.js";
 import { listening, looksClickable } from "./listeners.js";
 import { topDialog } from "./modal.js";
 import { forgetChanges, isTicker, watch } from "./mutations.js";
 import { commonAncestor, idOf, nodeOf, Stretch } from "./numbers.js";
-import {
-  BLOCK,
-  detailsOf,
-  EDITABLE,
-  flagsOf,
-  FOCUSABLE,
-  gap,
-  IN_VIEW,
-  layoutOf,
-  LEAVES,
-  LISTENER,
-  MODAL,
-  NATIVE,
-  POINTER,
-  SCROLLER,
-  SIZED,
-  spans,
-  TICKER,
-} from "./rows.js";
+import { detailsOf, flagsOf, gap, layoutOf, LEAVES, NATIVE, SIZED, spans } from "./rows.js";
 import { UNDRAWN } from "./selectors.js";
 import { lineage, parentOf, shadowOf } from "./tree.js";
 import { areasOf, isCollapsed, isFaded, isVisible } from "./visibility.js";
@@ -51,7 +46,6 @@ import { areasOf, isCollapsed, isFaded, isVisible } from "./visibility.js";
 
 const RUN = 120; // Siblings read before the rest of a run is only counted.
 const QUOTA = 5000; // Elements read before only the viewport, landmarks and headings are.
-const MAX_DEPTH = 100; // Deeper nesting is flattened.
 const SIGNPOSTS = "h1, h2, h3, main, nav, aside, footer, form, table, iframe, [role=main], [role=navigation]";
 const HOSTS = new Set("div span section article aside header footer main nav p body".split(" "));
 const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
@@ -114,14 +108,14 @@ export class Walk {
     if (!isText(node) || around.invisible) return;
     const data = node.data;
     if (!/\S/.test(data)) {
-      if (!((out.at(-1)?.[2] ?? 0) & BLOCK)) out.push([0, "#text", 0, " "]);
+      if (!((out.at(-1)?.[2] ?? 0) & BLOCK)) out.push([0, TEXT, 0, " "]);
       return;
     }
     let inView = around.inView;
     if (inView && around.tall) inView = overlaps(boxOf(node), around.clip);
     this[around.hidden ? "hiddenText" : "exposedText"] += data.length;
     const text = around.struck ? data.replace(/\S(.*\S)?/s, "~~$&~~") : data;
-    out.push([idOf(node), "#text", (inView ? IN_VIEW : 0) | (around.ticker ? TICKER : 0), text]);
+    out.push([idOf(node), TEXT, (inView ? IN_VIEW : 0) | (around.ticker ? TICKER : 0), text]);
   }
 
   /**

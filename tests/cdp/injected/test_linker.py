@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from tabwire.cdp.injected.linker import LinkError, link, linked
+from tabwire.cdp.injected.linker import LinkError, link, linked, read_module
 
 VENDOR = Path(__file__).parents[2] / "vendor"
 FOLDER = files("tabwire.cdp.injected").joinpath("js")
@@ -87,11 +87,19 @@ def test_our_entries_link_and_use_every_module():
 
     def read(module):
         used.add(module)
-        return FOLDER.joinpath(module).read_text(encoding="utf-8")
+        return read_module(module)
 
     scripts = json.dumps([link(entry, read) for entry in ENTRIES])
     assert node(f"console.log({scripts}.map((script) => new Function(script)).length)") == len(ENTRIES)
-    assert used == {each.name for each in FOLDER.iterdir() if each.name.endswith(".js")}
+    assert used == {"constants.js"} | {each.name for each in FOLDER.iterdir() if each.name.endswith(".js")}
+
+
+def test_the_scripts_get_pythons_constants_with_their_declared_types():
+    declared = dict(re.findall(r"([A-Z_]+): ([\w\[\]]+)", FOLDER.joinpath("constants.d.ts").read_text("utf-8")))
+    given = node(f"console.log(JSON.stringify({linked('constants.js')}))")
+    types = {int: "number", str: "string", list: "string[]", dict: "Record"}
+    assert {name: types[type(value)] for name, value in given.items()} == declared
+    assert given["AS_TYPED"]["\u2019"] == "'"
 
 
 def test_no_module_hides_a_global_of_the_window_from_the_others():

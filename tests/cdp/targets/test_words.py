@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tabwire.cdp.targets.words import APART, Grade, Wanted, has_words
+from tabwire.cdp.injected.constants import APART
+from tabwire.cdp.targets.words import Grade, Wanted, has_words
 
 
 @pytest.mark.parametrize(
