@@ -6,13 +6,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 LAYERS = ["cdp", "cdp.masks", "cdp.protocol", "cdp.injected", "cdp.driver", "cdp.page", "cdp.snapshot", "cdp.content"]
-LAYERS += ["cdp.targets", "cdp.actions", "cdp.network", "cdp.browser"]
+LAYERS += ["cdp.targets", "cdp.actions", "cdp.driver.chrome", "cdp.network", "cdp.debug", "cdp.browser"]
 LAYERS += ["tools", "tools.config", "tools.policy", "tools.recording", "tools.render", "tools.runtime"]
 LAYERS += ["tools.catalog", "tools.serve", "tools.cli"]
 
 
 def layer(parts):
-    return LAYERS.index(".".join(parts[:2]) if ".".join(parts[:2]) in LAYERS else parts[0])
+    return LAYERS.index(next(name for depth in (3, 2, 1) if (name := ".".join(parts[:depth])) in LAYERS))
 
 
 def test_no_module_imports_from_a_higher_layer():

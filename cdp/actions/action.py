@@ -139,7 +139,7 @@ class Action:
 
     def _is_effect(self, error: BaseException) -> bool:
         """A dialog, or the end of the document or tab, that came after our input is its result."""
-        alive = not self.tab.crashed and not self.tab.session.connection.closed
+        alive = not self.tab.crashed and self.tab.driver.connected
         return self._acted and alive and isinstance(error, DialogOpen | Disconnected)
 
     async def _finish(self) -> None:

@@ -43,7 +43,7 @@ async def inspect_document(view: View, document: Document) -> list[str]:
     root = [Element(document, 0)]
     frames = [each.element for each in await query(root, "frames")]
     parent = view.tab.frames.parent(document.frame)
-    is_remote = parent and parent.session_id != document.frame.session_id
+    is_remote = parent and parent.process != document.frame.process
     lines = [
         f"URL: {clip(one_line(document.frame.url), 500)}" + (" (out of process)" if is_remote else ""),
         f"Title: {clip(one_line(facts.title), 200)}",

@@ -60,7 +60,7 @@ async def locate(view: View, element: Element, offset: Offset | None = None, *, 
         aim = await element.scripts.aim(AimOptions(offset, needs_enabled=pressing, guard=pressing, reveal=reveal))
         if aim.problem:
             return aim, document
-        if (aim.scrolled or aim.over_frame) and len(view.tab.sessions) > 1:
+        if (aim.scrolled or aim.over_frame) and len(view.tab.frames.processes) > 1:
             # Other processes learn of a scroll or a new layer with the next frame.
             await view.tab.main.scripts.drawn()
         spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document))

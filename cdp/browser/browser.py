@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from ..driver.chrome.page import ChromePage, chrome_page
 from ..errors import Disconnected, ProtocolError, TabwireError
 from ..page.tab import Tab
 from ..protocol.codec import Json
@@ -28,7 +29,7 @@ class _Dormant(CDPSession):
 
 
 def is_dormant(tab: Tab) -> bool:
-    return isinstance(tab.session, _Dormant)
+    return isinstance(chrome_page(tab).session, _Dormant)
 
 
 class Browser:
@@ -41,6 +42,7 @@ class Browser:
     def __init__(self, connection: Connection, *, lazy: bool = False) -> None:
         self.connection = connection
         self.lazy = lazy
+        self.user_agent = ""
         self.default_context: str | None = None  # Older browsers do not name it.
         self.contexts: set[str] = set()  # Those that we created.
         self.workers: dict[CDPSession, Json] = {}  # Shared and service workers, with their target's info.
@@ -60,9 +62,14 @@ class Browser:
             root.on("Target.targetDestroyed", lambda event: self._page_gone(event["targetId"]))
         connection.on_close.append(self._disconnected)
 
+    @property
+    def closed(self) -> bool:
+        return self.connection.closed
+
     async def start(self) -> None:
         """Find every tab, present and future."""
         root = self.connection.root
+        self.user_agent = (await root.send("Browser.getVersion"))["userAgent"]
         self.default_context = (await root.send("Target.getBrowserContexts")).get("defaultBrowserContextId")
         found = root.send("Target.setDiscoverTargets", {"discover": True, "filter": [{"type": "page"}]})
         kinds = [{"type": kind} for kind in ("page", *_SHARED_WORKERS)]
@@ -87,7 +94,7 @@ class Browser:
         """Detach from a tab. It stays open in the browser, and ends for those who hold it."""
         if not is_dormant(tab):
             with suppress(TabwireError):
-                await self.connection.root.send("Target.detachFromTarget", {"sessionId": tab.session.id})
+                await self.connection.root.send("Target.detachFromTarget", {"sessionId": chrome_page(tab).session.id})
         self._page_gone(tab.id)
 
     async def find_tabs(self) -> None:
@@ -115,7 +122,7 @@ class Browser:
     def _page_attached(self, event: Json) -> None:
         info, session = event["targetInfo"], self.connection.sessions[event["sessionId"]]
         if (known := self.tabs.get(info["targetId"])) and is_dormant(known) and known.id in self._waking:
-            tab = self.tabs[known.id] = Tab(info, session, None)
+            tab = self._add(info, session)
             tab.opener, tab.first_url = known.opener, known.first_url
             session.post("Page.setWebLifecycleState", {"state": "active"})  # Chrome freezes idle tabs.
             for callback in self.on_tab_woken:
@@ -130,15 +137,17 @@ class Browser:
         elif info["type"] == "page":
             _let_go(session)
 
+    def _add(self, info: Json, session: CDPSession) -> Tab:
+        tab = self.tabs[info["targetId"]] = ChromePage(info["targetId"], session).tab
+        tab.title, tab.listed_url, tab.context_id = info["title"], info["url"], info.get("browserContextId")
+        return tab
+
     def _open(self, info: Json, session: CDPSession) -> Tab:
         # A link opened with a modifier key names no opener.
-        expecting = next((tab for tab in self.tabs.values() if tab.coming_popups and tab.activity.acting), None)
-        opener = self.tabs.get(info.get("openerId", ""), expecting)
-        if opener and is_dormant(opener):
-            opener = None
-        tab = self.tabs[info["targetId"]] = Tab(info, session, opener)
-        if opener:
-            opener.signal.wake()
+        expecting = next((tab for tab in self.tabs.values() if tab.activity.awaits_popup and tab.activity.acting), None)
+        opener, tab = self.tabs.get(info.get("openerId", ""), expecting), self._add(info, session)
+        if opener and not is_dormant(opener):
+            tab.opened_by(opener)
         for callback in self.on_tab_opened:
             callback(tab)
         return tab
@@ -154,9 +163,9 @@ class Browser:
     def _child_attached(self, tab: Tab, event: Json) -> None:
         info, session = event["targetInfo"], self.connection.sessions[event["sessionId"]]
         if info["type"] == "iframe":
-            tab.add_frame_session(session, info["targetId"], info["parentFrameId"])
+            chrome_page(tab).add_frame_session(session, info["targetId"], info["parentFrameId"])
         elif info["type"] == "worker":
-            tab.add_worker_session(session)
+            chrome_page(tab).add_worker_session(session)
         elif info["type"] in _SHARED_WORKERS and self.lazy:
             return self._worker_attached(session, info)
         else:
@@ -165,31 +174,35 @@ class Browser:
 
     def _set_up(self, tab: Tab, session: CDPSession, kind: str) -> None:
         session.on("Target.attachedToTarget", partial(self._child_attached, tab))
-        session.on("Target.detachedFromTarget", lambda _: tab.drop_closed_sessions())
+        session.on("Target.detachedFromTarget", lambda _: chrome_page(tab).drop_closed_sessions())
         session.post("Target.setAutoAttach", _AUTO_ATTACH)
         for callback in self.on_session:
             callback(tab, session, kind)
         session.post("Runtime.runIfWaitingForDebugger")
 
     def _info_changed(self, event: Json) -> None:
-        if tab := self.tabs.get(event["targetInfo"]["targetId"]):
-            tab.info = event["targetInfo"]
+        info = event["targetInfo"]
+        if tab := self.tabs.get(info["targetId"]):
+            tab.title, tab.listed_url = info["title"], info["url"]
             tab.signal.wake()
 
     def _page_detached(self, event: Json) -> None:
-        if tab := next((each for each in self.tabs.values() if each.session.id == event["sessionId"]), None):
+        if tab := next(
+            (each for each in self.tabs.values() if chrome_page(each).session.id == event["sessionId"]), None
+        ):
             self._page_closed(tab.id)
 
     def _page_closed(self, target_id: str) -> None:
         if (tab := self.tabs.get(target_id)) and tab.closed:
             del self.tabs[target_id]
-            tab.drop_closed_sessions()
+            chrome_page(tab).drop_closed_sessions()
+            tab.ended()
             for callback in self.on_tab_closed:
                 callback(tab)
 
     def _page_gone(self, target_id: str) -> None:
         if (tab := self.tabs.get(target_id)) and is_dormant(tab):
-            tab.session.closed = True
+            chrome_page(tab).session.closed = True
         self._page_closed(target_id)
 
     def _disconnected(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple, Protocol, Self
 
+from ..driver.chrome.page import chrome_page
 from ..errors import TabwireError
 from ..network.intercept import Mock, fulfilment
 from ..network.proxy import BYPASS_NOTHING, Proxy
@@ -22,6 +23,9 @@ class Target(NamedTuple):
     kind: str  # page, iframe, worker, shared_worker or service_worker
     tab: Tab | None  # None for a shared or service worker, which has a `url` instead.
     url: str = ""
+
+    def post(self, feature: Feature) -> list[asyncio.Future[Json]]:
+        return [self.session.post(*command) for command in feature.commands(self.kind)]
 
 
 class Feature(Protocol):
@@ -69,11 +73,11 @@ class Context:
             watcher.tab_closed(tab)
 
         def worker_started(session: CDPSession, info: Json) -> None:
-            if self._owns(info):
+            if self._owns(info.get("browserContextId")):
                 started(None, session, info["type"], info["url"])
 
         def follow(callbacks: list[Callable[..., object]], listener: Callable[..., object]) -> None:
-            callbacks.append(own := lambda tab, *rest: self._owns(tab.info) and listener(tab, *rest))
+            callbacks.append(own := lambda tab, *rest: self._owns(tab.context_id) and listener(tab, *rest))
             self._stops.append(lambda: callbacks.remove(own))
 
         follow(browser.on_tab_opened, watcher.tab_opened)
@@ -85,13 +89,13 @@ class Context:
         for tab in self.tabs:
             watcher.tab_opened(tab)
             if not is_dormant(tab):
-                started(tab, tab.session, "page")
+                started(tab, chrome_page(tab).session, "page")
         for session, info in browser.workers.items():
             worker_started(session, info)
 
     @property
     def tabs(self) -> list[Tab]:
-        return [tab for tab in self.browser.tabs.values() if self._owns(tab.info)]
+        return [tab for tab in self.browser.tabs.values() if self._owns(tab.context_id)]
 
     def send(self, method: Command, params: Json | None = None) -> asyncio.Future[Json]:
         """A command to the browser about this context."""
@@ -104,7 +108,7 @@ class Context:
             await asyncio.wait(sent, timeout=_APPLY_SECONDS)
 
     def post(self, feature: Feature) -> list[asyncio.Future[Json]]:
-        return [target.session.post(*command) for target in self._live() for command in feature.commands(target.kind)]
+        return [sent for target in self._live() for sent in target.post(feature)]
 
     async def allow(self, permission: str, origin: str | None = None) -> None:
         """For one origin, or for all."""
@@ -151,6 +155,6 @@ class Context:
     def _live(self) -> list[Target]:
         return [target for target in self._targets if not target.session.closed]
 
-    def _owns(self, info: Json) -> bool:
-        own, given = self.id or self.browser.default_context, info.get("browserContextId")
+    def _owns(self, given: str | None) -> bool:
+        own = self.id or self.browser.default_context
         return given == own if own else given not in self.browser.contexts

@@ -127,7 +127,7 @@ class Downloads:
                 if len(self._navigations) > _KEPT:
                     del self._navigations[next(iter(self._navigations))]
 
-        if tab.opener and session is tab.session:
+        if tab.opener and session.id == tab.frames.main.process:
             self._remember(tab.id, tab.opener)
         session.on("Page.frameRequestedNavigation", requested)
         session.on("Network.requestWillBeSent", sent)

@@ -4,6 +4,8 @@ import platform
 import re
 from dataclasses import dataclass
 
+from ..driver.chrome.page import chrome_page
+from ..page.tab import Tab
 from ..protocol.codec import Json
 lazy from ..protocol.names import Command
 
@@ -59,9 +61,12 @@ class Emulation:
         wanted = everywhere + frames * (kind in ("page", "iframe")) + page * (kind == "page")
         return [(method, params) for is_set, method, params in wanted if is_set or self.changed]
 
-    def renewals(self) -> list[tuple[Command, Json]]:
+    def renew(self, tab: Tab) -> None:
         """What a frame loses when another one that shares its process, and was told first, goes away."""
-        return [(method, params) for is_set, method, params in self._of_the_process() if is_set]
+        for is_set, method, params in self._of_the_process():
+            if is_set:
+                for session in chrome_page(tab).sessions:
+                    session.post(method, params)
 
     def _of_the_process(self) -> list[tuple[object, Command, Json]]:
         return [

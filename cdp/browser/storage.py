@@ -5,7 +5,9 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
 
-from ..page.document import Document, result_of
+from ..driver.chrome.document import chrome_document
+from ..driver.chrome.evaluate import result_of
+from ..page.document import Document
 from ..protocol.connection import CDPSession
 from .context import Context
 
@@ -21,8 +23,8 @@ class World(NamedTuple):
 
     @classmethod
     async def of(cls, document: Document) -> World:
-        await document.ready()
-        return cls(document.session, document.context_id)
+        chrome = await chrome_document(document)
+        return cls(chrome.session, chrome.context_id)
 
     @classmethod
     async def at(cls, scratch: CDPSession, origin: str) -> World:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..driver.chrome.document import chrome_document
+from ..driver.chrome.evaluate import result_of
 from ..errors import ActionError
-from ..page.document import Document, result_of
+from ..page.document import Document
 
 _INPUT = "Object.assign(document.createElement('input'), { type: 'file', multiple: true })"
 _PROBE = """function () {
@@ -14,9 +16,9 @@ _PROBE = """function () {
 
 async def check_visible(document: Document, paths: Sequence[Path]) -> None:
     """Give the files to an input that is in no page, and compare their sizes."""
-    await document.ready()
-    session = document.session
-    made = await session.send("Runtime.evaluate", {"expression": _INPUT, "contextId": document.context_id})
+    chrome = await chrome_document(document)
+    session = chrome.session
+    made = await session.send("Runtime.evaluate", {"expression": _INPUT, "contextId": chrome.context_id})
     field = {"objectId": result_of(made)["objectId"]}
     await session.send("DOM.setFileInputFiles", field | {"files": [str(path) for path in paths]})
     probe = {"functionDeclaration": _PROBE, "awaitPromise": True, "returnByValue": True}

@@ -3,6 +3,10 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+from msgspec import Struct
+
+from ..injected.records import Handle
+
 type Position = tuple[float, float]
 Button = Literal["left", "right", "middle"]
 MODIFIER_BITS = {"Alt": 1, "Control": 2, "Meta": 4, "Shift": 8}
@@ -24,8 +28,18 @@ class KeyEvent(NamedTuple):
     commands: Sequence[str] = ()  # Editing commands, such as selectAll.
 
 
+class MouseEvent(Struct, frozen=True):
+    kind: Literal["down", "up", "move", "wheel"]
+    at: Position
+    button: Button | None = None
+    buttons: int = 0  # Those that are held, as pages see them.
+    count: int = 0
+    modifiers: int = 0
+    delta: Position = (0, 0)
+
+
 class FileChooser(NamedTuple):
-    backend_id: int  # Of its input. 0 for a picker of the File System Access API.
+    handle: Handle  # Of its input. 0 for a picker of the File System Access API.
     multiple: bool
 
 
@@ -49,15 +63,19 @@ class Input(Protocol):
 
     def click(self, at: Position, button: Button, count: int, modifiers: int) -> Awaitable[object]: ...
 
+    def mouse(self, event: MouseEvent) -> Awaitable[object]:
+        """One of a person's, who releases what they press."""
+
     def keys(self, events: Sequence[KeyEvent | str]) -> Awaitable[object]:
         """A string arrives as one edit, as from an input method."""
 
     def drag(self, start: Position) -> Drag:
         """Press the left button there."""
 
-    def drag_files(self, paths: Sequence[str]) -> Drag: ...
+    def drag_files(self, paths: Sequence[str]) -> Drag:
+        """Needs FILE_DROP."""
 
     def catch_file_choosers(self, listener: Callable[[FileChooser], object]) -> Callable[[], None]:
         """Keep them from opening, until the returned function is called."""
 
-    def set_files(self, backend_id: int, paths: Sequence[str]) -> Awaitable[object]: ...
+    def set_files(self, handle: Handle, paths: Sequence[str]) -> Awaitable[object]: ...

@@ -5,10 +5,18 @@ from typing import Literal
 import msgspec
 
 type Rect = tuple[float, float, float, float]  # Left, top, width and height in the viewport.
+type Handle = int  # The driver's number for a node; 0 for none.
 
 
 class Record(msgspec.Struct, gc=False, rename="camel"):
     """The base of JSON objects whose keys are in camel case."""
+
+
+class RemoteNode(Record):
+    """What the driver knows of a node and scripts do not."""
+
+    handle: Handle
+    closed_root: Handle
 
 
 class Details(msgspec.Struct, gc=False, frozen=True):
@@ -27,7 +35,7 @@ class Details(msgspec.Struct, gc=False, frozen=True):
 
 
 class Node(msgspec.Struct, array_like=True, gc=False):
-    id: int  # The page-side number; in the DOMSnapshot tier, minus the backend id.
+    id: int  # The page-side number; in the DOMSnapshot tier, minus the handle.
     tag: str
     flags: int
     text: str  # A text node's content, an element's label.

@@ -3,7 +3,6 @@
 from collections.abc import Coroutine, Sequence
 from typing import Any, Literal, Protocol
 
-from ..protocol.codec import Json
 from .linker import linked
 from .records import (
     Aim,
@@ -13,6 +12,7 @@ from .records import (
     Dialogs,
     Facts,
     FrameFacts,
+    Handle,
     Match,
     MatchStep,
     Offset,
@@ -20,6 +20,7 @@ from .records import (
     Position,
     Probe,
     Rect,
+    RemoteNode,
     Scrolled,
     State,
     Walked,
@@ -28,7 +29,7 @@ from .records import (
 
 type Call[T] = Coroutine[Any, Any, T]
 
-# Functions for Runtime.callFunctionOn, on the object that `source` gives.
+# Functions for a driver to call on the object that `source` gives.
 CALL_ONE = "function (name, ...args) { return this[name](...args) }"
 CALL_MANY = """async function (calls) {
   this.watchDocument();
@@ -47,8 +48,8 @@ class Channel(Protocol):
 
     async def call(self, kind: Any, name: str, *args: object) -> Any: ...
     def tell(self, name: str, *args: object) -> None: ...
-    async def call_on_nodes(self, name: str, backend_ids: Sequence[int]) -> list[int]: ...
-    async def call_for_nodes(self, name: str, *args: object) -> list[Json]: ...
+    async def call_on_nodes(self, name: str, handles: Sequence[Handle]) -> list[int]: ...
+    async def call_for_nodes(self, name: str, *args: object) -> list[RemoteNode]: ...
 
 
 class Scripts:
@@ -64,26 +65,25 @@ class Scripts:
         self._channel = channel
         self._id = node_id
 
-    # Nodes that DevTools knows
+    # Nodes that the driver knows
 
-    def adopt(self, backend_ids: Sequence[int]) -> Call[list[int]]:
+    def adopt(self, handles: Sequence[Handle]) -> Call[list[int]]:
         """Number the nodes; 0 for one that is gone or in another document."""
-        return self._channel.call_on_nodes("adopt", backend_ids)
+        return self._channel.call_on_nodes("adopt", handles)
 
-    def adopt_listening(self, backend_ids: Sequence[int]) -> Call[list[int]]:
+    def adopt_listening(self, handles: Sequence[Handle]) -> Call[list[int]]:
         """Adopt nodes that listen for presses of the mouse."""
-        return self._channel.call_on_nodes("adoptListening", backend_ids)
+        return self._channel.call_on_nodes("adoptListening", handles)
 
-    def adopt_keyed(self, backend_ids: Sequence[int]) -> Call[list[int]]:
+    def adopt_keyed(self, handles: Sequence[Handle]) -> Call[list[int]]:
         """Adopt nodes that listen for keys."""
-        return self._channel.call_on_nodes("adoptKeyed", backend_ids)
+        return self._channel.call_on_nodes("adoptKeyed", handles)
 
-    def take_folders(self, backend_ids: Sequence[int]) -> Call[list[int]]:
+    def take_folders(self, handles: Sequence[Handle]) -> Call[list[int]]:
         """1 for each file input that takes a folder, else 0."""
-        return self._channel.call_on_nodes("takeFolders", backend_ids)
+        return self._channel.call_on_nodes("takeFolders", handles)
 
-    def nodes_of(self, node_ids: Sequence[int]) -> Call[list[Json]]:
-        """What DevTools knows of the nodes and scripts do not: backend ids and closed shadow roots."""
+    def nodes_of(self, node_ids: Sequence[int]) -> Call[list[RemoteNode]]:
         return self._channel.call_for_nodes("nodesOf", node_ids)
 
     # Reading a document

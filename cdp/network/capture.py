@@ -27,7 +27,7 @@ class Capture:
     def __init__(self, numbers: Iterator[int] | None = None) -> None:
         self.keeps_bodies = False
         self.dropped = 0
-        self.on_sent: list[Callable[[str], object]] = []  # With a body, a message or a subresource's URL.
+        self.on_sent: list[Callable[[str], object]] = []  # With a body, a message or a URL that the page has made.
         self.on_response: list[Callable[[Exchange], object]] = []
         self.on_failure: list[Callable[[Exchange], object]] = []
         self._numbers = numbers or itertools.count(1)
@@ -38,6 +38,7 @@ class Capture:
     def listen(self, session: CDPSession, tabs: Tabs) -> None:
         listeners: dict[Event, Callable[[Json], object]] = {
             "Network.requestWillBeSent": partial(self._requested, session, tabs),
+            "Page.frameRequestedNavigation": self._leaving,
             "Network.requestWillBeSentExtraInfo": partial(self._wire_headers, "sent"),
             "Network.responseReceivedExtraInfo": partial(self._wire_headers, "received"),
             "Network.webSocketCreated": partial(self._socket_created, session, tabs),
@@ -173,6 +174,10 @@ class Capture:
         if self.keeps_bodies:
             self._read_post_data(hop)
         self._grow(chain, len(request.url) + len(request.packed))
+
+    def _leaving(self, event: Json) -> None:
+        if event["reason"] != "anchorClick":  # A link's address, like one that a tool opens, was there before.
+            self._sent(event["url"])
 
     def _sent(self, *parts: str | bytes | None) -> None:
         for callback in self.on_sent:

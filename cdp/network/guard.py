@@ -5,6 +5,7 @@ cover navigations, redirects and WebSockets, and cost a page load nothing. Fetch
 are not enough: see `Interceptor.guards`.
 """
 
+from ..driver.chrome.page import chrome_page
 from ..page.tab import Tab
 from ..protocol.codec import Json
 from .addresses import AddressRules, as_ip, host_and_port
@@ -56,5 +57,5 @@ class Guard:
     def evict(self, tab: Tab, url: str) -> None:
         """The last line of defence: a page that arrived from a refused address is left before it is read."""
         if reason := self._rules.refusal(url):
-            tab.session.post("Page.navigate", {"url": "about:blank"})
+            chrome_page(tab).session.post("Page.navigate", {"url": "about:blank"})
             tab.notices.append(f"Left a page that is off limits. {reason}")

@@ -1,16 +1,14 @@
-"""What a tab is waiting for: navigations and requests in flight. No I/O."""
+"""What a tab is waiting for: navigations, requests and popups. No I/O."""
 
 import math
 import re
 import time
 from collections import Counter, deque
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..protocol.codec import Json
 from ..timing import Deadline
 
-# Pictures, media, fonts and beacons do not change what the page says.
-_AWAITED_TYPES = {"XHR", "Fetch", "Script", "Stylesheet"}
 _POLLS_AFTER = 2
 _MAX_TRACKED = 1000
 _EVENT_SECONDS = 0.03  # The page may hear of an answer this much before we do.
@@ -25,6 +23,7 @@ class Request:
     url: str
     frame_id: str
     action: int  # The one that led to it; 0 if none did.
+    is_fetch: bool  # Otherwise it is a script or a style sheet.
     body_due: Deadline | None = None  # Once the headers are in. A body that takes longer is a stream.
     is_small: bool = False  # Then it came with the headers. Chrome reports no end if the page never reads it.
 
@@ -55,7 +54,6 @@ class Response:
 class Activity:
     def __init__(self, main_id: str) -> None:
         self.count = 0  # Numbers the requests and navigations, so that an action can tell its own.
-        self.acting = False
         self.action = 0  # Numbers the actions.
         self.download_links: deque[tuple[int, str]] = deque(maxlen=50)  # Followed and not begun, by action.
         self.awaited_downloads = 0  # The last action whose links were waited for.
@@ -68,6 +66,8 @@ class Activity:
         self.response = Response()
         self.has_sent = False  # Over a WebSocket, since an action last waited for an answer.
         self._main_id = main_id
+        self._acting = False
+        self._popups: deque[str] = deque(maxlen=5)  # The URLs of windows asked for and not yet open.
         self._requests: dict[str, Request] = {}
         self._unprompted: Counter[str] = Counter()
 
@@ -76,9 +76,32 @@ class Activity:
         """The main frame's. Chrome holds back our commands to the page until it commits."""
         return self.navigations.get(self._main_id)
 
+    @property
+    def acting(self) -> bool:
+        return self._acting
+
+    @property
+    def awaits_popup(self) -> bool:
+        return bool(self._popups)
+
     def start_action(self) -> None:
-        self.acting, self.has_sent = True, False
+        self._acting, self.has_sent = True, False
         self.action += 1
+        self._popups.clear()
+
+    def end_action(self) -> None:
+        self._acting = False
+
+    def popup_requested(self, url: str) -> None:
+        self._popups.append(url)
+
+    def popup_opened(self) -> str:
+        """Gives the URL that it was asked for with, if any."""
+        return self._popups.popleft() if self._popups else ""
+
+    def give_up_popups(self) -> None:
+        """They were blocked, or sent to a window that was open already."""
+        self._popups.clear()
 
     def input_sent(self) -> None:
         self._causes.append((time.monotonic(), self.action))
@@ -101,17 +124,14 @@ class Activity:
         frames = (number for frame_id, number in self.loading.items() if frame_id != self._main_id)
         return any(number > count for number in frames) or not all(r.is_stream for r in self.requests_since(count))
 
-    def navigation_requested(self, event: Json) -> None:
-        if _loads_document(event["url"]):
+    def navigation_started(self, frame_id: str, url: str, loader_id: str = "") -> None:
+        """Without a loader, the page has only asked for it."""
+        if _loads_document(url):
             self.count += 1
-            self.navigations[event["frameId"]] = Navigation(self.count, event["url"])
-            self.loading[event["frameId"]] = self.count
-
-    def navigation_started(self, event: Json) -> None:
-        if event.get("navigationType") not in ("sameDocument", "historySameDocument"):
-            self.navigation_requested(event)
-            if navigation := self.navigations.get(event["frameId"]):
-                navigation.loader_id = event["loaderId"]
+            self.navigations[frame_id] = Navigation(self.count, url)
+            self.loading[frame_id] = self.count
+        if loader_id and (navigation := self.navigations.get(frame_id)):
+            navigation.loader_id = loader_id
 
     def committed(self, frame_id: str) -> None:
         self.navigations.pop(frame_id, None)
@@ -124,16 +144,10 @@ class Activity:
         else:
             self._forget_requests(frame_id)
 
-    def arrived(self, info: Json) -> None:
-        """`info` is the Page.Frame of a new top document."""
-        is_post = self.response.method == "POST" and self.response.loader_id == info["loaderId"]
-        self.posted, self.rewrote_entry = (info.get("unreachableUrl") or info["url"]) if is_post else "", False
-
-    def frame_listed(self, info: Json) -> None:
-        """A sandboxed frame does not wait for us in its new process, and may have committed before we listened."""
-        navigation = self.navigations.get(info["id"])
-        if navigation and navigation.loader_id == info["loaderId"] and info["id"] != self._main_id:
-            self.committed(info["id"])
+    def arrived(self, loader_id: str, url: str) -> None:
+        """A new top document."""
+        is_post = self.response.method == "POST" and self.response.loader_id == loader_id
+        self.posted, self.rewrote_entry = url.partition("#")[0] if is_post else "", False
 
     def stopped(self, frame_id: str) -> None:
         """The frame has loaded, or its navigation came to nothing."""
@@ -144,50 +158,51 @@ class Activity:
         self.stopped(frame_id)
         self._forget_requests(frame_id)
 
-    def request_sent(self, event: Json) -> None:
-        url, kind = event["request"]["url"], event.get("type")
-        if kind == "Document" and event.get("frameId") == self._main_id:
-            self.response = Response(event["loaderId"], event["request"]["method"])
-        # A worker's script has no loader, and ends in the worker's own session.
-        is_the_pages = event.get("loaderId") and not url.startswith(("chrome-extension:", "chrome:"))
-        if kind not in _AWAITED_TYPES or not is_the_pages or event["requestId"] in self._requests:
+    def document_requested(self, loader_id: str, method: str) -> None:
+        """For the main frame. The request goes by its loader's id."""
+        self.response = Response(loader_id, method)
+
+    def request_sent(self, request_id: str, url: str, frame_id: str, *, is_fetch: bool) -> None:
+        """Of the page's own, and for something that may change what it says."""
+        if request_id in self._requests:
             return
         # An address that the page keeps asking for on its own is a poll, whenever it is sent.
         address = re.sub(r"=[\d.]+", "=", url[:300])
         if self._unprompted[address] > _POLLS_AFTER:
             return
-        if not self.acting and kind in ("XHR", "Fetch") and len(self._unprompted) < _MAX_TRACKED:
+        if not self.acting and is_fetch and len(self._unprompted) < _MAX_TRACKED:
             self._unprompted[address] += 1
         if len(self._requests) >= _MAX_TRACKED:
             del self._requests[next(iter(self._requests))]
         self.count += 1
-        self.fetched |= kind in ("XHR", "Fetch")
+        self.fetched |= is_fetch
         action = self.cause() if self.acting else self.cause(within=_CHAIN_SECONDS)
-        self._requests[event["requestId"]] = Request(self.count, url, event.get("frameId", ""), action)
+        self._requests[request_id] = Request(self.count, url, frame_id, action, is_fetch)
 
-    def message_sent(self, _: Json) -> None:
+    def message_sent(self) -> None:
         self.has_sent = True
 
-    def response_received(self, event: Json) -> None:
-        response = event["response"]
-        if event["requestId"] == self.response.loader_id:
-            self.response.status, self.response.status_text = response["status"], response["statusText"]
-        elif response["mimeType"] == "text/event-stream":
-            self._requests.pop(event["requestId"], None)
-        elif (request := self._requests.get(event["requestId"])) and event["type"] in ("XHR", "Fetch"):
-            length = {name.lower(): value for name, value in response["headers"].items()}.get("content-length", "")
+    def response_received(
+        self, request_id: str, status: int, status_text: str, mime_type: str, headers: Mapping[str, str]
+    ) -> None:
+        if request_id == self.response.loader_id:
+            self.response.status, self.response.status_text = status, status_text
+        elif mime_type == "text/event-stream":
+            self._requests.pop(request_id, None)
+        elif (request := self._requests.get(request_id)) and request.is_fetch:
+            length = {name.lower(): value for name, value in headers.items()}.get("content-length", "")
             request.is_small = bool(_SMALL_LENGTH.fullmatch(length))
             request.body_due = Deadline(_SMALL_SECONDS if request.is_small else _BODY_SECONDS)
 
-    def request_ended(self, event: Json) -> None:
-        if (request := self._requests.pop(event["requestId"], None)) and request.action:
+    def request_ended(self, request_id: str, error: str = "", *, cancelled: bool = False) -> None:
+        if (request := self._requests.pop(request_id, None)) and request.action:
             self._causes.append((time.monotonic(), request.action))
-        if event["requestId"] == self.response.loader_id:
+        if request_id == self.response.loader_id:
             self.response.finished = True
-            self.response.error = event.get("errorText", self.response.error)  # Its error page ends well.
-        if event.get("canceled"):  # A download, a 204 or a stop: the old document stays.
+            self.response.error = error or self.response.error  # Its error page ends well.
+        if cancelled:  # A download, a 204 or a stop: the old document stays.
             for frame_id, navigation in list(self.navigations.items()):
-                if navigation.loader_id == event["requestId"]:
+                if navigation.loader_id == request_id:
                     self.stopped(frame_id)
 
     def _forget_requests(self, frame_id: str) -> None:

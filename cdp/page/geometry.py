@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..errors import DocumentGone, NotYet, ProtocolError
+from ..errors import DocumentGone, NotYet
 from .document import Document, Element
 from .tab import Tab
 
@@ -53,7 +53,7 @@ class Mapping:
 
 @dataclass(frozen=True)
 class Hop:
-    """From a document's viewport to its parent's. Chrome measures both from the parent's session."""
+    """From a document's viewport to its parent's. Both are measured in the viewport of the parent's process."""
 
     owner: Element
     inner: Mapping
@@ -75,8 +75,8 @@ async def hops(tab: Tab, document: Document) -> list[Hop]:
     mappings = await asyncio.gather(*(_mapping(inner, owner) for inner, owner in links))
     found = []
     for at, (_, owner) in enumerate(links):
-        shares_session = at + 1 < len(links) and links[at + 1][1].document.session is owner.document.session
-        found.append(Hop(owner, mappings[at], mappings[at + 1] if shares_session else Mapping()))
+        shares_process = at + 1 < len(links) and links[at + 1][1].document.frame.process == owner.document.frame.process
+        found.append(Hop(owner, mappings[at], mappings[at + 1] if shares_process else Mapping()))
     return found
 
 
@@ -111,13 +111,11 @@ def _upright(path: Sequence[Hop], local: Box) -> Box:
 
 
 async def _mapping(document: Document, owner: Element) -> Mapping:
-    parent = owner.document
-    command = parent.session.send("DOM.getBoxModel", {"backendNodeId": await owner.backend_id()})
-    try:
-        model, (width, height) = await asyncio.gather(parent.ask(command), document.scripts.viewport_size())
-    except ProtocolError as error:
-        raise (DocumentGone() if document.frame.gone else NotYet("Its frame is hidden.", "unreachable")) from error
-    x0, y0, x1, y1, _, _, x3, y3 = model["model"]["content"]
+    measured = owner.document.driver.content_quad(await owner.handle())
+    quad, (width, height) = await asyncio.gather(measured, document.scripts.viewport_size())
+    if not quad:
+        raise DocumentGone() if document.frame.gone else NotYet("Its frame is hidden.", "unreachable")
+    x0, y0, x1, y1, _, _, x3, y3 = quad
     if not (width and height and (x1 - x0) * (y3 - y0) - (y1 - y0) * (x3 - x0)):
         raise NotYet("Its frame has no size.", "unreachable")
     return Mapping(

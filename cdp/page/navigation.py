@@ -4,18 +4,15 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Literal
 
-from ..errors import DeadlineError, DocumentGone, NavigationError, ProtocolError, UsageError
-from ..protocol.codec import Json
+from ..errors import DeadlineError, DocumentGone, NavigationError
 from ..text import clip, one_line
-from ..timing import Deadline
+from ..timing import Deadline, unwatched
 from .tab import Tab
-lazy from ..protocol.names import Command
 
 Go = Literal["back", "forward", "reload", "hard_reload"]
 WaitUntil = Literal["commit", "domcontentloaded", "load", "networkidle"]
 
 PATIENCE = 2.0  # How long slow subresources may delay a reply.
-_STAGES = {"domcontentloaded": "DOMContentLoaded", "load": "load", "networkidle": "networkIdle"}
 _REMEDIES = {
     "PROXY": "Check the session's proxy.",
     "TUNNEL": "Check the session's proxy.",
@@ -27,11 +24,10 @@ _REMEDIES = {
 
 async def navigate(tab: Tab, url: str, wait_until: WaitUntil | None, deadline: Deadline) -> bool:
     """False if the address was a download, which leaves the page as it is."""
-    answer = await _start(tab, lambda: _send(tab, "Page.navigate", {"url": url}, deadline), deadline)
-    if answer.get("isDownload"):
+    is_download, error = await _start(tab, lambda: tab.driver.navigate(url, deadline.left), deadline)
+    if is_download:
         return False
-    # An error status with no body gets Chrome's own page, and is reported like any other status.
-    if (error := answer.get("errorText")) and error != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
+    if error:
         await tab.until(lambda: not tab.activity.navigation, 1)
         raise _failure(url, error)
     await _arrive(tab, wait_until, deadline)
@@ -39,22 +35,16 @@ async def navigate(tab: Tab, url: str, wait_until: WaitUntil | None, deadline: D
 
 
 async def go(tab: Tab, where: Go, wait_until: WaitUntil | None, deadline: Deadline) -> None:
-    async def send() -> Json:
+    async def send() -> None:
         before = tab.frames.main, tab.url, tab.activity.count
-        if where in ("reload", "hard_reload") and await _would_post(tab):
-            tab.ask_to_resubmit()
-            return {}
-        if where in ("reload", "hard_reload"):
-            answer = await _send(tab, "Page.reload", {"ignoreCache": where == "hard_reload"}, deadline)
-        else:
-            history = await tab.session.post("Page.getNavigationHistory")
-            index = history["currentIndex"] + (1 if where == "forward" else -1)
-            if not 0 <= index < len(history["entries"]):
+        if where in ("back", "forward"):
+            if not await tab.driver.traverse(1 if where == "forward" else -1, deadline.left):
                 raise NavigationError(f"There is no page to go {where} to. Give a url instead.")
-            entry = {"entryId": history["entries"][index]["id"]}
-            answer = await _send(tab, "Page.navigateToHistoryEntry", entry, deadline)
+        elif await _would_post(tab):
+            return tab.ask_to_resubmit()
+        else:
+            await tab.driver.reload(where == "hard_reload", deadline.left)
         await tab.signal.until(lambda: before != (tab.frames.main, tab.url, tab.activity.count), 1)
-        return answer
 
     await _start(tab, send, deadline)
     await _arrive(tab, wait_until, deadline)
@@ -65,8 +55,7 @@ async def _would_post(tab: Tab) -> bool:
     activity = tab.activity
     if activity.posted is not None:
         return activity.posted == tab.url.partition("#")[0] and not activity.rewrote_entry
-    history = await tab.session.post("Page.getNavigationHistory")
-    return bool(history["entries"][history["currentIndex"]]["transitionType"] == "form_submit")
+    return await tab.driver.came_from_form()
 
 
 async def wait_for_load(tab: Tab, deadline: Deadline) -> None:
@@ -79,7 +68,7 @@ async def wait_for_load(tab: Tab, deadline: Deadline) -> None:
 
     # The document itself gets longer than its subresources, but may be a stream that never ends.
     await tab.until(
-        lambda: replaced() or activity.response.finished or "DOMContentLoaded" in frame.stages,
+        lambda: replaced() or activity.response.finished or "domcontentloaded" in frame.stages,
         min(deadline.left, 2 * PATIENCE),
     )
     patience = Deadline(min(deadline.left, PATIENCE))
@@ -117,40 +106,30 @@ def page_failure(tab: Tab) -> NavigationError | None:
     return _failure(main.failed_url, response.error or "the request failed") if main.failed_url else None
 
 
-async def _start(tab: Tab, send: Callable[[], Awaitable[Json]], deadline: Deadline) -> Json:
+async def _start[T](tab: Tab, send: Callable[[], Awaitable[T]], deadline: Deadline) -> T:
     if tab.dialog:
         tab.notices.append(f"Dismissed a {await tab.answer_dialog(accept=False)}.")
     if tab.activity.navigation:
-        tab.session.post("Page.stopLoading")
+        tab.driver.stop_loading()
     if not tab.crashed and not await tab.responds(1):
         # A page in an endless loop never gets to unload.
-        tab.session.post("Runtime.terminateExecution")
+        tab.driver.stop_script(tab.frames.main.process)
         tab.notices.append("Stopped a script that kept the previous page from responding.")
-    answer = await send()
-    await tab.signal.until(lambda: not tab.crashed or tab.dialog, deadline.left)
-    return answer
-
-
-async def _send(tab: Tab, method: Command, params: Json, deadline: Deadline) -> Json:
     try:
-        return await tab.session.post(method, params, timeout=deadline.left)
+        answer = await send()
     except DeadlineError:
         raise _too_slow(tab, deadline) from None
-    except ProtocolError as error:
-        if "invalid URL" in error.reason:
-            raise UsageError(f"{clip(params['url'], 200)} is not a valid URL. Check its spelling.") from None
-        raise
+    await tab.signal.until(lambda: not tab.crashed or tab.dialog, deadline.left)
+    return answer
 
 
 async def _arrive(tab: Tab, wait_until: WaitUntil | None, deadline: Deadline) -> None:
     if not await tab.until(lambda: not tab.activity.navigation, deadline.left):
         raise _too_slow(tab, deadline)
-    tab.main.prepare()
+    unwatched(tab.main.driver.install())
     if wait_until is None:
         await wait_for_load(tab, deadline)
-    elif (stage := _STAGES.get(wait_until)) and not await tab.until(
-        lambda: stage in tab.frames.main.stages, deadline.left
-    ):
+    elif wait_until != "commit" and not await tab.until(lambda: wait_until in tab.frames.main.stages, deadline.left):
         raise DeadlineError(
             f"The page opened but did not reach {wait_until} within {deadline.seconds:g} s.", advice="look_anyway"
         )
@@ -159,7 +138,7 @@ async def _arrive(tab: Tab, wait_until: WaitUntil | None, deadline: Deadline) ->
 
 
 def _too_slow(tab: Tab, deadline: Deadline) -> DeadlineError:
-    tab.session.post("Page.stopLoading")
+    tab.driver.stop_loading()
     tab.activity.stopped(tab.id)
     return DeadlineError(
         f"The server did not answer within {deadline.seconds:g} s, so the navigation was stopped. "

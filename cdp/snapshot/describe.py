@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ..driver.records import Accessible
 from ..injected.records import Facts
 from ..page.document import Document
 from ..text import clip, one_line, quote, quote_value
-from .ax_tier import Accessible, accessibles
 from .roles import likely_role
 
 _ICON_GLYPHS = re.compile("[\ue000-\uf8ff]")
@@ -118,7 +118,7 @@ async def describe(document: Document, questions: Sequence[Question]) -> list[De
         for each in questions
     ]
     ax_ids = [question.node_id for question in questions if question.needs_ax]
-    found, facts = await asyncio.gather(accessibles(document, ax_ids), document.scripts.describe(asked))
+    found, facts = await asyncio.gather(document.accessibles(ax_ids), document.scripts.describe(asked))
     by_id = dict(zip(ax_ids, found, strict=True))
     return [
         Description(each, by_id.get(question.node_id), question.container) if each else None

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakKeyDictionary
 
+from ..driver.capabilities import Capability, require
 from ..errors import DocumentGone, ProtocolError
-from ..injected.records import Record, WalkOptions
+from ..injected.records import WalkOptions
 from ..injected.scripts import Scripts
-from ..page.document import Document
+from ..page.document import Document, Element
 from ..page.tab import Tab
 from .baseline import Baseline
-from .dom_tier import capture
 from .nodes import Tree, descend
 
 Tier = Literal["auto", "ax", "dom"]
@@ -25,15 +25,6 @@ _EVENTS = {  # By the entry point that notes their listeners.
 }
 _LISTENERS_AT_ONCE = 500
 _DELEGATING = 80  # With this many listeners, an element is a root of React, which hears every event for its content.
-
-
-class _Listener(Record):
-    type: str
-    backend_node_id: int = 0
-
-
-class _Listeners(Record):
-    listeners: list[_Listener]
 
 
 @dataclass(frozen=True)
@@ -54,20 +45,26 @@ class Reader:
 
     async def read(self, document: Document, how: Reading, root: int = 0, last: int = 0) -> Tree:
         """A document, the subtree at `root`, or the stretch from `root` to `last`, with its frames."""
+        if how.tier == "dom":
+            require(self.tab.driver, Capability.DOM_SNAPSHOT)
         options = WalkOptions(how.whole, how.urls, how.baseline, first=last and root, last=last)
-        await asyncio.gather(document.ready(), self.find_listeners(document))
+        await asyncio.gather(document.driver.install(), self.find_listeners(document))
         walked = await document.scripts.walk(root, options)
         while await self.open_closed_roots(document, walked.hosts):
             walked = await document.scripts.walk(root, options)
         if how.baseline:
-            await self._start_ax_tree(document)
+            if document not in self.baselines:  # The browser works on them while we build the page model.
+                await document.driver.prepare_accessibles()
             for gone in [each for each in self.baselines if each.frame.gone]:
                 del self.baselines[gone]
             self.baselines[document] = Baseline(walked.nodes)
         tree = Tree(document, walked.nodes, title=walked.title, scroll=walked.scroll)
         tree.note = "loading" if walked.loading else ""
-        if not last and (how.tier == "dom" or (how.tier == "auto" and walked.ax_hidden)):
-            tree.nodes, tree.note = await capture(document, root), "DOMSnapshot tier"
+        is_hidden = walked.ax_hidden and Capability.DOM_SNAPSHOT in self.tab.driver.capabilities
+        if not last and (how.tier == "dom" or (how.tier == "auto" and is_hidden)):
+            handle = await Element(document, root).handle() if root else None
+            tree.nodes = await document.driver.dom_snapshot(handle, await document.scripts.viewport_size())
+            tree.note = "DOMSnapshot tier"
         await self._read_frames(tree, how)
         return tree
 
@@ -77,17 +74,14 @@ class Reader:
 
     async def find_listeners(self, document: Document) -> bool:
         """Tell the page-side scripts which elements listen for presses or keys. True if there are new ones."""
-        # Asked about an object of our own world, Chrome answers, and crashes on a later navigation.
-        if not (context := self.tab.main_world(document)):
+        if Capability.LISTENERS not in self.tab.driver.capabilities:
             return False
-        params = {"objectId": await document.root(context), "depth": -1, "pierce": True}
-        found = await document.ask(document.session.fetch(_Listeners, "DOMDebugger.getEventListeners", params))
+        found = await document.driver.listeners()
         known = self._listening.setdefault(document, set())
         count = len(known)
-        totals = Counter(each.backend_node_id for each in found.listeners)
-        own = [each for each in found.listeners if totals[each.backend_node_id] < _DELEGATING]
+        totals = Counter(node for node, _ in found)
         for entry, events in _EVENTS.items():
-            nodes = dict.fromkeys(each.backend_node_id for each in own if each.type in events)
+            nodes = dict.fromkeys(node for node, event in found if event in events and totals[node] < _DELEGATING)
             if new := [node for node in nodes if (entry, node) not in known][:_LISTENERS_AT_ONCE]:
                 await entry(document.scripts, new)
                 known.update((entry, node) for node in new)
@@ -95,23 +89,16 @@ class Reader:
 
     async def open_closed_roots(self, document: Document, hosts: list[int]) -> bool:
         """Hand the page-side scripts the closed shadow roots of these elements. True if there were any."""
-        roots = [node.get("shadowRoot") for node in await document.scripts.nodes_of(hosts)] if hosts else []
-        closed = [root["value"]["backendNodeId"] for root in roots if root and root["value"]["mode"] == "closed"]
+        nodes = await document.scripts.nodes_of(hosts) if hosts else []
+        closed = [node.closed_root for node in nodes if node.closed_root]
         return bool(closed and await document.scripts.adopt(closed))
-
-    async def _start_ax_tree(self, document: Document) -> None:
-        """Chrome builds the tree on the first question. Let it do so while we build the page model."""
-        if document not in self.baselines and (context := self.tab.main_world(document)):
-            params = {"objectId": await document.root(context), "fetchRelatives": False}
-            document.session.post("Accessibility.getPartialAXTree", params)
-            await asyncio.sleep(0)
 
     async def _read_frames(self, tree: Tree, how: Reading) -> None:
         children = [self.tab.document(frame) for frame in self.tab.frames.children(tree.document.frame)]
         iframes = [node for node in descend(tree.nodes) if node.tag in ("iframe", "frame")] if children else []
         if not iframes:
             return
-        # The DOMSnapshot tier knows its nodes by backend id.
+        # The DOMSnapshot tier knows its nodes by their handles.
         adopted = await tree.document.scripts.adopt([-node.id for node in iframes]) if iframes[0].id < 0 else None
         drawn = dict(zip(adopted or [node.id for node in iframes], iframes, strict=True))
 

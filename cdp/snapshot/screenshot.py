@@ -6,26 +6,19 @@ import io
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 lazy from PIL import Image, ImageDraw, ImageFont
 
+from ..driver.records import Clip, Format
 from ..errors import UsageError
-from ..injected.records import Record
 from ..page.geometry import Box, Point
 from ..page.tab import Tab
-
-Format = Literal["png", "jpeg"]
 
 INLINE_SIDE = 2000
 MAX_PIXELS = 100_000_000
 _TILE = 8000  # Chrome draws nothing past its largest texture.
 _JPEG_SIDE = 65_500
 _QUALITY = 80
-
-
-class _Captured(Record):
-    data: str
 
 
 @dataclass(frozen=True)
@@ -51,12 +44,8 @@ class Overlay:
 
 
 async def layout_of(tab: Tab) -> Layout:
-    metrics, (width, height, density) = await asyncio.gather(
-        tab.session.send("Page.getLayoutMetrics"), tab.main.scripts.screen_size()
-    )
-    visual, content = metrics["cssVisualViewport"], metrics["cssContentSize"]
-    viewport = Box(visual["pageX"], visual["pageY"], width, height)
-    return Layout(viewport, Box(0, 0, content["width"], content["height"]), visual.get("zoom", 1), density)
+    metrics, (width, height, density) = await asyncio.gather(tab.driver.metrics(), tab.main.scripts.screen_size())
+    return Layout(Box(*metrics.scroll, width, height), Box(0, 0, *metrics.size), metrics.zoom, density)
 
 
 async def capture(tab: Tab, layout: Layout, area: Box, form: Format, overlay: Overlay) -> str:
@@ -75,15 +64,11 @@ async def capture(tab: Tab, layout: Layout, area: Box, form: Format, overlay: Ov
 
 
 async def _grab(tab: Tab, layout: Layout, area: Box, form: Format) -> str:
-    params: dict[str, object] = {"format": form, "optimizeForSpeed": True}
-    if form == "jpeg":
-        params["quality"] = _QUALITY
-    if area != (view := layout.viewport):
-        clip = {name: value * layout.zoom for name, value in area._asdict().items()}
-        corner, limit = area.at(1, 1), view.at(1, 1)
-        inside = area.x >= view.x and area.y >= view.y and corner.x <= limit.x and corner.y <= limit.y
-        params |= {"clip": clip | {"scale": 1 / layout.density}, "captureBeyondViewport": not inside}
-    return (await tab.session.fetch(_Captured, "Page.captureScreenshot", params)).data
+    view = layout.viewport
+    corner, limit = area.at(1, 1), view.at(1, 1)
+    inside = area.x >= view.x and area.y >= view.y and corner.x <= limit.x and corner.y <= limit.y
+    clip = Clip(area, inside, layout.zoom, layout.density) if area != view else None
+    return await tab.driver.screenshot(form, _QUALITY, clip)
 
 
 def whole_pixels(box: Box, page: Box) -> Box:

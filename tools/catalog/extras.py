@@ -5,12 +5,13 @@ import json
 import tempfile
 from typing import Annotated, Literal, cast
 
+from ...cdp.debug import tracing
+from ...cdp.driver.capabilities import Capability, require
+from ...cdp.driver.chrome.page import cdp_session
 from ...cdp.errors import Refused, UsageError
 from ...cdp.masks.masks import Tally, masked_note
-from ...cdp.page import tracing
 from ...cdp.page.document import Element
 from ...cdp.protocol.codec import Json
-from ...cdp.protocol.streams import copy_stream
 from ...cdp.text import count
 from ..recording.record import Recording
 from ..runtime.call import Call, PageCall
@@ -31,11 +32,9 @@ async def browser_pdf(
     landscape: bool = False,
 ) -> str:
     """Print the page to a PDF file."""
-    width, height = _PAPER_INCHES[paper]
-    options = {"paperWidth": width, "paperHeight": height, "landscape": landscape, "printBackground": True}
+    require(call.tab.driver, Capability.PDF)
     with call.engine.policy.files.writing(save_as) as new:
-        printed = await call.tab.session.send("Page.printToPDF", options | {"transferMode": "ReturnAsStream"})
-        size = await copy_stream(call.tab.session, printed["stream"], new.file)
+        size = await call.tab.driver.print_pdf(new.file, _PAPER_INCHES[paper], landscape)
     return f"Saved {count(size, 'byte')} to {new.path}"
 
 
@@ -112,7 +111,8 @@ async def browser_cdp(
     if not isinstance(given, dict):
         raise UsageError('params must be a JSON object, such as {"depth": 1}.')
     _apply_policy(call, method, given)
-    session = call.tab.session.connection.root if method.startswith(("Browser.", "Target.")) else call.tab.session
+    page = cdp_session(call.tab, Capability.CDP)
+    session = page.connection.root if method.startswith(("Browser.", "Target.")) else page
     result = await session.post(cast("Command", method), given, timeout=call.deadline.left)
     return Masked(json.dumps(call.masks.data(result), ensure_ascii=False))
 

@@ -8,12 +8,13 @@ from itertools import groupby
 from typing import Annotated
 
 from ...cdp.actions import inspect
+from ...cdp.driver.records import Format
 from ...cdp.errors import ActionError, NotYet, UsageError
 from ...cdp.page.document import Element
 from ...cdp.page.geometry import Box, boxes, ink_boxes
 from ...cdp.snapshot.items import ACTIONABLE, unfolded
 from ...cdp.snapshot.reader import Reading
-from ...cdp.snapshot.screenshot import INLINE_SIDE, Format, Layout, Overlay, capture, layout_of, whole_pixels
+from ...cdp.snapshot.screenshot import INLINE_SIDE, Layout, Overlay, capture, layout_of, whole_pixels
 from ...cdp.targets.search import query
 from ...cdp.text import quote
 from ..render.seeing import covered_line

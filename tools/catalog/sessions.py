@@ -248,7 +248,8 @@ def _place(text: str) -> tuple[float, float]:
 async def _timezone(call: PageCall, given: str) -> str:
     """Chrome's name for it. Intl also takes offsets and any case, and the override takes neither."""
     resolve = "(timeZone) => Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone"
+    world = await storage.World.of(call.tab.main)
     with suppress(ScriptError):
-        if (name := str(await storage.World(call.tab.session).call(resolve, given)))[:1].isalpha():
+        if (name := str(await world.call(resolve, given)))[:1].isalpha():
             return name
     raise UsageError(f"{quote(given, 60)} is not a time zone. Write it like Europe/Berlin.")

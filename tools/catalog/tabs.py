@@ -45,7 +45,7 @@ async def browser_tabs(
     if action == "select":
         await select(call, chosen)
         caller.notices.append(current_tab_line(selected=chosen.id))  # It is, even if its page cannot be shown.
-        if chosen.tab.dialog and (dialog := Problem.of(chosen.tab.session.blocker)):
+        if chosen.tab.dialog and (dialog := Problem.of(chosen.tab.blocker)):
             return Tabs(await _listing(call, chosen.session), selected=chosen.id, dialog=dialog)
         shown = await run(call.turn, TOOLS["browser_snapshot"], {"tab": chosen.id}, reports=call.reports)
         return Tabs(await _listing(call, chosen.session), selected=chosen.id, outline=shown.data)
@@ -89,7 +89,7 @@ async def _listing(call: Call, only: BrowserSession | None = None) -> list[Liste
             name=each.name,
             description=each.description,
             session=each.session.name,
-            title=each.tab.info["title"],
+            title=each.tab.title,
             url=each.tab.url,
             current=each is call.caller.current,
             crashed=bool(each.tab.crashed),

@@ -164,7 +164,7 @@ async def by_deadline[T](work: Awaitable[T], open_tab: OpenTab, deadline: Deadli
         await asyncio.wait([task], timeout=deadline.left + 0.3)
         grace = Deadline(_GRACE_SECONDS)
         while not task.done() and not grace.passed:
-            pings = asyncio.gather(*(tab.responds(0.3, each) for each in tab.sessions.values()))
+            pings = asyncio.gather(*(tab.responds(0.3, each) for each in tab.frames.processes))
             await asyncio.wait([task], timeout=0.3)
             if not all(await pings) and not task.done():
                 break
@@ -223,8 +223,8 @@ def take_notices(turn: Turn) -> list[str]:
         tab = open_tab.tab
         notices += tab.notices
         tab.notices.clear()
-        if tab.dialog and tab.session.blocker:
-            notices.append(failure_text(tab.session.blocker))
+        if tab.dialog and tab.blocker:
+            notices.append(failure_text(tab.blocker))
         if errors := tab.console.take_error_count():
             notices.append(f"{count(errors, 'new console error')}.")
     return list(dict.fromkeys(notices))

@@ -13,7 +13,6 @@ from ...cdp.browser.space import require_space
 from ...cdp.errors import LaunchError, UsageError
 from ...cdp.network.addresses import host_and_port, is_loopback
 from ...cdp.network.proxy import Proxy
-from ...cdp.protocol.connection import Connection
 from ...cdp.timing import unwatched
 from ..config.folders import state_dir
 from ..config.settings import Settings
@@ -29,7 +28,6 @@ class Host:
         self.settings = settings
         self.browser: Browser | None = None
         self.users: set[object] = set()
-        self.user_agent = ""
         self.headless = settings.headless
         self.profile: Profile | None = None
         self._policy = policy
@@ -41,7 +39,7 @@ class Host:
 
     @property
     def running(self) -> bool:
-        return bool(self.browser and not self.browser.connection.closed)
+        return bool(self.browser and not self.browser.closed)
 
     @property
     def pending(self) -> bool:
@@ -89,30 +87,28 @@ class Host:
 
     async def _start(self, opens_tab: bool) -> Browser:
         await self._stop()
-        connection = await (self._attach(self.settings.attach) if self.settings.attach else self._launch(opens_tab))
-        browser = Browser(connection, lazy=bool(self.settings.attach))
+        browser = await (self._attach(self.settings.attach) if self.settings.attach else self._launch(opens_tab))
         try:
-            self.user_agent = (await connection.root.send("Browser.getVersion"))["userAgent"]
             await browser.start()
         except BaseException:
-            await connection.close()
+            await browser.connection.close()
             raise
         if self.settings.attach:
-            self.headless = "Headless" in self.user_agent
+            self.headless = "Headless" in browser.user_agent
         if self._endpoint:
             self._policy.addresses.browsers.append(self._endpoint)
         self.browser = browser
         self._on_started()
         return browser
 
-    async def _attach(self, endpoint: str) -> Connection:
+    async def _attach(self, endpoint: str) -> Browser:
         if "/devtools/page/" in endpoint:
             raise LaunchError("That --attach URL is one tab's. Give the browser's port or http address.")
         attached = await attach(endpoint, self.settings.attach_headers, self._policy.wire_log)
         self._endpoint, self._admitted = (attached.host, attached.port), True
-        return attached.connection
+        return Browser(attached.connection, lazy=True)
 
-    async def _launch(self, opens_tab: bool) -> Connection:
+    async def _launch(self, opens_tab: bool) -> Browser:
         settings = self.settings
         options = LaunchOptions(
             find_browser(settings.browser, settings.browser_path),
@@ -132,7 +128,7 @@ class Host:
             raise UsageError(f"Cannot use the folder {error.filename}: {error.strerror}. Choose another.") from None
         self._launched = await launch(options, self.profile.path, self._policy.wire_log)
         self._endpoint = ("127.0.0.1", self._launched.port) if self._launched.port else None
-        return self._launched.connection
+        return Browser(self._launched.connection)
 
     async def _stop(self) -> None:
         launched, browser = self._launched, self.browser

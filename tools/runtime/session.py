@@ -12,6 +12,7 @@ from ...cdp.browser.browser import Browser, is_dormant
 from ...cdp.browser.context import Context, Target
 from ...cdp.browser.downloads import Downloads
 from ...cdp.browser.emulation import Emulation
+from ...cdp.browser.traffic import Traffic
 from ...cdp.errors import ActionError, Refused, TabwireError, UsageError
 from ...cdp.network.addresses import origin_of
 from ...cdp.network.proxy import Proxy
@@ -22,7 +23,6 @@ from ...cdp.snapshot.view import View
 from ..config.settings import Settings
 from ..policy.policy import Policy
 from .hosts import Host
-from .traffic import Traffic
 
 _PROBE_SECONDS, _DRAW_SECONDS = 2, 5
 _SET_UP_SECONDS = 2  # A tab has told us of its frames once it answers. A stuck one never does.
@@ -103,7 +103,7 @@ class BrowserSession:
 
     @property
     def running(self) -> bool:
-        return bool(self.context and not self.context.browser.connection.closed)
+        return bool(self.context and not self.context.browser.closed)
 
     @property
     def in_use(self) -> bool:
@@ -166,18 +166,13 @@ class BrowserSession:
             await (await self.ready()).apply(self.traffic.interceptor)
         return url
 
-    def renew_emulation(self, tab: Tab) -> None:
-        for command in self.emulation.renewals():
-            for session in tab.sessions.values():
-                session.post(*command)
-
     async def raise_tab(self, tab: OpenTab) -> None:
         """A tab in the background never answers for a screenshot."""
         if self._may_raise(tab):
-            await tab.tab.session.post("Page.bringToFront")
+            await tab.tab.driver.bring_to_front()
             return
         async with self.drawing(tab, _PROBE_SECONDS):
-            await tab.tab.session.send("Page.captureScreenshot", {"format": "jpeg", "quality": 1})
+            await tab.tab.driver.screenshot("jpeg", quality=1)
 
     @asynccontextmanager
     async def drawing(self, tab: OpenTab, seconds: float = _DRAW_SECONDS) -> AsyncIterator[None]:
@@ -233,11 +228,10 @@ class BrowserSession:
 
     def target_started(self, target: Target) -> None:
         self.traffic.cover(target)
-        for command in self.emulation.commands(target.kind):
-            target.session.post(*command)
+        target.post(self.emulation)
         if target.tab and target.kind != "worker":
             self.downloads.listen(target.session, target.tab)
-            watch_secret_fields(target.tab, target.session, self._shared.policy.masks)
+            watch_secret_fields(target.tab, target.session.id, self._shared.policy.masks)
 
     def _may_raise(self, tab: OpenTab) -> bool:
         return tab.may_raise or not self.borrowed
@@ -250,7 +244,7 @@ class BrowserSession:
             await browser.find_tabs()
         if not self.emulation.changed:
             self.emulation.size = self.default_size
-        self.emulation.own_agent = host.user_agent
+        self.emulation.own_agent = browser.user_agent
         context = await Context.create(browser, self.proxy) if self.guest else Context(browser, None)
         await self.downloads.start(context, redirect=not self.borrowed)
         self.traffic.context = context

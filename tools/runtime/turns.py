@@ -54,7 +54,7 @@ class Turn:
         await self._hold(open_tab)
         await open_tab.wake()
         check_not_taken(open_tab)
-        open_tab.session.renew_emulation(open_tab.tab)
+        open_tab.session.emulation.renew(open_tab.tab)
 
     async def _hold(self, open_tab: OpenTab) -> None:
         if open_tab in self._held:

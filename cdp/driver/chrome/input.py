@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
+from ...injected.records import Handle
 from ...protocol.codec import Json
 from ...protocol.connection import CDPSession
-from ..input import Button, Drag, FileChooser, KeyEvent, Position
+from ..input import Button, Drag, FileChooser, KeyEvent, MouseEvent, Position
 
 _BUTTON_BITS = {"left": 1, "right": 2, "middle": 4, "none": 0}
+_MOUSE_TYPES = {"down": "mousePressed", "up": "mouseReleased", "move": "mouseMoved", "wheel": "mouseWheel"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,11 @@ class ChromeInput:
             for kind in ("mousePressed", "mouseReleased"):
                 sent.append(_mouse(self.session, kind, at, button, clickCount=number, modifiers=modifiers))
         return asyncio.gather(*sent)
+
+    def mouse(self, event: MouseEvent) -> Awaitable[object]:
+        more = {"buttons": event.buttons, "clickCount": event.count, "modifiers": event.modifiers}
+        wheel = {"deltaX": event.delta[0], "deltaY": event.delta[1]}
+        return _mouse(self.session, _MOUSE_TYPES[event.kind], event.at, event.button or "none", **more, **wheel)
 
     def keys(self, events: Sequence[KeyEvent | str]) -> Awaitable[object]:
         return asyncio.gather(*map(self._key, events))
@@ -47,8 +54,8 @@ class ChromeInput:
         self.session.post("Page.setInterceptFileChooserDialog", {"enabled": True})
         return stop
 
-    def set_files(self, backend_id: int, paths: Sequence[str]) -> Awaitable[object]:
-        return self.session.send("DOM.setFileInputFiles", {"files": paths, "backendNodeId": backend_id})
+    def set_files(self, handle: Handle, paths: Sequence[str]) -> Awaitable[object]:
+        return self.session.send("DOM.setFileInputFiles", {"files": paths, "backendNodeId": handle})
 
     def _key(self, event: KeyEvent | str) -> asyncio.Future[Json]:
         if isinstance(event, str):
@@ -111,7 +118,7 @@ class _MouseDrag:
         self._html = self._html or _DataDrag(self._session, event["data"])
 
 
-def _mouse(session: CDPSession, kind: str, at: Position, button: str = "none", **more: int) -> asyncio.Future[Json]:
+def _mouse(session: CDPSession, kind: str, at: Position, button: str = "none", **more: float) -> asyncio.Future[Json]:
     held = _BUTTON_BITS[button] if kind != "mouseReleased" else 0
     params = {"type": kind, "x": at[0], "y": at[1], "button": button, "buttons": held, **more}
     return session.post("Input.dispatchMouseEvent", params)

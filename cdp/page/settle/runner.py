@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from ...driver.input import FileChooser, Input
-from ...errors import DocumentGone, ProtocolError
+from ...errors import DocumentGone
 from ...injected.linker import linked
 from ...injected.records import Answers, Asking, Probe, Questions, Timer
 from ...timing import Deadline
@@ -45,7 +45,6 @@ class Settler:
         self._probed_at = 0.0
         self._stuck = False
         tab.activity.start_action()
-        tab.coming_popups.clear()
 
     async def watch(self, document: Document) -> None:
         if document in self.documents:
@@ -53,16 +52,10 @@ class Settler:
         self.documents.append(document)
         if document.input not in self._catching:
             self._catching[document.input] = document.input.catch_file_choosers(self._choosers.append)
-        if context := self._tab.main_world(document):
-            script = f"{linked('timers.js')}.watchTimers('{_CHANNEL}')"
-            await document.ready()  # Only the isolated world can stop it.
-            with suppress(ProtocolError):  # It throws if the page has locked its globals.
-                await document.session.send(
-                    "Runtime.evaluate", {"expression": script, "contextId": context, "silent": True}
-                )
+        await document.driver.run_in_page(f"{linked('timers.js')}.watchTimers('{_CHANNEL}')")
 
     def close(self) -> None:
-        self._tab.activity.acting = False
+        self._tab.activity.end_action()
         for timer in self._timers:
             if timer.caused and timer.delay > FRAME_MS:
                 self._tab.activity.timer_set(self._probed_at + (timer.left - FRAME_MS) / 1000)
@@ -95,7 +88,7 @@ class Settler:
         if state.socket_at is not None:
             tab.activity.has_sent = False
         if state.popup_at is not None:
-            tab.coming_popups.clear()
+            tab.activity.give_up_popups()
         if decision.reason == "new page":
             self._top, self._timers, self.invalid = tab.main, (), {}
             await wait_for_load(tab, Deadline(2 * PATIENCE))
@@ -127,7 +120,7 @@ class Settler:
             loading=activity.is_waiting(self._since),
             navigating=bool(activity.navigation),
             new_page=tab.main is not self._top,
-            popup=bool(tab.coming_popups),
+            popup=activity.awaits_popup,
             chooser=bool(self._choosers),
             socket_sent=activity.has_sent,
         )

@@ -7,6 +7,7 @@ import itertools
 import random
 
 import pytest
+from tabwire.cdp.driver.records import Frame
 from tabwire.cdp.page.frames import FrameTree
 
 
@@ -29,7 +30,7 @@ class World:
         for child in self.children(frame):
             self.drop_children(child)
             if self.is_remote(child):
-                self.queue("browser", "target_detached", self.frames[child]["session"])
+                self.queue("browser", "process_detached", self.frames[child]["session"])
             del self.frames[child]
 
     def queue(self, source, *event):
@@ -38,8 +39,7 @@ class World:
     def commit(self, frame):
         facts = self.frames[frame]
         facts["url"] = f"url{next(self.numbers)}"
-        info = {"id": frame, "parentId": facts["parent"], "url": facts["url"], "loaderId": facts["url"]}
-        self.queue(facts["session"], "navigated", facts["session"], info)
+        self.queue(facts["session"], "navigated", frame, facts["session"], facts["parent"], facts["url"])
 
     def change(self):
         """Gives the events by source, and the session that cannot speak before it is attached."""
@@ -56,7 +56,7 @@ class World:
         self.drop_children(frame)
         outer = facts["parent"] and self.frames[facts["parent"]]["session"]
         if kind != "navigate" and self.is_remote(frame):
-            self.queue("browser", "target_detached", facts["session"])
+            self.queue("browser", "process_detached", facts["session"])
         if kind == "remove":
             self.queue(outer, "detached", outer, frame)
             del self.frames[frame]
@@ -67,7 +67,7 @@ class World:
         elif kind == "swap":
             facts["session"] = new_session = f"s{next(self.numbers)}"
             self.queue(outer, "detached", outer, frame)
-            self.queue("browser", "target_attached", new_session, frame, facts["parent"])
+            self.queue("browser", "process_attached", new_session, frame, facts["parent"])
         self.commit(frame)
         return self.streams, new_session
 
@@ -80,16 +80,16 @@ def orders(streams, unattached):
         yield []
     for source, events in streams.items():
         if events and source != unattached:
-            still = None if events[0][:2] == ("target_attached", unattached) else unattached
+            still = None if events[0][:2] == ("process_attached", unattached) else unattached
             yield from ([events[0], *rest] for rest in orders(streams | {source: events[1:]}, still))
 
 
 def replay(events):
     tree = FrameTree("top", "s-top")
     for method, *arguments in events:
-        getattr(tree, method)(*arguments)
+        getattr(tree, method)(*([Frame(*arguments)] if method == "navigated" else arguments))
         list(tree.walk())  # It must be usable between any two events.
-    return {frame.id: (frame.parent_id, frame.session_id, frame.url) for frame in tree.walk()}
+    return {frame.id: (frame.parent_id, frame.process, frame.url) for frame in tree.walk()}
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -104,14 +104,11 @@ def test_every_order_gives_the_true_tree(seed):
 
 def test_a_listing_does_not_undo_what_events_have_told():
     tree = FrameTree("top", "s")
-    top = {"id": "top", "url": "u", "loaderId": "1"}
-    tree.navigated("s", top)
-    document = tree.main
-    tree.listed(
-        "s", {"frame": top, "childFrames": [{"frame": {"id": "f", "parentId": "top", "url": "v", "loaderId": "2"}}]}
-    )
+    tree.navigated(document := Frame("top", "s", None, "u", "1"))
+    tree.listed(Frame("top", "s", None, "u", "1"))
+    tree.listed(Frame("f", "s", "top", "v", "2"))
     assert [frame.url for frame in tree.walk()] == ["u", "v"]
     assert tree.main is document
-    tree.navigated("s", top | {"loaderId": "3"})
+    tree.navigated(Frame("top", "s", None, "u", "3"))
     assert document.gone
     assert [frame.id for frame in tree.walk()] == ["top"]

@@ -59,7 +59,7 @@ async def test_a_popup_that_closed_during_a_call_is_freed_and_its_opener_keeps_i
 async def test_the_requests_of_a_closed_tab_go_with_it(caller, call, site):
     await call("tabs", action="new", url=site.page("Stays"))
     await call("tabs", action="new", url=site.page("Goes"))
-    connection_to_page = weakref.ref(caller.current.tab.session)  # Each record holds it.
+    connection_to_page = weakref.ref(caller.current.tab.driver.session)  # Each record holds it.
     await call("tabs", action="close")
     assert await collected(connection_to_page)
     assert "(document" in await call("network")

@@ -99,8 +99,10 @@ async def test_a_watcher_cannot_act_and_leaving_hands_back(person, server, site)
     await server.call("navigate", url=site.page(f"<button {FILLING} onclick=\"this.append('!')\">Count</button>"))
     async with server.http.ws_connect("/live", headers=server.auth) as watcher:
         await watcher.receive_json()
-        for kind in ("mousePressed", "mouseReleased"):
-            await watcher.send_json({"kind": "mouse", "type": kind, "x": 9, "y": 9, "button": "left", "clickCount": 1})
+        for kind in ("down", "up"):
+            await watcher.send_json(
+                {"kind": "mouse", "event": {"kind": kind, "at": [9, 9], "button": "left", "count": 1}}
+            )
         await watcher.send_str("nonsense")
         await next_of(watcher, "problem")
     assert await server.call("evaluate", script="document.querySelector('button').textContent") == '"Count"'

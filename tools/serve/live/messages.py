@@ -1,8 +1,10 @@
-"""What the page sends. Chrome's own field names are kept, so input passes through as it is."""
+"""What the page sends."""
 
 from typing import Literal
 
 from msgspec import Struct
+
+from ....cdp.driver.input import MouseEvent
 
 
 class _Message(Struct, tag_field="kind"):
@@ -24,15 +26,7 @@ class Seen(_Message, tag="seen"):
 
 
 class Mouse(_Message, tag="mouse"):
-    type: Literal["mousePressed", "mouseReleased", "mouseMoved", "mouseWheel"]
-    x: float
-    y: float
-    button: Literal["none", "left", "middle", "right"] = "none"
-    buttons: int = 0
-    clickCount: int = 0
-    modifiers: int = 0
-    deltaX: float = 0
-    deltaY: float = 0
+    event: MouseEvent
 
 
 class Press(_Message, tag="press"):

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from ....cdp.actions.keys import chord
+from ....cdp.driver.input import MouseEvent
 from ....cdp.errors import DialogOpen, Refused
 from ....cdp.page import navigation
 from ....cdp.timing import Deadline, unwatched
@@ -19,7 +20,7 @@ class Takeover:
 
     def __init__(self) -> None:
         self._tabs: set[OpenTab] = set()
-        self._pressed: dict[OpenTab, Mouse] = {}
+        self._pressed: dict[OpenTab, MouseEvent] = {}
 
     async def take(self, open_tab: OpenTab) -> None:
         """Returns once the call that is under way in the tab has ended."""
@@ -30,11 +31,11 @@ class Takeover:
         open_tab.taken = True
         self._tabs.add(open_tab)
         async with open_tab.lock:
-            open_tab.tab.session.post("Page.bringToFront")
+            open_tab.tab.driver.bring_to_front()
 
     def hand_back(self) -> None:
         for open_tab, press in self._pressed.items():
-            self._mouse(open_tab, replace(press, type="mouseReleased", buttons=0))
+            open_tab.tab.main.input.mouse(replace(press, kind="up", buttons=0))
         for open_tab in self._tabs:
             open_tab.taken = False
             open_tab.tab.notices.append(f"A person used {open_tab.id} in the live view, and has handed it back.")
@@ -45,12 +46,12 @@ class Takeover:
         """Input is queued and not awaited: a click that opens a dialog is answered only when that closes."""
         tab = open_tab.tab
         match given:
-            case Mouse():
-                if given.type == "mousePressed":
-                    self._pressed[open_tab] = given
-                elif given.type == "mouseReleased":
+            case Mouse(event):
+                if event.kind == "down":
+                    self._pressed[open_tab] = event
+                elif event.kind == "up":
                     self._pressed.pop(open_tab, None)
-                self._mouse(open_tab, given)
+                tab.main.input.mouse(event)
             case Press(key):
                 unwatched(tab.main.input.keys(chord(key)))
             case Text(text):
@@ -62,6 +63,3 @@ class Takeover:
                     await navigation.go(tab, where, "commit", Deadline(_LOAD_SECONDS))
             case Answer(accept, text):
                 await tab.answer_dialog(accept, text)
-
-    def _mouse(self, open_tab: OpenTab, event: Mouse) -> None:
-        open_tab.tab.session.post("Input.dispatchMouseEvent", asdict(event))

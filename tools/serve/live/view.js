@@ -123,35 +123,31 @@ function showProblem({ text }) {
 
 // Taking over
 
-function sendMouse(type, event, fields) {
+function sendMouse(kind, event, fields) {
   if (!state.control) return;
   event.preventDefault();
   const box = $("picture").getBoundingClientRect();
-  send("mouse", {
-    type,
-    x: ((event.clientX - box.left) / box.width) * picture.width,
-    y: ((event.clientY - box.top) / box.height) * picture.height,
-    buttons: event.buttons,
-    modifiers: event.altKey | (event.ctrlKey << 1) | (event.metaKey << 2) | (event.shiftKey << 3),
-    ...fields,
-  });
+  const x = ((event.clientX - box.left) / box.width) * picture.width;
+  const y = ((event.clientY - box.top) / box.height) * picture.height;
+  const modifiers = event.altKey | (event.ctrlKey << 1) | (event.metaKey << 2) | (event.shiftKey << 3);
+  send("mouse", { event: { kind, at: [x, y], buttons: event.buttons, modifiers, ...fields } });
 }
 
 let held; // A drag goes on outside the picture.
 $("picture").onmousedown = (event) => {
   if (!state.control) return;
   held = BUTTONS[event.button];
-  sendMouse("mousePressed", event, { button: held, clickCount: event.detail });
+  sendMouse("down", event, { button: held, count: event.detail });
   $("keys").focus();
 };
 onmouseup = (event) => {
-  if (held) sendMouse("mouseReleased", event, { button: held, clickCount: event.detail });
+  if (held) sendMouse("up", event, { button: held, count: event.detail });
   held = undefined;
 };
 onmousemove = (event) => {
-  if (held || event.target === $("picture")) sendMouse("mouseMoved", event, { button: held });
+  if (held || event.target === $("picture")) sendMouse("move", event, { button: held });
 };
-$("picture").onwheel = (event) => sendMouse("mouseWheel", event, { deltaX: event.deltaX, deltaY: event.deltaY });
+$("picture").onwheel = (event) => sendMouse("wheel", event, { delta: [event.deltaX, event.deltaY] });
 $("picture").oncontextmenu = () => !state.control;
 
 // Characters are left to the text area, which knows the layout, dead keys, input methods and the clipboard.

@@ -2,10 +2,14 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 from starlette.websockets import WebSocket
 
+from ....cdp.driver.capabilities import Capability, require
+from ....cdp.driver.interface import Screencast
+from ....cdp.driver.records import Picture
 from ....cdp.errors import TabwireError
 from ....cdp.masks.names import MASK
 from ....cdp.network.login import with_password
@@ -18,7 +22,6 @@ from ...runtime.session import OpenTab
 from ..hub import Hub
 from ..sockets import first_of, texts, write_from
 from .messages import Control, Message, Seen, Watch
-from .screen import Screen
 from .takeover import Takeover
 
 _REFRESH_SECONDS = 0.3  # Chrome announces no change of a title.
@@ -38,7 +41,8 @@ class Viewer:
         self._stale = False
         self._following = True
         self._wanted: OpenTab | None = None
-        self._screen: Screen | None = None
+        self._shown: OpenTab | None = None
+        self._screen: Screencast | None = None
         self._wants_control = False
         self._controlled: OpenTab | None = None
         self._takeover = Takeover()
@@ -85,7 +89,7 @@ class Viewer:
                 await self._show(self._choose())
                 await self._hold()
             except TabwireError as error:
-                self._wanted, self._wants_control = self._screen.open_tab if self._screen else None, False
+                self._wanted, self._wants_control = self._shown, False
                 self._report(error)
             for browser in {each.session.browser for each in self._engine.tabs if each.session.browser}:
                 with suppress(TabwireError):
@@ -109,22 +113,28 @@ class Viewer:
         return self._wanted
 
     async def _show(self, open_tab: OpenTab | None) -> None:
-        if self._screen and self._screen.open_tab is not open_tab:
+        if self._screen and self._shown is not open_tab:
             self._screen.close()
-            self._screen = self._controlled = None
+            self._screen = self._shown = self._controlled = None
         if open_tab and not self._screen:
-            self._screen = await Screen.open(await open_tab.wake(), self._outbox.put_nowait)
+            require(open_tab.tab.driver, Capability.SCREENCAST)
+            await open_tab.wake()
+            self._screen = await open_tab.tab.driver.screencast(partial(self._painted, open_tab))
+            self._shown = open_tab
+
+    def _painted(self, open_tab: OpenTab, picture: Picture) -> None:
+        self._outbox.put_nowait({"kind": "picture", "tab": open_tab.id, **picture._asdict()})
 
     async def _hold(self) -> None:
-        if self._wants_control and self._screen:
-            await self._takeover.take(self._screen.open_tab)
-            self._controlled = self._screen.open_tab
+        if self._wants_control and self._shown:
+            await self._takeover.take(self._shown)
+            self._controlled = self._shown
         else:
             self._controlled = None
             self._takeover.hand_back()
 
     def _state(self) -> Json:
-        shown = self._screen.open_tab if self._screen else None
+        shown = self._shown
         dialog, hide = shown and shown.tab.dialog, self._engine.policy.masks.text
         return {
             "kind": "state",
@@ -142,7 +152,7 @@ class Viewer:
             "id": open_tab.id,
             "session": open_tab.session.name,
             "name": one_line(open_tab.name),
-            "title": clip(one_line(hide(open_tab.tab.info["title"])), 200),
+            "title": clip(one_line(hide(open_tab.tab.title)), 200),
             "url": clip(one_line(hide(open_tab.tab.url)), 2000),
             "taken": open_tab.taken,
         }

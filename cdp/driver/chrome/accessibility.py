@@ -5,11 +5,11 @@ A partial tree costs about 0.1 ms a node when pipelined, so the price follows wh
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from ..errors import ProtocolError
-from ..injected.records import Record
-from ..page.document import Document
+from ...errors import ProtocolError
+from ...injected.records import Handle, Record
+from ...protocol.connection import CDPSession
+from ..records import Accessible
 
 _FLAGS = ("disabled", "readonly", "required", "selected", "focused", "modal", "busy")
 
@@ -34,20 +34,10 @@ class _Partial(Record):
     nodes: list[_AXNode]
 
 
-@dataclass(frozen=True, slots=True)
-class Accessible:
-    role: str
-    name: str
-    states: tuple[str, ...]
-
-
-async def accessibles(document: Document, node_ids: Sequence[int]) -> list[Accessible | None]:
-    """None for a node that the accessibility tree leaves out."""
+async def accessibles(session: CDPSession, handles: Sequence[Handle]) -> list[Accessible | None]:
     sent = [
-        document.session.fetch(
-            _Partial, "Accessibility.getPartialAXTree", {"backendNodeId": each, "fetchRelatives": False}
-        )
-        for each in await document.backend_ids(node_ids)
+        session.fetch(_Partial, "Accessibility.getPartialAXTree", {"backendNodeId": each, "fetchRelatives": False})
+        for each in handles
     ]
     found: list[Accessible | None] = []
     for answer in await asyncio.gather(*sent, return_exceptions=True):

@@ -3,10 +3,12 @@
 import asyncio
 from typing import BinaryIO
 
+from ..driver.capabilities import Capability
+from ..driver.chrome.page import cdp_session
 from ..errors import ProtocolError, UsageError
+from ..page.tab import Tab
 from ..protocol.codec import Json
 from ..protocol.streams import copy_stream
-from .tab import Tab
 
 _CATEGORIES = [
     "blink.console",
@@ -24,9 +26,10 @@ _CATEGORIES = [
 
 
 async def start_trace(tab: Tab) -> None:
+    session = cdp_session(tab, Capability.TRACING)
     config = {"includedCategories": _CATEGORIES, "excludedCategories": ["*"]}
     try:
-        await tab.session.send("Tracing.start", {"transferMode": "ReturnAsStream", "traceConfig": config})
+        await session.send("Tracing.start", {"transferMode": "ReturnAsStream", "traceConfig": config})
     except ProtocolError as error:
         if "already" not in error.reason:
             raise
@@ -35,14 +38,15 @@ async def start_trace(tab: Tab) -> None:
 
 async def stop_trace(tab: Tab, file: BinaryIO) -> bool:
     """False if the browser's buffer filled up, so that the trace ends early."""
+    session = cdp_session(tab, Capability.TRACING)
     done: asyncio.Queue[Json] = asyncio.Queue()
-    stop_listening = tab.session.on("Tracing.tracingComplete", done.put_nowait)
+    stop_listening = session.on("Tracing.tracingComplete", done.put_nowait)
     try:
-        await tab.session.send("Tracing.end")
+        await session.send("Tracing.end")
         event = await done.get()
     except ProtocolError:
         raise UsageError("No trace is running in this tab. Begin one with start_trace.") from None
     finally:
         stop_listening()
-    await copy_stream(tab.session, event["stream"], file)
+    await copy_stream(session, event["stream"], file)
     return not event["dataLossOccurred"]

@@ -1,36 +1,28 @@
 """A stream of pictures of one tab."""
 
 from collections.abc import Callable
-from typing import Self
 
-from ....cdp.protocol.codec import Json
-from ....cdp.protocol.connection import CDPSession
-from ...runtime.session import OpenTab
+from ...protocol.codec import Json
+from ...protocol.connection import CDPSession
+from ..records import Picture
 
 _PICTURES = {"format": "jpeg", "quality": 80, "maxWidth": 1920, "maxHeight": 1920}
 _MOST_UNSEEN = 3  # With this many pictures unacknowledged, Chrome skips the next ones.
 
 
-class Screen:
+class ChromeScreencast:
     """Has a CDP session of its own, so viewers do not disturb each other and leave nothing behind.
 
     Chrome sends a picture only when the page has changed and the last ones were acknowledged.
     """
 
-    def __init__(self, open_tab: OpenTab, session: CDPSession, send: Callable[[Json], None]) -> None:
-        self.open_tab = open_tab
+    def __init__(self, session: CDPSession, painted: Callable[[Picture], object]) -> None:
         self._session = session
-        self._send = send
+        self._listener = painted
         self._unseen = 0
         self._skipping = False
         session.on("Page.screencastFrame", self._painted)
         session.post("Page.startScreencast", _PICTURES)
-
-    @classmethod
-    async def open(cls, open_tab: OpenTab, send: Callable[[Json], None]) -> Self:
-        connection = open_tab.tab.session.connection
-        attached = await connection.root.send("Target.attachToTarget", {"targetId": open_tab.tab.id, "flatten": True})
-        return cls(open_tab, connection.sessions[attached["sessionId"]], send)
 
     def acknowledge(self, frame: int) -> None:
         self._session.post("Page.screencastFrameAck", {"sessionId": frame})
@@ -47,7 +39,5 @@ class Screen:
         self._unseen += 1
         self._skipping |= self._unseen >= _MOST_UNSEEN
         facts = event["metadata"]  # The mouse takes CSS pixels, and a mobile page may be zoomed out.
-        size = {side: facts[f"device{side.title()}"] / facts["pageScaleFactor"] for side in ("width", "height")}
-        self._send(
-            {"kind": "picture", "tab": self.open_tab.id, "frame": event["sessionId"], "jpeg": event["data"]} | size
-        )
+        width, height = (facts[side] / facts["pageScaleFactor"] for side in ("deviceWidth", "deviceHeight"))
+        self._listener(Picture(event["sessionId"], event["data"], width, height))

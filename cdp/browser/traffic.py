@@ -3,18 +3,18 @@
 import asyncio
 from collections.abc import Iterator
 
-from ...cdp.browser.context import Context, Target
-from ...cdp.browser.origins import Origins
-from ...cdp.errors import ProtocolError
-from ...cdp.network.addresses import AddressRules, origin_of
-from ...cdp.network.capture import Capture
-from ...cdp.network.exchange import Exchange
-from ...cdp.network.guard import BY_RULE, Guard
-from ...cdp.network.intercept import Interceptor
-from ...cdp.network.proxy import Proxy
-from ...cdp.page.tab import Tab
-from ...cdp.protocol.codec import Json
-lazy from ...cdp.protocol.names import Command
+from ..errors import ProtocolError
+from ..network.addresses import AddressRules, origin_of
+from ..network.capture import Capture
+from ..network.exchange import Exchange
+from ..network.guard import BY_RULE, Guard
+from ..network.intercept import Interceptor
+from ..network.proxy import Proxy
+from ..page.tab import Tab
+from ..protocol.codec import Json
+from .context import Context, Target
+from .origins import Origins
+lazy from ..protocol.names import Command
 
 
 class Traffic:

@@ -1,10 +1,10 @@
 """The DOMSnapshot tier: a frame as it is laid out, whatever it tells assistive technology."""
 
-from ..errors import DocumentGone
-from ..injected import constants as flag
-from ..injected.constants import BUTTON_INPUTS, LABEL_ATTRIBUTES, MAX_DEPTH, TEXT
-from ..injected.records import Details, Node, Record
-from ..page.document import Document
+from ...errors import DocumentGone
+from ...injected import constants as flag
+from ...injected.constants import BUTTON_INPUTS, LABEL_ATTRIBUTES, MAX_DEPTH, TEXT
+from ...injected.records import Details, Handle, Node, Record
+from ...protocol.connection import CDPSession
 
 _STYLES = ["display", "visibility", "cursor"]
 _LEAVES = {"input", "select", "textarea", "iframe", "frame", "img", "head", "script", "style"}
@@ -47,19 +47,13 @@ class _Snapshot(Record):
     strings: list[str]
 
 
-async def capture(document: Document, root: int = 0) -> list[Node]:
-    """The drawn nodes of a document, or of the element numbered `root`."""
-    command = document.session.fetch(_Snapshot, "DOMSnapshot.captureSnapshot", {"computedStyles": _STYLES})
-    snapshot = await document.ask(command)
-    own = [each for each in snapshot.documents if snapshot.strings[each.frame_id] == document.frame.id]
+async def capture(session: CDPSession, frame_id: str, root: Handle | None, viewport: tuple[float, float]) -> list[Node]:
+    snapshot = await session.fetch(_Snapshot, "DOMSnapshot.captureSnapshot", {"computedStyles": _STYLES})
+    own = [each for each in snapshot.documents if snapshot.strings[each.frame_id] == frame_id]
     if not own:
         raise DocumentGone
-    viewport = await document.scripts.viewport_size()
     built = _build(own[0], [*snapshot.strings, ""], viewport)  # Index -1 means no string.
-    if not root:
-        return built[0].children
-    (backend_id,) = await document.backend_ids([root])
-    return [node for node in built if node.id == -backend_id]
+    return built[0].children if root is None else [node for node in built if node.id == -root]
 
 
 def _build(captured: _Captured, strings: list[str], viewport: tuple[float, float]) -> list[Node]:

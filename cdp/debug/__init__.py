@@ -1,0 +1,1 @@
+"""What developers ask of Chrome's DevTools."""
