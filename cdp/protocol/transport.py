@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from io import FileIO
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
+from urllib.parse import urljoin
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, WebSocketException
-from websockets.protocol import State
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.uri import parse_uri
 
 from ..errors import Disconnected
@@ -27,16 +27,21 @@ class Transport(Protocol):
     async def close(self) -> None: ...
 
 
-class _Connect(connect):
-    """websockets drops only the standard credential headers at another origin. Any of ours may be a key."""
+async def _connect(url: str, headers: Mapping[str, str] | None, timeout: float) -> ClientConnection:
+    """websockets drops only the standard credential headers at another origin, and any of ours may be a key.
 
-    def process_redirect(self, exc: Exception) -> Exception | str:
-        outcome = super().process_redirect(exc)
-        if isinstance(outcome, str):
-            old, new = self.ws_uri, parse_uri(outcome)
-            if (old.secure, old.host, old.port) != (new.secure, new.host, new.port):
-                self.additional_headers = None
-        return outcome
+    Tied to a host, it refuses such a redirect instead, and we follow it without them.
+    """
+    options: dict[str, Any] = {"max_size": None, "max_queue": None, "compression": None, "ping_interval": None}
+    options |= {"proxy": None, "open_timeout": timeout, "close_timeout": 1}
+    if headers:
+        try:
+            return await connect(url, additional_headers=headers, host=parse_uri(url).host, **options)
+        except ValueError as error:
+            if not isinstance(error.__cause__, InvalidStatus):
+                raise
+            url = urljoin(url, error.__cause__.response.headers["Location"])
+    return await connect(url, **options)
 
 
 class WebSocketTransport:
@@ -46,29 +51,17 @@ class WebSocketTransport:
     @classmethod
     async def open(cls, url: str, headers: Mapping[str, str] | None = None, timeout: float = 30) -> Self:
         try:
-            socket = await _Connect(
-                url,
-                additional_headers=headers,
-                open_timeout=timeout,
-                close_timeout=1,
-                max_size=None,
-                max_queue=None,
-                compression=None,
-                ping_interval=None,
-                proxy=None,
-            )
+            return cls(await _connect(url, headers, timeout))
         except (OSError, WebSocketException) as error:
             raise Disconnected(f"Could not connect to the browser: {error}") from error
-        return cls(socket)
 
     async def send(self, messages: Sequence[bytes]) -> None:
-        """In one write: each one wakes Chrome, and costs more than the rest of a small command."""
-        framing = self._socket.protocol
-        if framing.state is not State.OPEN:
-            raise EOFError
-        for message in messages:
-            framing.send_text(message)
-        self._socket.transport.write(b"".join(framing.data_to_send()))
+        """Sending yields only while the socket is full, so the messages leave together."""
+        try:
+            for message in messages:
+                await self._socket.send(message, text=True)
+        except ConnectionClosed as error:
+            raise EOFError from error
 
     async def receive(self) -> bytes:
         try:

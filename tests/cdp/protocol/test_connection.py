@@ -36,6 +36,10 @@ class Peer:
         await answer
 
 
+def address(server):
+    return f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+
+
 @pytest.fixture
 async def wired():
     peers = asyncio.Queue()
@@ -45,7 +49,7 @@ async def wired():
         await socket.wait_closed()
 
     async with serve(accept, "127.0.0.1", 0) as server:
-        connection = Connection(await WebSocketTransport.open(f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"))
+        connection = Connection(await WebSocketTransport.open(address(server)))
         yield connection, await peers.get()
         await connection.close()
 
@@ -117,6 +121,24 @@ async def test_pending_calls_end_with_their_session_or_the_connection(wired):
             await call
     with pytest.raises(Disconnected):
         await connection.root.send("Later")
+
+
+async def test_headers_follow_a_redirect_only_within_their_origin():
+    keys = {}
+
+    def route(socket, request):
+        keys[request.path] = request.headers.get("X-Key")
+        if location := {"/first": "/second", "/second": f"{address(other)}/third"}.get(request.path):
+            response = socket.respond(302, "")
+            response.headers["Location"] = location
+            return response
+
+    def listen():
+        return serve(lambda socket: socket.wait_closed(), "127.0.0.1", 0, process_request=route)
+
+    async with listen() as own, listen() as other:
+        await (await WebSocketTransport.open(f"{address(own)}/first", {"X-Key": "k"})).close()
+    assert keys == {"/first": "k", "/second": "k", "/third": None}
 
 
 @pytest.mark.parametrize("seed", range(20))
