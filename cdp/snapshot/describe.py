@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..driver.records import Accessible
 from ..injected.records import Facts
@@ -124,17 +124,3 @@ async def describe(document: Document, questions: Sequence[Question]) -> list[De
         Description(each, by_id.get(question.node_id), question.container) if each else None
         for question, each in zip(questions, facts, strict=True)
     ]
-
-
-async def describe_again(document: Document, question: Question, earlier: Description | None) -> Description | None:
-    """A field has its name from its label, so Chrome is asked only once that or the field's kind has changed."""
-    if earlier and earlier.accessible and (naming := _naming(earlier.facts)):
-        (now,) = await describe(document, [replace(question, needs_ax=False)])
-        if not now or _naming(now.facts) == naming:
-            return now and replace(now, accessible=replace(earlier.accessible, states=now.facts.states))
-    return (await describe(document, [question]))[0]
-
-
-def _naming(facts: Facts) -> tuple[str, ...]:
-    is_labelled_field = facts.label and facts.value is not None and facts.tag in ("input", "textarea")
-    return (facts.label, facts.type, facts.role) if is_labelled_field else ()

@@ -9,7 +9,7 @@ from typing import Literal
 from ..errors import ActionError, Advice, NotYet
 from ..injected.constants import APART
 from ..page.document import Document, Element
-from ..snapshot.describe import Description, describe, describe_again
+from ..snapshot.describe import Description, describe
 from ..snapshot.refs import Sort, question
 from ..snapshot.view import Region, View
 from ..text import count, quote
@@ -263,7 +263,7 @@ class Resolver:
         element = ref.element
         if element.document.frame.gone:
             raise ActionError(f"{name} is from a page that is no longer open.", "stale_ref", "look_again")
-        now = await describe_again(element.document, question(element, ref.sort, ref.description), ref.description)
+        (now,) = await describe(element.document, [question(element, ref.sort, ref.description)])
         if now and ref.stands_for(now):
             return Found(element, now, ref.sort, ref.last_id)
         if not ref.description:
