@@ -1,5 +1,7 @@
 """How one item reads as a line."""
 
+from typing import NamedTuple
+
 from ..injected.constants import SCROLLER
 from ..text import clip, count, one_line, quote
 from .describe import condition, title
@@ -18,12 +20,19 @@ _SORTS = {
 }
 
 
+class Hints(NamedTuple):
+    """What a line says of the way to content that it cannot show."""
+
+    canvas: str
+    cut: str
+
+
 def sort_of(item: Item) -> Sort | None:
     """The sort of ref that the item's line has."""
     return _SORTS.get(item.kind)
 
 
-def line(item: Item, ref: str = "") -> str:
+def line(item: Item, ref: str, hints: Hints) -> str:
     """Without the leading dash. Until the item is described, the DOM's words stand in."""
     tag = f" [ref={ref}]" if ref else ""
     details, described = item.node.details, item.description
@@ -45,7 +54,7 @@ def line(item: Item, ref: str = "") -> str:
             return title(item.role, described.name if described else item.text) + tag + marks + scrolls
     if item.role == "canvas":
         size = "{}x{}".format(*details.size)
-        return f"{title('canvas', item.text)}{tag} {size}: see it with browser_screenshot, click it with x, y"
+        return f"{title('canvas', item.text)}{tag} {size}: {hints.canvas}"
     if described:
         looks = [state for state in details.states if state == "looks selected"]
         if item.role == "clickable" and described.ax_role not in ("", *CONTROLS, *FIELDS):

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from ..injected.constants import MODAL
 from . import roles
 from .items import ACTIONABLE, Item, Kind, flatten
-from .lines import left_out, line, sort_of
+from .lines import Hints, left_out, line, sort_of
 from .tokens import estimate, fit
 
 _MARKER = 16  # The tokens of a line that stands for left-out content.
@@ -25,36 +25,14 @@ class Entry:
     parent: Item | None = None  # Of the omitted items.
 
 
-def render(entry: Entry, ref: str, rest_ref: str, budget: int) -> str:
-    """`ref` names the item, `rest_ref` what is left out or cut."""
-    text = line(entry.item, ref) if entry.item else ""
-    rest = f" [ref={rest_ref}]" if rest_ref else ""
-    if _is_long(text, budget) and (ref or rest_ref):
-        kept = fit(text, budget // 3)
-        text = f"{text[:kept].partition('[ref=')[0]}… (cut: browser_read has it all) [ref={ref or rest_ref}]"
-    elif entry.omitted:
-        text = f"{text} … {left_out(entry.omitted, entry.parent)}{rest}".lstrip()
-    return f"{'  ' * entry.depth}- {text}"
-
-
-def _is_long(text: str, budget: int) -> bool:
-    """No one line may take more than a third of the budget."""
-    return len(text) * 4 > budget // 3 and estimate(text) > budget // 3
-
-
-def needs_rest_ref(entry: Entry, budget: int) -> bool:
-    if not entry.item:
-        return True
-    return not sort_of(entry.item) and (bool(entry.omitted) or _is_long(line(entry.item), budget))
-
-
 class Planner:
     """Picks items by priority. `in_order` starts from the top instead of the viewport."""
 
-    def __init__(self, items: list[Item], budget: int, sample_ref: str, *, in_order: bool) -> None:
+    def __init__(self, items: list[Item], budget: int, sample_ref: str, hints: Hints, *, in_order: bool) -> None:
         self._items = items
         self._budget = budget
         self._sample_ref = sample_ref
+        self._hints = hints
         self._in_order = in_order
         self._all = list(flatten(items))
         self._parents = {child: item for item in self._all for child in item.children}
@@ -71,6 +49,26 @@ class Planner:
         modals = [item for item in self._all if item.node.flags & MODAL and item.kind is Kind.GROUP]
         hoisted = modals[-1:] if not self._in_order and len(self._chosen) < len(self._all) else []
         return [*self._entries(hoisted, None, 0, []), *self._entries(self._items, None, 0, hoisted)]
+
+    def render(self, entry: Entry, ref: str, rest_ref: str) -> str:
+        """`ref` names the item, `rest_ref` what is left out or cut."""
+        text = line(entry.item, ref, self._hints) if entry.item else ""
+        rest = f" [ref={rest_ref}]" if rest_ref else ""
+        if self._is_long(text) and (ref or rest_ref):
+            kept = fit(text, self._budget // 3)
+            text = f"{text[:kept].partition('[ref=')[0]}… (cut: {self._hints.cut}) [ref={ref or rest_ref}]"
+        elif entry.omitted:
+            text = f"{text} … {left_out(entry.omitted, entry.parent)}{rest}".lstrip()
+        return f"{'  ' * entry.depth}- {text}"
+
+    def needs_rest_ref(self, entry: Entry) -> bool:
+        if not entry.item:
+            return True
+        return not sort_of(entry.item) and (bool(entry.omitted) or self._is_long(line(entry.item, "", self._hints)))
+
+    def _is_long(self, text: str) -> bool:
+        """No one line may take more than a third of the budget."""
+        return len(text) * 4 > self._budget // 3 and estimate(text) > self._budget // 3
 
     def _choose(self, allowance: int) -> None:
         signposts = [item for item in self._all if _is_signpost(item)]
@@ -110,7 +108,7 @@ class Planner:
 
     def _cost(self, item: Item) -> int:
         if not (cost := self._costs.get(item)):
-            text = line(item, self._sample_ref if sort_of(item) else "")
+            text = line(item, self._sample_ref if sort_of(item) else "", self._hints)
             cost = self._costs[item] = min(estimate(text[: self._budget * 3]), self._budget // 3 + _MARKER) + 3
         before = self._before.get(item)
         # A line that does not follow a chosen one splits what is left out in two.

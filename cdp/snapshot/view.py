@@ -9,12 +9,11 @@ from ..errors import DocumentGone
 from ..page.document import Document, Element
 from ..page.tab import Tab
 from ..text import clip, one_line
-from . import outline
 from .baseline import Built
 from .build import build
 from .describe import Description, describe
 from .items import Item, Kind
-from .lines import line, sort_of
+from .lines import Hints, line, sort_of
 from .nodes import Tree
 from .outline import Entry, Planner
 from .reader import Reader, Reading, Tier
@@ -35,9 +34,10 @@ class Region:
 
 
 class View:
-    def __init__(self, tab: Tab, refs: Refs) -> None:
+    def __init__(self, tab: Tab, refs: Refs, hints: Hints) -> None:
         self.tab = tab
         self.refs = refs
+        self._hints = hints
         self.reader = Reader(tab)
         self.shown: Document | None = None  # The top document of the last outline.
         self.title = ""  # As last shown.
@@ -72,15 +72,15 @@ class View:
         if not items:
             return []
         sample, allowance = self.refs.sample, budget
-        planner = Planner(items, budget, sample, in_order=in_order)
+        planner = Planner(items, budget, sample, self._hints, in_order=in_order)
         while True:
             entries = planner.plan(allowance)
             await self._describe_items(entry.item for entry in entries if entry.item)
-            trial = [self._render(entry, budget, sample) for entry in entries]
+            trial = [self._render(planner, entry, sample) for entry in entries]
             excess = estimate("\n".join(trial)) + 1 - budget
             if excess <= 0 or allowance <= 0:
                 await self._adopt(each for entry in entries for each in (*entry.omitted[:1], *entry.omitted[-1:]))
-                return [self._render(entry, budget) for entry in entries]
+                return [self._render(planner, entry) for entry in entries]
             allowance -= excess + budget // 50
 
     async def listing(self, lines: Sequence[tuple[int, Item]]) -> AsyncIterator[str]:
@@ -89,7 +89,7 @@ class View:
             batch = lines[start : start + _BATCH]
             await self._describe_items(item for _, item in batch)
             for depth, item in batch:
-                yield f"{'  ' * depth}- {line(item, self.ref(item))}"
+                yield f"{'  ' * depth}- {line(item, self.ref(item), self._hints)}"
 
     async def describe(
         self, elements: Sequence[Element], sorts: Sequence[Sort] | None = None
@@ -167,12 +167,12 @@ class View:
             return ""
         return self.refs.issue(self.tab.id, item.element, sort, item.description)
 
-    def _render(self, entry: Entry, budget: int, sample: str = "") -> str:
+    def _render(self, planner: Planner, entry: Entry, sample: str = "") -> str:
         """With `sample`, that stands in for each ref, and none is issued."""
         ref = rest_ref = ""
         if entry.item and sort_of(entry.item):
             ref = sample or self.ref(entry.item)
-        if outline.needs_rest_ref(entry, budget):
+        if planner.needs_rest_ref(entry):
             stretch = [entry.item, *entry.omitted] if entry.item else entry.omitted
             last = stretch[-1]
             if last.kind is Kind.LIST and last.role == "list":  # Its node is the parent of its items.
@@ -181,4 +181,4 @@ class View:
             rest_ref = sample or self.refs.issue(
                 self.tab.id, first.element, Sort.STRETCH, None, last.last_id or last.node.id
             )
-        return outline.render(entry, ref, rest_ref, budget)
+        return planner.render(entry, ref, rest_ref)

@@ -3,6 +3,9 @@
 from typing import Protocol
 
 from ...cdp.errors import Advice
+from ...cdp.snapshot.lines import Hints
+
+HINTS = Hints(canvas="see it with browser_screenshot, click it with x, y", cut="browser_read has it all")
 
 _SENTENCES: dict[Advice, str] = {
     "look": "Take a browser_snapshot.",

@@ -22,6 +22,7 @@ from ...cdp.snapshot.refs import Refs
 from ...cdp.snapshot.view import View
 from ..config.settings import Settings
 from ..policy.policy import Policy
+from ..render.advice import HINTS
 from .hosts import Host
 
 _PROBE_SECONDS, _DRAW_SECONDS = 2, 5
@@ -209,12 +210,14 @@ class BrowserSession:
         return cancelled
 
     def tab_opened(self, tab: Tab) -> None:
-        opened = self.tabs[tab] = OpenTab(f"t{next(self._shared.tab_numbers)}", View(tab, self._shared.refs), self)
+        opened = self.tabs[tab] = OpenTab(
+            f"t{next(self._shared.tab_numbers)}", View(tab, self._shared.refs, HINTS), self
+        )
         for callback in self._shared.on_opened:
             callback(opened)
 
     def tab_woken(self, dormant: Tab, tab: Tab) -> None:
-        self.tabs[dormant].view = View(tab, self._shared.refs)
+        self.tabs[dormant].view = View(tab, self._shared.refs, HINTS)
         for known in list(self.tabs):  # The order stays.
             each = self.tabs.pop(known)
             self.tabs[each.tab] = each
