@@ -1,6 +1,7 @@
 """Imports run one way: from tools to cdp, and downward inside each."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -9,6 +10,9 @@ LAYERS = ["cdp", "cdp.masks", "cdp.protocol", "cdp.injected", "cdp.driver", "cdp
 LAYERS += ["cdp.targets", "cdp.actions", "cdp.driver.chrome", "cdp.network", "cdp.debug", "cdp.browser"]
 LAYERS += ["tools", "tools.config", "tools.policy", "tools.recording", "tools.render", "tools.runtime"]
 LAYERS += ["tools.catalog", "tools.serve", "tools.cli"]
+SPEAK_CDP = ("cdp/protocol/", "cdp/driver/chrome/", "cdp/network/", "cdp/debug/", "cdp/browser/", "tools/cli/debugger/")
+SPEAK_CDP += ("tools/cli/doctor.py", "tools/serve/cdp_relay.py", "tools/policy/wire_log.py")
+SPEAK_CDP += ("tools/catalog/extras.py",)  # The tool for raw commands.
 
 
 def layer(parts):
@@ -28,6 +32,15 @@ def test_no_module_imports_from_a_higher_layer():
                 upward += [f"{path}: {name.name}" for name in node.names if layer([*base, name.name]) > layer(package)]
     assert checked > 100
     assert upward == []
+
+
+def test_only_its_owners_name_the_protocol_or_reach_a_session():
+    domains = set(re.findall(r'"([A-Z]\w+)\.\w+"', (ROOT / "cdp/protocol/names.py").read_text(encoding="utf-8")))
+    sign = re.compile(rf"""["']({"|".join(domains)})\.[a-z]|protocol\.connection|driver\.chrome""")
+    paths = [*ROOT.glob("cdp/**/*.py"), *ROOT.glob("tools/**/*.py")]
+    speakers = [path.relative_to(ROOT).as_posix() for path in paths if sign.search(path.read_text(encoding="utf-8"))]
+    assert [path for path in speakers if not path.startswith(SPEAK_CDP)] == []
+    assert [owner for owner in SPEAK_CDP if not any(path.startswith(owner) for path in speakers)] == []
 
 
 def test_no_modules_import_each_other():

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..driver.capabilities import Capability, require
 from ..driver.input import FileChooser
+from ..driver.interface import Capability
 from ..errors import ActionError
 from ..targets.resolver import Found
 from ..text import quote
@@ -45,7 +45,7 @@ async def _open_chooser(action: Action, found: Found) -> FileChooser:
             "unsupported",
         )
     if not opened:
-        require(action.tab.driver, Capability.FILE_DROP)
+        action.tab.require(Capability.FILE_DROP)
         raise ActionError(
             f"{action.name(found)} takes no dropped files, and a click on it opened no file input. "
             "browser_snapshot with mode=inputs lists the file inputs, hidden ones too.",

@@ -3,8 +3,8 @@
 import asyncio
 from typing import BinaryIO
 
-from ..driver.capabilities import Capability
 from ..driver.chrome.page import cdp_session
+from ..driver.interface import Capability
 from ..errors import ProtocolError, UsageError
 from ..page.tab import Tab
 from ..protocol.codec import Json

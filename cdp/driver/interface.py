@@ -4,15 +4,27 @@ A method that gives an `Awaitable` has sent its command by the time it returns, 
 """
 
 from collections.abc import Awaitable, Callable, Hashable, Sequence
+from enum import StrEnum
 from typing import BinaryIO, Protocol
 
 from ..errors import TabwireError
 from ..injected.records import Handle, Node, RemoteNode
-from .capabilities import Capable
 from .input import Input
 from .records import Accessible, Clip, Format, Frame, Metrics, Navigated, Picture
 
 type ScriptCall = tuple[str, Sequence[object]]  # An entry point of our scripts, and its arguments.
+
+
+class Capability(StrEnum):
+    """What an engine may lack. Each value ends the sentence "This engine cannot …"."""
+
+    CDP = "take DevTools commands"
+    DOM_SNAPSHOT = "read a page with the DOMSnapshot tier"
+    FILE_DROP = "drop files on a page"
+    LISTENERS = "tell which elements have listeners"
+    PDF = "print to PDF"
+    SCREENCAST = "stream its pictures"
+    TRACING = "record a trace"
 
 
 class DocumentDriver(Protocol):
@@ -72,8 +84,11 @@ class Screencast(Protocol):
     def close(self) -> None: ...
 
 
-class PageDriver(Capable, Protocol):
+class PageDriver(Protocol):
     """One tab."""
+
+    engine: str
+    capabilities: frozenset[Capability]
 
     @property
     def closed(self) -> bool: ...
@@ -125,8 +140,8 @@ class PageDriver(Capable, Protocol):
 
     async def metrics(self) -> Metrics: ...
 
-    async def screenshot(self, form: Format, quality: int, clip: Clip | None = None) -> str:
-        """In base64. Without `clip`, of the viewport in the device's pixels."""
+    async def screenshot(self, form: Format, quality: int, part: Clip | None = None) -> str:
+        """In base64. Without `part`, of the viewport in the device's pixels."""
 
     async def screencast(self, painted: Callable[[Picture], object]) -> Screencast:
         """Needs SCREENCAST."""

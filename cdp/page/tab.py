@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..driver.interface import PageDriver
+from ..driver.interface import Capability, PageDriver
 from ..driver.records import Frame
-from ..errors import DialogOpen, Disconnected, DocumentGone, TabwireError, UsageError
+from ..errors import ActionError, DialogOpen, Disconnected, DocumentGone, TabwireError, UsageError
 from ..text import quote
 from ..timing import Signal
 from .activity import Activity
@@ -70,6 +70,11 @@ class Tab:
     @property
     def main(self) -> Document:
         return self.document(self.frames.main)
+
+    def require(self, capability: Capability) -> None:
+        """Call where a feature is entered, before anything is sent."""
+        if capability not in self.driver.capabilities:
+            raise ActionError(f"{self.driver.engine} cannot {capability}.", "unsupported")
 
     def document(self, frame: Frame) -> Document:
         if frame not in self._documents:

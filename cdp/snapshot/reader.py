@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from ..driver.capabilities import Capability, require
+from ..driver.interface import Capability
 from ..errors import DocumentGone, ProtocolError
 from ..injected.records import WalkOptions
 from ..injected.scripts import Scripts
@@ -46,7 +46,7 @@ class Reader:
     async def read(self, document: Document, how: Reading, root: int = 0, last: int = 0) -> Tree:
         """A document, the subtree at `root`, or the stretch from `root` to `last`, with its frames."""
         if how.tier == "dom":
-            require(self.tab.driver, Capability.DOM_SNAPSHOT)
+            self.tab.require(Capability.DOM_SNAPSHOT)
         options = WalkOptions(how.whole, how.urls, how.baseline, first=last and root, last=last)
         await asyncio.gather(document.driver.install(), self.find_listeners(document))
         walked = await document.scripts.walk(root, options)

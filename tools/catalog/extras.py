@@ -6,8 +6,8 @@ import tempfile
 from typing import Annotated, Literal, cast
 
 from ...cdp.debug import tracing
-from ...cdp.driver.capabilities import Capability, require
 from ...cdp.driver.chrome.page import cdp_session
+from ...cdp.driver.interface import Capability
 from ...cdp.errors import Refused, UsageError
 from ...cdp.masks.masks import Tally, masked_note
 from ...cdp.page.document import Element
@@ -32,7 +32,7 @@ async def browser_pdf(
     landscape: bool = False,
 ) -> str:
     """Print the page to a PDF file."""
-    require(call.tab.driver, Capability.PDF)
+    call.tab.require(Capability.PDF)
     with call.engine.policy.files.writing(save_as) as new:
         size = await call.tab.driver.print_pdf(new.file, _PAPER_INCHES[paper], landscape)
     return f"Saved {count(size, 'byte')} to {new.path}"

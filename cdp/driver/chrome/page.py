@@ -10,8 +10,8 @@ from ...page.tab import Tab
 from ...protocol.codec import Json
 from ...protocol.connection import CDPSession
 from ...protocol.streams import copy_stream
-from ...text import clip as clip_text
-from ..capabilities import Capability, require
+from ...text import clip
+from ..interface import Capability
 from ..records import Clip, Format, Frame, Metrics, Navigated, Picture
 from .console import listen_to_console
 from .document import WORLD, ChromeDocument
@@ -70,11 +70,11 @@ class ChromePage:
             answer = await self.session.post("Page.navigate", {"url": url}, timeout=seconds)
         except ProtocolError as error:
             if "invalid URL" in error.reason:
-                raise UsageError(f"{clip_text(url, 200)} is not a valid URL. Check its spelling.") from None
+                raise UsageError(f"{clip(url, 200)} is not a valid URL. Check its spelling.") from None
             raise
         # An error status with no body gets Chrome's own page, and is reported like any other status.
-        failure = answer.get("errorText", "").removeprefix("net::ERR_HTTP_RESPONSE_CODE_FAILURE")
-        return Navigated(answer.get("isDownload", False), failure)
+        is_status = answer.get("errorText") == "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
+        return Navigated(answer.get("isDownload", False), "" if is_status else answer.get("errorText", ""))
 
     def reload(self, ignore_cache: bool, seconds: float) -> asyncio.Future[Json]:
         return self.session.post("Page.reload", {"ignoreCache": ignore_cache}, timeout=seconds)
@@ -118,13 +118,13 @@ class ChromePage:
         visual, content = metrics["cssVisualViewport"], metrics["cssContentSize"]
         return Metrics((visual["pageX"], visual["pageY"]), (content["width"], content["height"]), visual.get("zoom", 1))
 
-    async def screenshot(self, form: Format, quality: int, clip: Clip | None = None) -> str:
+    async def screenshot(self, form: Format, quality: int, part: Clip | None = None) -> str:
         params: Json = {"format": form, "optimizeForSpeed": True}
         if form == "jpeg":
             params["quality"] = quality
-        if clip:
-            area = {name: each * clip.zoom for name, each in zip(("x", "y", "width", "height"), clip.area, strict=True)}
-            params |= {"clip": area | {"scale": 1 / clip.density}, "captureBeyondViewport": not clip.in_viewport}
+        if part:
+            area = {name: each * part.zoom for name, each in zip(("x", "y", "width", "height"), part.area, strict=True)}
+            params |= {"clip": area | {"scale": 1 / part.density}, "captureBeyondViewport": not part.in_viewport}
         return (await self.session.fetch(_Captured, "Page.captureScreenshot", params)).data
 
     async def screencast(self, painted: Callable[[Picture], object]) -> ChromeScreencast:
@@ -183,5 +183,5 @@ def chrome_page(tab: Tab) -> ChromePage:
 
 def cdp_session(tab: Tab, capability: Capability) -> CDPSession:
     """For a feature that is Chrome's alone."""
-    require(tab.driver, capability)
+    tab.require(capability)
     return chrome_page(tab).session

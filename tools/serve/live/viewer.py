@@ -7,8 +7,7 @@ from functools import partial
 import msgspec
 from starlette.websockets import WebSocket
 
-from ....cdp.driver.capabilities import Capability, require
-from ....cdp.driver.interface import Screencast
+from ....cdp.driver.interface import Capability, Screencast
 from ....cdp.driver.records import Picture
 from ....cdp.errors import TabwireError
 from ....cdp.masks.names import MASK
@@ -117,7 +116,7 @@ class Viewer:
             self._screen.close()
             self._screen = self._shown = self._controlled = None
         if open_tab and not self._screen:
-            require(open_tab.tab.driver, Capability.SCREENCAST)
+            open_tab.tab.require(Capability.SCREENCAST)
             await open_tab.wake()
             self._screen = await open_tab.tab.driver.screencast(partial(self._painted, open_tab))
             self._shown = open_tab
