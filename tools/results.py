@@ -7,12 +7,27 @@ from typing import Any, Literal, Self
 
 from msgspec import Struct
 
+from ..cdp.browser.downloads import Cancelled, Download
+from ..cdp.browser.signed_in import Verdict
 from ..cdp.content.extract import Format
 from ..cdp.errors import Advice, Code, TabwireError
 from ..cdp.masks.facts import Masked
+from ..cdp.page.console import ConsoleMessage
 from ..cdp.page.geometry import Box
+from ..cdp.protocol.codec import Json
 
 DEFAULT_SESSION = "default"
+How = Literal["started", "was_running", "selected"]
+Rating = Literal["good", "needs improvement", "poor"]
+
+
+class Variant(Struct, frozen=True, tag=True):
+    """One of several results of a tool. In JSON, `type` has the name of its class."""
+
+
+class Pair(Struct, frozen=True):
+    name: str
+    value: str
 
 
 class Problem(Struct, frozen=True):
@@ -54,6 +69,17 @@ class Content(Masked, frozen=True):
     tool: str | None
 
 
+class Found(Struct, frozen=True):
+    """The `lines` of the first `shown` of `total` hits."""
+
+    pattern: str
+    total: int
+    shown: int
+    lines: list[str]
+    ignoring_case: int  # The hits that ignore_case would give, if there is none.
+    scroller: str | None  # It may draw more.
+
+
 class Extracted(Masked, frozen=True):
     """A table. It is not `complete` if the page has drawn only some rows. A call with `cursor` has only `continued`."""
 
@@ -82,10 +108,12 @@ class Pictured(Struct, frozen=True):
     labels: list[str]
 
 
-class Message(Struct, frozen=True):
-    level: Literal["debug", "info", "warning", "error"]
-    text: str
-    source: str
+class Logged(Struct, frozen=True):
+    """The latest of the `total` console messages that match. Older ones may have been `dropped`."""
+
+    messages: list[ConsoleMessage]
+    total: int
+    dropped: int
 
 
 class Evaluated(Masked, frozen=True, omit_defaults=True):
@@ -93,7 +121,7 @@ class Evaluated(Masked, frozen=True, omit_defaults=True):
 
     value: Any
     literal: str | None = None  # As JavaScript writes it, if that is not the JSON of `value`.
-    console: list[Message] = []
+    console: list[ConsoleMessage] = []
     blocked: bool = False  # By a dialog that the script has opened.
 
 
@@ -119,3 +147,240 @@ class Tabs(Struct, frozen=True):
     navigated: Navigated | None = None
     outline: Excerpt | None = None
     dialog: Problem | None = None
+
+
+class ListedSession(Struct, frozen=True):
+    name: str
+    current: bool
+    running: bool
+    kind: Literal["attached", "persistent", "throwaway"]
+    headless: bool
+    proxy: str | None
+    tabs: list[str]
+
+
+class Sessions(Variant, frozen=True):
+    """The sessions, and the `stored` profiles that have none. Closing one ends or cancels its downloads."""
+
+    sessions: list[ListedSession]
+    stored: list[str]
+    closed: str | None = None
+    downloads: list[Download] = []
+    cancelled: list[Cancelled] = []
+
+
+class Entered(Variant, frozen=True):
+    """The session that is now current, with its current tab."""
+
+    how: How
+    session: ListedSession
+    tab: str
+    url: str
+
+
+class SignedIn(Variant, frozen=True):
+    """Whether the user is signed in at the `origin` of the session's page."""
+
+    verdict: Verdict
+    origin: str | None
+    evidence: list[str]
+
+
+class StateFile(Variant, frozen=True):
+    """What was saved to a storage-state file, or loaded from one."""
+
+    action: Literal["saved", "loaded"]
+    session: str
+    path: str
+    cookies: int
+    origins: int  # With local storage.
+    databases: int
+    left_out: list[str]
+    former: str | None  # Where the file that was at `path` is now.
+
+
+class Emulated(Struct, frozen=True):
+    """All that a session emulates. An empty value means the browser's own."""
+
+    session: str
+    viewport: tuple[int, int] | None
+    scale: float
+    mobile: bool
+    user_agent: str
+    timezone: str
+    locale: str
+    color_scheme: str
+    geolocation: tuple[float, float] | None
+    offline: bool
+
+
+class Cookie(Struct, frozen=True):
+    name: str
+    value: str
+    domain: str
+    path: str
+    expires: float | None  # In seconds since 1970.
+    secure: bool
+    http_only: bool
+    partitioned: bool
+    same_site: str | None
+
+
+class Cookies(Variant, frozen=True):
+    """The cookies of a `host`, or of all sites; or how many were `deleted`."""
+
+    host: str | None
+    name: str | None
+    cookies: list[Cookie]
+    deleted: int | None = None
+
+
+class WebStorage(Masked, Variant, frozen=True, tag=True):
+    """The `items` that were read, or how many were `deleted`. If `name` is not there, `others` has those that are."""
+
+    area: str
+    name: str | None
+    items: list[Pair] | None = None
+    deleted: int | None = None
+    others: list[str] | None = None
+
+
+class Clipboard(Variant, frozen=True):
+    """The `text` that was read."""
+
+    action: Literal["get", "set", "delete", "clear"]
+    text: str | None = None
+
+
+class Downloaded(Struct, frozen=True):
+    """A session's downloads. `waited` has the seconds after which some were still in progress."""
+
+    downloads: list[Download]
+    waited: float | None
+
+
+class ListedRequest(Struct, frozen=True):
+    id: str
+    method: str
+    url: str
+    status: int | None
+    type: str
+    milliseconds: float | None  # None while it is pending.
+    transferred: int
+    redirect: str | None  # The id of the next hop.
+    messages: int
+    error: str | None
+
+
+class Requests(Masked, Variant, frozen=True, tag=True):
+    """Some of the `total` requests that match, from `offset` on."""
+
+    requests: list[ListedRequest]
+    total: int
+    offset: int
+    dropped: int
+
+
+class RequestDetail(Masked, Variant, frozen=True, tag=True):
+    """One request, with its HAR `entry`."""
+
+    request: ListedRequest
+    entry: Json
+
+
+class Har(Masked, Variant, frozen=True, tag=True):
+    """The `har` itself, or the `path` that it was saved to."""
+
+    requests: int
+    masked: int
+    har: Json | None = None
+    path: str | None = None
+    too_large: bool = False  # For a reply, so that it was saved unasked.
+
+
+class Capturing(Variant, frozen=True):
+    """Whether a session keeps bodies and messages."""
+
+    session: str
+    keeps_bodies: bool
+
+
+class Cleared(Variant, frozen=True):
+    """How many requests were forgotten."""
+
+    requests: int
+    filtered: bool
+
+
+class ListedRoute(Struct, frozen=True):
+    url: str
+    status: int | None
+    abort: bool
+    delay_ms: int
+    hits: int
+
+
+class Routes(Struct, frozen=True):
+    """The session's routes."""
+
+    routes: list[ListedRoute]
+
+
+class Fetched(Masked, frozen=True):
+    """A response. Its body is `text`, `base64` if it is binary and small, or at `path`. A huge one has no `size`."""
+
+    status: int
+    reason: str
+    redirects: list[str]
+    headers: list[Pair]
+    size: int | None = None
+    text: str | None = None
+    base64: str | None = None
+    path: str | None = None
+    unsaved: bool = False  # Because of the status.
+
+
+class Printed(Struct, frozen=True):
+    """The PDF file, and its size in bytes."""
+
+    path: str
+    size: int
+
+
+class Vital(Struct, frozen=True):
+    name: str
+    value: float | None
+    rating: Rating | None = None
+    element: str | None = None
+
+
+class Vitals(Variant, frozen=True):
+    """Core Web Vitals, in milliseconds except for CLS."""
+
+    vitals: list[Vital]
+
+
+class Trace(Variant, frozen=True):
+    """A trace that is `running`, or its file. It is not `complete` if the buffer filled up."""
+
+    running: bool
+    path: str | None = None
+    masked: int = 0
+    complete: bool = True
+
+
+class Recorded(Struct, frozen=True):
+    """A recording that is `running`, or its file, with the `secrets` that a replay needs."""
+
+    running: bool
+    path: str | None = None
+    steps: int = 0
+    masked: int = 0
+    secrets: list[str] = []
+    warnings: list[str] = []
+
+
+class Answered(Masked, frozen=True):
+    """The command's result."""
+
+    result: Json

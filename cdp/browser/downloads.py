@@ -1,16 +1,19 @@
 """The downloads of a context, each with a safe name of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import replace
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
+from weakref import WeakKeyDictionary
 
-from ..errors import ActionError
+from msgspec import Struct
+
 from ..files import publish, safe_name
 from ..page.tab import Tab
 from ..protocol.codec import Json
 from ..protocol.connection import CDPSession
-from ..text import clip, one_line, quote
 from ..timing import Deadline, Signal
 from .browser import is_dormant
 from .context import Context
@@ -19,33 +22,44 @@ from .profile import MARKERS
 _KEPT = 200
 _BEGIN_SECONDS = 2  # Chrome announces a download a moment after the page has let go of it.
 _QUICK_SECONDS = 1.0
-_REMOTE = "It is on the browser's machine; http_request with use_cookies and save_as brings it here."
 
 
-@dataclass(eq=False)
-class Download:
+class Download(Struct, frozen=True):
     name: str
     url: str
-    tab: Tab  # The one to tell.
-    during: int  # The tab's latest action when it began.
-    cause: int  # The action whose work the page had seen last by then.
-    action: int | None = None  # The one that started it, once that is known.
-    state: str = "in progress"  # Or completed, failed or cancelled.
+    state: Literal["in progress", "completed", "failed", "cancelled"] = "in progress"
     received: int = 0
     total: int = 0
-    path: Path | None = None
-    note: str = ""
-    awaited: bool = False  # By the action that started it.
-    listed: bool = False
+    path: str | None = None
+    problem: Literal["interrupted", "browser_closed", "remote", "unnamed"] | None = None
+    reason: str | None = None  # The system's, for a file that could not be named.
 
     @property
     def running(self) -> bool:
         return self.state == "in progress"
 
-    def __str__(self) -> str:
-        size = f"{self.received:,}{f' of {self.total:,}' if self.total > self.received else ''} bytes"
-        place = f", at {self.path}" if self.path else f", from {clip(one_line(self.url), 120)}"
-        return f"{quote(self.name)}: {self.state}, {size}{place}{f'. {self.note}' if self.note else ''}"
+
+class Cancelled(Struct, frozen=True):
+    """A download that the browser's end cuts short. One that has not begun has no name."""
+
+    url: str
+    name: str | None = None
+    received: int = 0
+
+
+class NotBegun(Struct, frozen=True):
+    """The page has asked for a download, and the browser has announced none."""
+
+
+@dataclass(eq=False)
+class _Transfer:
+    download: Download
+    tab: Tab  # The one to tell.
+    during: int  # The tab's latest action when it began.
+    cause: int  # The action whose work the page had seen last by then.
+    action: int | None = None  # The one that started it, once that is known.
+    awaited: bool = False  # By the action that started it.
+    listed: bool = False
 
 
 class Downloads:
@@ -53,8 +67,9 @@ class Downloads:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.signal = Signal()
-        self._all: dict[str, Download] = {}
+        self._signal = Signal()
+        self._all: dict[str, _Transfer] = {}
+        self._awaited: WeakKeyDictionary[Tab, int] = WeakKeyDictionary()  # The last action whose links were waited for.
         self._frames: dict[str, Tab] = {}
         self._navigations: dict[str, tuple[str, str, int]] = {}  # By request: its frame, latest URL and action.
         self._expected: dict[Tab, Deadline] = {}
@@ -62,8 +77,17 @@ class Downloads:
         self._stops: list[Callable[[], object]] = []
 
     @property
-    def all(self) -> list[Download]:
-        return list(self._all.values())
+    def running(self) -> bool:
+        return bool(_running(self._all.values()))
+
+    async def listing(self, deadline: Deadline | None) -> list[Download]:
+        """With a deadline, one that was not listed yet gets time to begin, and all get time to end."""
+        if deadline:
+            await self._signal.until(lambda: not all(each.listed for each in self._all.values()), _BEGIN_SECONDS)
+            await self._signal.until(lambda: not self.running, deadline.left)
+        for each in self._all.values():
+            each.listed = True
+        return [each.download for each in self._all.values()]
 
     async def start(self, context: Context, *, redirect: bool) -> None:
         """Without `redirect`, files go where the browser's user has them go."""
@@ -75,32 +99,32 @@ class Downloads:
         params = {"behavior": "allowAndName", "downloadPath": str(self.folder)} if redirect else {"behavior": "default"}
         await context.send("Browser.setDownloadBehavior", params | {"eventsEnabled": True})
 
-    def unfinished(self) -> list[str]:
-        """What the browser's end would cancel, as notices."""
+    def unfinished(self) -> list[Cancelled]:
+        """What the browser's end would cancel."""
         tabs = self._context.tabs if self._context else []
         for tab in tabs:
             self._attribute(tab)
-        names = [f"{quote(each.name)}, at {each.received:,} bytes," for each in self.all if each.running]
-        names += [f"from {clip(one_line(url), 120)}" for tab in tabs for _, url in tab.activity.download_links]
-        return [f"The download {name} was cancelled, and no file was kept." for name in names]
+        begun = [each.download for each in _running(self._all.values())]
+        asked = [Cancelled(url) for tab in tabs for _, url in tab.activity.download_links]
+        return [*(Cancelled(each.url, each.name, each.received) for each in begun), *asked]
 
     async def finish(self, stall: float, limit: float) -> list[Download]:
-        """Wait for those that run, until all are silent for `stall` seconds. Gives those that have ended."""
-        running, deadline, received = [each for each in self.all if each.running], Deadline(limit), -1
-        while not deadline.passed and received < (received := sum(each.received for each in running)):
-            if await self.signal.until(lambda: not any(each.running for each in running), min(stall, deadline.left)):
+        """Wait for those that run, until all are silent for `stall` seconds. Gives what became of them."""
+        running, deadline, received = _running(self._all.values()), Deadline(limit), -1
+        while not deadline.passed and received < (received := sum(each.download.received for each in running)):
+            if await self._signal.until(lambda: not _running(running), min(stall, deadline.left)):
                 break
-        return [each for each in running if not each.running]
+        return [each.download for each in running]
 
     def stop(self) -> None:
         while self._stops:
             self._stops.pop()()
-        for guid, download in self._all.items():
-            if download.running:
-                download.state, download.note = "cancelled", "The browser closed."
+        for guid, each in self._all.items():
+            if each.download.running:
+                each.download = replace(each.download, state="cancelled", problem="browser_closed")
                 with suppress(OSError):
                     (self.folder / f"{guid}.crdownload").unlink()
-        self.signal.wake()
+        self._signal.wake()
 
     def listen(self, session: CDPSession, tab: Tab) -> None:
         """Note what is about to become a download. A popup may be gone by the time it does."""
@@ -139,75 +163,57 @@ class Downloads:
 
         def have_begun() -> bool:
             self._attribute(tab)
-            unclaimed = sum(each.tab is tab and each.action is None for each in self.all)
+            unclaimed = sum(each.tab is tab and each.action is None for each in self._all.values())
             return sum(action == activity.action for action, _ in activity.download_links) <= unclaimed
 
-        if activity.download_links and activity.awaited_downloads < activity.action:
-            activity.awaited_downloads = activity.action
-            if not await self.signal.until(have_begun, max(patience, _BEGIN_SECONDS)):
-                tab.notices.append(
-                    "The page asked for a download that has not begun. browser_downloads can wait for it."
-                )
+        if activity.download_links and self._awaited.get(tab, 0) < activity.action:
+            self._awaited[tab] = activity.action
+            if not await self._signal.until(have_begun, max(patience, _BEGIN_SECONDS)):
+                tab.notices.append(NotBegun())
         if due := self._expected.get(tab):
-            await self.signal.until(lambda: tab not in self._expected, due.left)
+            await self._signal.until(lambda: tab not in self._expected, due.left)
             self._expected.pop(tab, None)
-        if fresh := [each for each in self._all.values() if each.tab is tab and each.running and not each.awaited]:
-            await self.signal.until(lambda: not any(each.running for each in fresh), _QUICK_SECONDS)
+        if fresh := [each for each in _running(self._all.values()) if each.tab is tab and not each.awaited]:
+            await self._signal.until(lambda: not _running(fresh), _QUICK_SECONDS)
             for each in fresh:
                 each.awaited = True
-                if each.running:
-                    tab.notices.append(f"Download {each}. browser_downloads can wait for it.")
+            tab.notices += [each.download for each in _running(fresh)]
 
-    async def own_file(self, tab: Tab, deadline: Deadline) -> Path:
-        """The file of the first download that the tab's latest action has started, once it is complete."""
+    async def own(self, tab: Tab, deadline: Deadline) -> tuple[Download | None, list[Download]]:
+        """The first download that the tab's latest action has started, once it ends, and all that began meanwhile."""
         activity = tab.activity
 
-        def since() -> list[Download]:
+        def since() -> list[_Transfer]:
             self._attribute(tab)
-            return [each for each in self.all if each.tab is tab and each.during == activity.action]
+            return [each for each in self._all.values() if each.tab is tab and each.during == activity.action]
 
         def own() -> Download | None:
-            return next((each for each in since() if each.action == activity.action), None)
+            return next((each.download for each in since() if each.action == activity.action), None)
 
         def is_decided() -> bool:
             if found := own():
                 return not found.running
             return 1 < len(activity.download_links) <= sum(each.action is None for each in since())
 
-        await self.signal.until(is_decided, deadline.left)
-        if not (download := own()) and (others := since()):
-            lines = [f"- {each}" for each in others]
-            raise ActionError(
-                "\n".join(["Nothing was saved: an earlier action may have started each of these.", *lines]), "ambiguous"
-            )
-        if not download:
-            raise ActionError(
-                f"No download began within {deadline.seconds:g} s, so nothing was saved. If the browser shows the "
-                "file instead, as it does a PDF, fetch its URL with http_request, use_cookies and save_as.",
-                "timeout",
-            )
-        if not download.path:
-            advice = " Give a longer timeout_ms, or wait with browser_downloads." * download.running
-            raise ActionError(
-                f"Nothing was saved. Download {download}{'.' * download.running}{advice}", "download_failed"
-            )
-        return download.path
+        await self._signal.until(is_decided, deadline.left)
+        return own(), [each.download for each in since()]
 
     def _attribute(self, tab: Tab) -> None:
         """Pair downloads with the links that were followed. Chrome tells only the address after any redirects."""
         links = tab.activity.download_links
-        for download in self.all:
-            same = [link for link in links if link[1].partition("#")[0] == download.url[:2000].partition("#")[0]]
-            if download.tab is tab and download.action is None and same:
-                download.action = same[-1][0]
+        unclaimed = [each for each in self._all.values() if each.tab is tab and each.action is None]
+        for each in unclaimed:
+            url = each.download.url[:2000].partition("#")[0]
+            if same := [link for link in links if link[1].partition("#")[0] == url]:
+                each.action = same[-1][0]
                 links.remove(same[-1])
-        for download in self.all:
-            if download.tab is tab and download.action is None and not tab.activity.acting:
-                earlier = [link for link in links if link[0] <= download.during and download.url.startswith("http")]
+        for each in unclaimed:
+            if each.action is None and not tab.activity.acting:
+                earlier = [link for link in links if link[0] <= each.during and each.download.url.startswith("http")]
                 if not earlier:
-                    download.action = download.cause
+                    each.action = each.cause
                 elif len({action for action, _ in earlier}) == 1:
-                    download.action = earlier[0][0]
+                    each.action = earlier[0][0]
                     links.remove(earlier[0])
 
     def _remember(self, frame_id: str, tab: Tab) -> None:
@@ -222,44 +228,47 @@ class Downloads:
             return
         name = safe_name(event["suggestedFilename"])
         name = "_" * (name.lower() in MARKERS) + name
-        download = self._all[event["guid"]] = Download(
-            name, event["url"], tab, tab.activity.action, tab.activity.cause()
-        )
+        transfer = _Transfer(Download(name, event["url"]), tab, tab.activity.action, tab.activity.cause())
+        self._all[event["guid"]] = transfer
         for request, (frame, url, action) in reversed(self._navigations.items()):
             if (frame, url) == (frame_id, event["url"].partition("#")[0]):
-                download.action = action
+                transfer.action = action
                 del self._navigations[request]
                 break
-        if len(self._all) > _KEPT and (old := next((key for key, each in self._all.items() if not each.running), None)):
-            del self._all[old]
+        if len(self._all) > _KEPT and (ended := [key for key, each in self._all.items() if not each.download.running]):
+            del self._all[ended[0]]
         self._expected.pop(tab, None)
-        self.signal.wake()
+        self._signal.wake()
 
     def _moved(self, event: Json) -> None:
-        if not (download := self._all.get(event["guid"])) or not download.running:
+        if not (transfer := self._all.get(event["guid"])) or not transfer.download.running:
             return
-        download.received, download.total = int(event["receivedBytes"]), int(event["totalBytes"])
+        transfer.download = replace(
+            transfer.download, received=int(event["receivedBytes"]), total=int(event["totalBytes"])
+        )
         if event["state"] == "inProgress":
             return
         if event["state"] == "completed":
-            download.state = "completed"
-            self._locate(download, event)
+            transfer.download = self._located(replace(transfer.download, state="completed"), event)
         else:
-            download.state, download.note = "failed", "It was interrupted or cancelled, and no file was kept."
-        (download.tab.open_ancestor() or download.tab).notices.append(f"Download {download}")
-        self.signal.wake()
+            transfer.download = replace(transfer.download, state="failed", problem="interrupted")
+        (transfer.tab.open_ancestor() or transfer.tab).notices.append(transfer.download)
+        self._signal.wake()
 
-    def _locate(self, download: Download, event: Json) -> None:
+    def _located(self, download: Download, event: Json) -> Download:
         written = Path(event.get("filePath") or self.folder / event["guid"])
         try:
             if not written.is_file() or written.stat().st_size != download.received:
-                download.note = _REMOTE
-            elif written == self.folder / event["guid"]:
-                download.path = publish(written, self.folder / download.name)
-            else:
-                download.path = written
+                return replace(download, problem="remote")
+            if written == self.folder / event["guid"]:
+                written = publish(written, self.folder / download.name)
         except OSError as error:
-            download.path, download.note = written, f"It could not be given its name: {error.strerror}."
+            return replace(download, path=str(written), problem="unnamed", reason=error.strerror)
+        return replace(download, path=str(written))
+
+
+def _running(transfers: Iterable[_Transfer]) -> list[_Transfer]:
+    return [each for each in transfers if each.download.running]
 
 
 def _to_tell(tab: Tab) -> Tab:

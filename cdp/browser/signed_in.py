@@ -1,6 +1,7 @@
 """Whether a page's user is signed in, with the evidence."""
 
 import re
+from typing import Literal
 from urllib.parse import urlsplit
 
 from ..injected.linker import linked
@@ -10,13 +11,14 @@ from ..text import quote
 from .context import Context
 from .storage import World
 
+Verdict = Literal["yes", "no", "unsure"]
 _LOGIN_COOKIE = re.compile(r"sess|sid|auth|token|jwt|login|logged|remember|user", re.IGNORECASE)
 _NO_LOGIN = re.compile(r"[cx]srf|consent|anon|guest", re.IGNORECASE)
 _LOGIN_PATH = re.compile(r"/(log|sign)[-_]?in\b", re.IGNORECASE)
 
 
-async def signed_in(context: Context, tab: Tab) -> tuple[str, list[str]]:
-    """yes, no or unsure. A cookie alone decides nothing: sites give them to visitors too."""
+async def signed_in(context: Context, tab: Tab) -> tuple[Verdict, list[str]]:
+    """A cookie alone decides nothing: sites give them to visitors too."""
     world = await World.of(tab.main)
     page = await world.call(f"{linked('signed_in.js')}.loginSigns")
     names = [each["name"] for each in sent_to(tab.url, await context.cookies())]

@@ -83,9 +83,9 @@ class Masks:
         """Like `text`, for every string in JSON data."""
         return map_texts(value, self.text)
 
-    def facts[T](self, facts: T) -> T:
-        """Like `text`, for every string in typed facts, before they are worded."""
-        return cast("T", map_texts(facts, self._fact))
+    def facts[T](self, facts: T, hide: Callable[[str], str] | None = None) -> T:
+        """Like `text`, or else `hide`, for every string in typed facts, before they are worded."""
+        return cast("T", map_texts(facts, partial(_fact, hide or self.text)))
 
     def urls(self, text: str) -> str:
         """Only the URLs in JSON text, so that a secret that looks like a number or a key cannot break it."""
@@ -107,13 +107,6 @@ class Masks:
 
     def headers(self, headers: Iterable[tuple[str, str]], reveal: bool = False) -> list[tuple[str, str]]:
         return [(name, self.header(name, value, reveal)) for name, value in headers]
-
-    def _fact(self, value: str) -> str:
-        """Its text will quote it, and drop the invisible characters that might break up a secret."""
-        if value.isdigit():
-            return self.text(f'["{value}"]')[2:-2]
-        hidden = self.text(plain := printable(value))
-        return value if hidden == plain else hidden
 
     def _hidden(self, number: int) -> None:
         """Told of the values that each call hides."""
@@ -155,6 +148,14 @@ def masked_note(number: int) -> str:
 
 def is_credential_header(name: str) -> bool:
     return is_private_name(name) or bool(_KEY_HEADER.search(name.lower()))
+
+
+def _fact(hide: Callable[[str], str], value: str) -> str:
+    """Its text will quote it, and drop the invisible characters that might break up a secret."""
+    if value.isdigit():
+        return hide(f'["{value}"]')[2:-2]
+    hidden = hide(plain := printable(value))
+    return value if hidden == plain else hidden
 
 
 def _find(text: str, values: Sequence[Secret], by_name: Finder | None) -> Iterator[tuple[int, int, str]]:

@@ -56,7 +56,6 @@ class Activity:
         self.count = 0  # Numbers the requests and navigations, so that an action can tell its own.
         self.action = 0  # Numbers the actions.
         self.download_links: deque[tuple[int, str]] = deque(maxlen=50)  # Followed and not begun, by action.
-        self.awaited_downloads = 0  # The last action whose links were waited for.
         self.posted: str | None = None  # The address of a document that came from a POST. None: we did not see it come.
         self.rewrote_entry = False  # The History API has made the current entry, which a reload then GETs.
         self._causes: deque[tuple[float, int]] = deque(maxlen=100)  # When the page got input, an answer or a timer.

@@ -47,7 +47,7 @@ class Tab:
         self.activity = Activity(self.id)
         self.console = Console()
         self.signal = Signal()  # Woken by every event.
-        self.notices: deque[str] = deque(maxlen=20)
+        self.notices: deque[object] = deque(maxlen=20)  # Sentences, or facts that tools/render words.
         self.dialog: Dialog | None = None
         self.crashed = False
         self.has_secret_fields = False  # Whether any of its pages has had one.

@@ -9,14 +9,13 @@ from ...cdp.debug import tracing
 from ...cdp.driver.chrome.page import cdp_session
 from ...cdp.driver.interface import Capability
 from ...cdp.errors import Refused, UsageError
-from ...cdp.masks.masks import Tally, masked_note
+from ...cdp.masks.masks import Tally
 from ...cdp.page.document import Element
 from ...cdp.protocol.codec import Json
-from ...cdp.text import count
 from ..recording.record import Recording
+from ..results import Answered, Printed, Rating, Recorded, Trace, Vital, Vitals
 from ..runtime.call import Call, PageCall
 from ..runtime.registry import AS_TEXT, LOAD_SECONDS, about, tool
-from ..runtime.reply import Masked
 lazy from ...cdp.protocol.names import Command
 
 _PAPER_INCHES = {"letter": (8.5, 11), "legal": (8.5, 14), "a3": (11.69, 16.54), "a4": (8.27, 11.69), "a5": (5.83, 8.27)}
@@ -30,22 +29,22 @@ async def browser_pdf(
     save_as: str = "page.pdf",
     paper: Literal["letter", "legal", "a3", "a4", "a5"] = "a4",
     landscape: bool = False,
-) -> str:
+) -> Printed:
     """Print the page to a PDF file."""
     call.tab.require(Capability.PDF)
     with call.engine.policy.files.writing(save_as) as new:
         size = await call.tab.driver.print_pdf(new.file, _PAPER_INCHES[paper], landscape)
-    return f"Saved {count(size, 'byte')} to {new.path}"
+    return Printed(str(new.path), size)
 
 
 @tool("all", "changes", LOAD_SECONDS)
 async def browser_performance(
     call: PageCall, action: Literal["vitals", "start_trace", "stop_trace"] = "vitals", save_as: str = "trace.json"
-) -> str:
+) -> Vitals | Trace:
     """Get Core Web Vitals with the element behind each, or record a trace for DevTools."""
     if action == "start_trace":
         await tracing.start_trace(call.tab)
-        return "Tracing. Do what you want to measure, then call stop_trace."
+        return Trace(running=True)
     if action == "stop_trace":
         policy = call.engine.policy
         with policy.files.writing(save_as, private=True) as new, tempfile.TemporaryFile(dir=new.path.parent) as trace:
@@ -55,23 +54,21 @@ async def browser_performance(
             while events := trace.readlines(1 << 20):  # One a line.
                 new.file.write(masks.urls(b"".join(events).decode(errors="replace")).encode())
                 await asyncio.sleep(0)
-        saved = f"Saved the trace{masked_note(masks.count)} to {new.path}"
-        return saved if complete else f"{saved}\nThe buffer filled up, so it ends early."
-    document, lines = call.tab.main, []
-    for name, value, node_id in await document.scripts.vitals():
-        if value is None:
-            lines.append(f"{name}: none yet")
-            continue
-        rating = ("good", "needs improvement", "poor")[sum(value > limit for limit in _VITALS[name])]
-        cause = await call.view.names([Element(document, node_id)]) if node_id else []
-        lines.append(
-            ", ".join([f"{name}: {f'{value:.4f}' if name == 'CLS' else f'{value:.0f} ms'} ({rating})", *cause])
-        )
-    return "\n".join(lines)
+        return Trace(False, str(new.path), masks.count, complete)
+    return Vitals([await _vital(call, *each) for each in await call.tab.main.scripts.vitals()])
+
+
+async def _vital(call: PageCall, name: str, value: float | None, node_id: int) -> Vital:
+    if value is None:
+        return Vital(name, None)
+    good, passable = _VITALS[name]
+    names = await call.view.names([Element(call.tab.main, node_id)]) if node_id else []
+    rating: Rating = "good" if value <= good else "needs improvement" if value <= passable else "poor"
+    return Vital(name, value, rating, next(iter(names), None))
 
 
 @tool("all", "changes")
-async def browser_recording(call: Call, action: Literal["start", "stop"], save_as: str = "recording.json") -> str:
+async def browser_recording(call: Call, action: Literal["start", "stop"], save_as: str = "recording.json") -> Recorded:
     """Record what you do as steps that `tabwire replay` runs again with no model."""
     caller = call.caller
     await call.turn.catch_up()
@@ -82,26 +79,22 @@ async def browser_recording(call: Call, action: Literal["start", "stop"], save_a
         caller.recording = Recording(call.engine.policy, current.id if current else None)
         if current and current.tab.url != "about:blank":
             caller.recording.starts_at = current.tab.url
-        return "Recording. Actions and waits that succeed become steps."
+        return Recorded(running=True)
     if not (recording := caller.recording):
         raise UsageError("Nothing is being recorded. Use action=start first.")
     if not recording.steps:
         caller.recording = None
-        return "Stopped. There was no step, so no file was saved."
+        return Recorded(running=False)
     written = recording.write()
     path = call.engine.policy.save(save_as, written.data)
     caller.recording = None
-    lines = [f"Saved {count(len(recording.steps), 'step')} to {path}"]
-    needs = f"Replay it with --secrets giving {', '.join(written.secrets)}." if written.secrets else ""
-    if note := f"{count(written.masked, 'value')} masked. {needs}".strip() if written.masked else needs:
-        lines.append(note)
-    return "\n".join([*lines, *written.warnings])
+    return Recorded(False, str(path), len(recording.steps), written.masked, written.secrets, written.warnings)
 
 
 @tool("all", "destroys", LOAD_SECONDS)
 async def browser_cdp(
     call: PageCall, method: str, params: Annotated[str, AS_TEXT, about("A JSON object")] = "{}"
-) -> str:
+) -> Answered:
     """Send a raw DevTools command to the tab; Browser and Target methods go to the browser."""
     try:
         given = json.loads(params)
@@ -114,7 +107,7 @@ async def browser_cdp(
     page = cdp_session(call.tab, Capability.CDP)
     session = page.connection.root if method.startswith(("Browser.", "Target.")) else page
     result = await session.post(cast("Command", method), given, timeout=call.deadline.left)
-    return Masked(json.dumps(call.masks.data(result), ensure_ascii=False))
+    return Answered(call.masks.data(result))
 
 
 def _apply_policy(call: PageCall, method: str, params: Json) -> None:

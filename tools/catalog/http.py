@@ -5,25 +5,25 @@ import base64
 import json
 import re
 from contextlib import suppress
+from copy import replace
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 lazy from aiohttp import ClientResponse
 
 from ...cdp.content.read import convert
-from ...cdp.errors import DeadlineError
+from ...cdp.errors import ActionError, DeadlineError
 from ...cdp.network.headers import parse_header
 from ...cdp.network.proxy import Proxy
-from ...cdp.text import clip, one_line
 from ...cdp.timing import Deadline
-from ..render.text import render
+from ..render.network import MAX_INLINE_BYTES
+from ..results import Fetched, Pair
 from ..runtime.call import Call
 from ..runtime.registry import AS_TEXT, LOAD_SECONDS, tool
-from ..runtime.reply import Masked
 from .network import Headers
 lazy from ...cdp.network.client import Request, send
 
-_MAX_INLINE_BYTES = 10_000_000
 _MAX_BASE64_BYTES = 3000
 _MAX_DOWNLOAD_SECONDS = 3600
 _PAGE_TOKENS = 8000
@@ -41,7 +41,7 @@ async def http_request(
     extract: Extract = "raw",
     save_as: str | None = None,
     tab: str | None = None,
-) -> str:
+) -> Fetched:
     """Fetch a URL without a page. use_cookies uses the session's login."""
     if use_cookies:
         await call.turn.catch_up()
@@ -61,48 +61,59 @@ async def http_request(
     given = [parse_header(line) for line in headers or []]
     given += [each for each in defaults.items() if all(name.lower() != each[0] for name, _ in given)]
     request = Request(method.upper(), address, given, None if body is None else body.encode())
+    call.paging = _PAGE_TOKENS, "browser_read"
+
+    def hide(text: str) -> str:
+        """Header bytes that are not UTF-8 come as lone surrogates."""
+        return policy.masks.known(text).encode(errors="replace").decode()
+
     async with send(request, policy.addresses, proxy, jar, call.deadline.seconds) as (response, hops):
-        head = [f"HTTP {response.status} {clip(one_line(response.reason or ''), 60)}".rstrip()]
-        head += [f"Redirected: {clip(one_line(policy.masks.traffic(hop)), 300)}" for hop in hops]
-        head += [
-            f"{name}: {clip(one_line(value), 300)}" for name, value in policy.masks.headers(response.headers.items())
-        ]
+        received = [Pair(*each) for each in policy.masks.headers(response.headers.items())]
+        head = policy.masks.facts((response.reason or "", [*map(policy.masks.traffic, hops)], received), hide)
+        fetched = Fetched(response.status, *head, unsaved=save_as is not None and not response.ok)
         if save_as is not None and response.ok:
-            return _valid("\n".join([*head, "", await _save(call, response, save_as, extract)]))
-        text = await _read(call, response, extract)
-    lines = [*head, *["Nothing was saved, because of the status."] * (save_as is not None), "", text]
-    masked = _valid(policy.masks.known("\n".join(lines)))
-    return Masked(render(await call.engine.cursors.first(masked.split("\n"), _PAGE_TOKENS, "browser_read", str)))
+            path = await _save(call, response, save_as, extract)
+            return replace(fetched, size=path.stat().st_size, path=hide(str(path)))
+        if (data := await _read(call, response)) is None:
+            return fetched
+        if (text := await _text(data, response, extract)) is not None:
+            return replace(fetched, size=len(data), text=hide(text))
+    encoded = hide(base64.b64encode(data).decode()) if len(data) <= _MAX_BASE64_BYTES else None
+    return replace(fetched, size=len(data), base64=encoded)
 
 
-async def _save(call: Call, response: ClientResponse, save_as: str, extract: Extract) -> str:
+async def _save(call: Call, response: ClientResponse, save_as: str, extract: Extract) -> Path:
     deadline = Deadline(_MAX_DOWNLOAD_SECONDS)
     with call.engine.policy.files.writing(save_as) as new:
         if extract != "raw" and "html" in response.content_type:
-            new.file.write((await _read(call, response, extract)).encode())
+            if (data := await _read(call, response)) is None:
+                raise ActionError("The page is too large to convert. Save it with extract=raw.", "unsupported")
+            new.file.write((await _text(data, response, extract) or "").encode())
         else:
             async for chunk in response.content.iter_chunked(1 << 20):
                 new.file.write(chunk)
                 if deadline.passed:
                     raise DeadlineError("The body had not ended after an hour, so nothing was saved.")
-    return f"Saved {new.path.stat().st_size:,} bytes to {new.path}"
+    return new.path
 
 
-async def _read(call: Call, response: ClientResponse, extract: Extract) -> str:
+async def _read(call: Call, response: ClientResponse) -> bytes | None:
+    """None if it is too large."""
     data = bytearray()
     try:
         async with asyncio.timeout(call.deadline.left):
             async for chunk in response.content.iter_any():
                 data += chunk
-                if len(data) > _MAX_INLINE_BYTES:
-                    return f"The body is larger than {_MAX_INLINE_BYTES:,} bytes. Use save_as."
+                if len(data) > MAX_INLINE_BYTES:
+                    return None
     except TimeoutError:
         raise DeadlineError(f"The body did not end within {call.deadline.seconds:g} s. Use save_as.") from None
-    if (text := _decoded(bytes(data), response)) is None:
-        is_small = len(data) <= _MAX_BASE64_BYTES
-        rest = f", as base64: {base64.b64encode(data).decode()}" if is_small else ". Use save_as to keep them."
-        return f"{len(data):,} bytes of binary data{rest}"
-    if extract != "raw" and ("html" in response.content_type or "Content-Type" not in response.headers):
+    return bytes(data)
+
+
+async def _text(data: bytes, response: ClientResponse, extract: Extract) -> str | None:
+    text = _decoded(data, response)
+    if text and extract != "raw" and ("html" in response.content_type or "Content-Type" not in response.headers):
         return await asyncio.to_thread(convert, text, extract)
     return text
 
@@ -124,8 +135,3 @@ def _content_type(body: str) -> str:
             return "application/json"
     is_form = re.fullmatch(r"[\w.~%+*\[\]-]+=\S*", body)
     return "application/x-www-form-urlencoded" if is_form else "text/plain; charset=utf-8"
-
-
-def _valid(text: str) -> str:
-    """Header bytes that are not UTF-8 come as lone surrogates."""
-    return text.encode(errors="replace").decode()

@@ -7,19 +7,18 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from ...cdp.errors import UsageError
-from ...cdp.masks.masks import Tally, masked_note
+from ...cdp.masks.masks import Masks, Tally
 from ...cdp.network.exchange import Exchange
 from ...cdp.network.har import to_entry, to_har
 from ...cdp.network.headers import parse_header
 from ...cdp.network.intercept import Mock, Route, glob_pattern
-from ...cdp.protocol.codec import Json
 from ...cdp.snapshot.tokens import estimate
-from ...cdp.text import clip, count, one_line, quote
-from ..render.text import render
+from ...cdp.text import quote
+from ..render.network import dropped_note
+from ..results import Capturing, Cleared, Downloaded, Har, ListedRequest, ListedRoute, RequestDetail, Requests, Routes
 from ..runtime.call import Call, PageCall
 from ..runtime.cursors import MAX_CHARACTERS, MAX_TOKENS
 from ..runtime.registry import AS_TEXT, LOAD_SECONDS, about, tool
-from ..runtime.reply import Masked
 
 Headers = Annotated[
     list[Annotated[str, AfterValidator(lambda line: parse_header(line) and line)]] | None,
@@ -32,8 +31,6 @@ _TYPES = (
 # XHR, and the names on DevTools' filter buttons.
 _SAME_TYPE = {"xhr": "fetch", "doc": "document", "js": "script", "css": "stylesheet", "img": "image", "ws": "websocket"}
 _DETAIL_TOKENS = 4000
-_POST_CHARACTERS = 4000  # More would push the response off the first page.
-_DOWNLOAD_BEGINS_SECONDS = 2
 
 
 @tool("default", "changes", LOAD_SECONDS)
@@ -49,41 +46,37 @@ async def browser_network(
     limit: Annotated[int, Field(ge=1, le=500)] = 50,
     path: str | None = None,
     reveal: bool = False,
-) -> str:
+) -> Requests | RequestDetail | Har | Capturing | Cleared:
     """The tab's latest requests; detail shows one by id. start also keeps bodies and WebSocket frames."""
     session, masks = call.open_tab.session, call.engine.policy.masks
     capture = session.traffic.capture
     if action in ("start", "stop"):
         capture.keeps_bodies = action == "start"
         await (await session.ready()).apply(capture)
-        return f"Bodies and messages are {'now' if capture.keeps_bodies else 'no longer'} kept in {session.name}."
+        return Capturing(session.name, capture.keeps_bodies)
     if action == "detail":
         if not (hop := capture.find(f"r{(id or '').removeprefix('r')}")):
             raise UsageError("Give the `id` of a request from action=list, such as r12. Old ones are dropped.")
         await capture.read_bodies([hop])
-        lines = _detail(hop, to_entry(hop, masks, reveal))
-        return Masked(render(await call.engine.cursors.first(lines, _DETAIL_TOKENS, "browser_read", masks.secrets)))
+        call.paging = _DETAIL_TOKENS, "browser_read"
+        entry = masks.facts(to_entry(hop, masks, reveal), masks.secrets)
+        return RequestDetail(_listed(hop, entry["request"]["url"], masks), entry)
     found = _filtered(capture.exchanges(call.tab.id), url, method, status, type)
     if action == "clear":
         capture.clear(found := [hop for hop in found if not id or hop.id == f"r{id.removeprefix('r')}"])
-        is_all = not (id or url or method or status or type)
-        return "Cleared this tab's requests." if is_all else f"Cleared {count(len(found), 'request')}."
-    dropped = f"{count(capture.dropped, 'older request')} dropped." if capture.dropped else ""
+        return Cleared(len(found), filtered=bool(id or url or method or status or type))
     if action == "list":
         start = max(0, len(found) - limit) if offset is None else offset
-        shown = found[start : start + limit]
-        part = f"; {len(shown)} from offset {start}" if len(shown) < len(found) else ""
-        lines = [_line(hop, masks.traffic(hop.url, reveal)) for hop in shown]
-        return Masked("\n".join([f"{count(len(found), 'request')}{part}. {dropped}".strip(), *lines]))
+        shown = [_listed(hop, masks.traffic(hop.url, reveal), masks) for hop in found[start : start + limit]]
+        return Requests(shown, len(found), start, capture.dropped)
     await capture.read_bodies(found)
-    har, masked = to_har(found, tally := Tally(masks), reveal, dropped), masked_note(tally.count)
+    har = to_har(found, tally := Tally(masks), reveal, dropped_note(capture.dropped))
     text = json.dumps(har)
     if path is None and len(text) < MAX_CHARACTERS - 5000 and estimate(text) < MAX_TOKENS - 2000:
-        return Masked(text)
+        return Har(len(found), tally.count, har)
     with call.engine.policy.files.writing(path or "network.har", private=True) as new:
         new.file.write(text.encode())
-    too_large = "It is too large for a reply. " if path is None else ""
-    return f"{too_large}Saved {count(len(found), 'request')}{masked} to {new.path}"
+    return Har(len(found), tally.count, path=masks.text(str(new.path)), too_large=path is None)
 
 
 def _filtered(
@@ -110,42 +103,19 @@ def _filtered(
     return hops
 
 
-def _line(hop: Exchange, url: str) -> str:
-    facts = [
-        hop.kind,
-        "pending" if hop.milliseconds is None else f"{hop.milliseconds:.0f} ms",
-        hop.transferred and f"{hop.transferred:,} B",
-        hop.redirect and f"redirects to {hop.redirect.id}",
-        hop.message_count and count(hop.message_count, "message"),
-        hop.error and f"failed: {clip(one_line(hop.error), 200)}",
-    ]
-    described = ", ".join(str(fact) for fact in facts if fact)
-    return f"- {hop.id} {hop.method} {clip(one_line(url), 200)} {hop.status or '-'} ({described})"
-
-
-def _detail(hop: Exchange, entry: Json) -> list[str]:
-    request, response = entry["request"], entry["response"]
-    phases = ", ".join(f"{name} {value:.1f}" for name, value in entry["timings"].items() if value >= 0)
-    lines = [_line(hop, request["url"]).removeprefix("- "), *[request["url"]] * (len(request["url"]) > 200)]
-    lines.append(f"Timing in ms: {phases}")
-    for title, message, content in [
-        ("Request", request, request.get("postData")),
-        ("Response", response, response["content"]),
-    ]:
-        lines += [f"{title} headers:", *(f"  {each['name']}: {one_line(each['value'])}" for each in message["headers"])]
-        if content and "comment" in content:
-            lines.append(f"No {title.lower()} body: {content['comment']}")
-        elif content and content.keys() & {"encoding", "_encoding"}:
-            lines.append(f"{title} body, binary, as base64 (export_har has all of it): {clip(content['text'], 400)}")
-        elif content and message is request and len(content["text"]) > _POST_CHARACTERS:
-            lines += ["Request body (export_har has all of it):", clip(one_line(content["text"]), _POST_CHARACTERS)]
-        elif content:
-            lines += [f"{title} body:", *(f"  {line}" for line in content["text"].splitlines())]
-    if hop.message_count:
-        messages = entry.get("_webSocketMessages") or entry.get("_eventSourceMessages") or []
-        lines.append(f"Messages: {entry['comment']}{'' if messages else ' action=start keeps them.'}")
-        lines += [f"  {each['type']}{' base64' * (each['opcode'] == 2)}: {one_line(each['data'])}" for each in messages]
-    return lines
+def _listed(hop: Exchange, masked_url: str, masks: Masks) -> ListedRequest:
+    return ListedRequest(
+        id=hop.id,
+        method=hop.method,
+        url=masked_url,
+        status=hop.status or None,
+        type=hop.kind,
+        milliseconds=hop.milliseconds,
+        transferred=hop.transferred,
+        redirect=hop.redirect.id if hop.redirect else None,
+        messages=hop.message_count,
+        error=masks.text(hop.error) or None,
+    )
 
 
 @tool("all", "changes")
@@ -158,7 +128,7 @@ async def browser_route(
     headers: Headers = None,
     abort: bool = False,
     delay_ms: Annotated[int, Field(ge=0, le=600_000)] = 0,
-) -> str:
+) -> Routes:
     """Mock, delay or abort the session's requests, in frames and workers too. remove without url removes all."""
     session = call.open_tab.session
     interceptor = session.traffic.interceptor
@@ -179,28 +149,21 @@ async def browser_route(
         interceptor.routes = others
     if action != "list":
         await (await session.ready()).apply(interceptor)
-    return "\n".join(map(_route_line, interceptor.routes)) or "No routes."
-
-
-def _route_line(route: Route) -> str:
-    effect = f"answer {route.mock.status}" if route.mock else "abort" if route.abort else "go on"
-    delay = f" after {route.delay * 1000:.0f} ms" if route.delay else ""
-    return f"- {one_line(route.glob)}: {effect}{delay}, {count(route.hits, 'hit')}"
+    return Routes(
+        [
+            ListedRoute(
+                each.glob, each.mock.status if each.mock else None, each.abort, round(each.delay * 1000), each.hits
+            )
+            for each in interceptor.routes
+        ]
+    )
 
 
 @tool("default", "reads", LOAD_SECONDS)
-async def browser_downloads(call: Call, wait: bool = False, tab: str | None = None) -> str:
+async def browser_downloads(call: Call, wait: bool = False, tab: str | None = None) -> Downloaded:
     """List downloads with their paths; wait lets them finish."""
     await call.turn.catch_up()
     session = call.engine.tab_named(tab).session if tab else call.caller.session
-    downloads = session.downloads
     call.turn.step_aside()
-    if wait:
-        await downloads.signal.until(lambda: not all(each.listed for each in downloads.all), _DOWNLOAD_BEGINS_SECONDS)
-        await downloads.signal.until(lambda: not any(each.running for each in downloads.all), call.deadline.left)
-    lines = [f"- {each}" for each in downloads.all]
-    for each in downloads.all:
-        each.listed = True
-    if wait and any(each.running for each in downloads.all):
-        lines.append(f"Still in progress after {call.deadline.seconds:g} s. Call again to wait longer.")
-    return "\n".join(lines) or "No downloads."
+    downloads = await session.downloads.listing(call.deadline if wait else None)
+    return Downloaded(downloads, call.deadline.seconds if wait and any(each.running for each in downloads) else None)

@@ -11,7 +11,7 @@ from ...cdp.protocol.codec import decode
 from ...cdp.text import Pattern
 from ..render.advice import failure_text
 from ..render.scripting import with_console
-from ..results import Evaluated, Message
+from ..results import Evaluated, Logged
 from ..runtime.call import PageCall
 from ..runtime.registry import WAIT_SECONDS, TimeoutMs, about, tool
 
@@ -34,8 +34,8 @@ async def browser_evaluate(
         document, element = (inner, None) if inner else (found.element.document, found.element)
     logged, was_blocked = tab.console.total, bool(tab.dialog)
 
-    def messages() -> list[Message]:
-        return call.masks.facts(_messages(tab.console.since(logged)))
+    def messages() -> list[ConsoleMessage]:
+        return call.masks.facts(tab.console.since(logged)[-_MESSAGES_SHOWN:])
 
     try:
         result = call.masks.secrets(await evaluate(tab, document, script, element, world == "isolated", call.deadline))
@@ -47,10 +47,6 @@ async def browser_evaluate(
         return Evaluated(None, console=messages(), blocked=True)
     value = _value_of(result)
     return Evaluated(value, None if msgspec.json.encode(value) == result.encode() else result, messages())
-
-
-def _messages(logged: list[ConsoleMessage]) -> list[Message]:
-    return msgspec.convert(logged[-_MESSAGES_SHOWN:], list[Message], from_attributes=True)
 
 
 def _value_of(result: str) -> object:
@@ -66,15 +62,13 @@ async def browser_console(
     level: Annotated[Literal["debug", "info", "warning", "error"], about("At least")] = "debug",
     pattern: str | None = None,
     clear: bool = False,
-) -> str:
+) -> Logged:
     """List console messages and uncaught errors of all frames and workers."""
     console, regex = call.tab.console, Pattern(pattern or "")
     wanted = LEVELS[LEVELS.index(level) :]
-    lines = [str(each) for each in console.messages if each.level in wanted and regex.matches(str(each))]
-    notes = [f"{console.dropped:,} older messages were dropped."] * bool(console.dropped)
-    if len(lines) > _MESSAGES_SHOWN:
-        notes.append(f"The last {_MESSAGES_SHOWN} of {len(lines):,}; narrow them by level or pattern.")
+    found = [each for each in console.messages if each.level in wanted and regex.matches(str(each))]
+    logged = Logged(found[-_MESSAGES_SHOWN:], len(found), console.dropped)
     console.take_error_count()
     if clear:
         console.clear()
-    return "\n".join([*notes, *lines[-_MESSAGES_SHOWN:]]) or "No messages."
+    return logged

@@ -14,8 +14,8 @@ from ...cdp.snapshot.reader import Reading, Tier
 from ...cdp.snapshot.refs import Sort
 from ...cdp.snapshot.view import OUTLINE_TOKENS, Region, View
 from ...cdp.targets.resolver import Resolver
-from ...cdp.text import Pattern, count, quote
-from ..results import Content, Excerpt, Extracted
+from ...cdp.text import Pattern
+from ..results import Content, Excerpt, Extracted, Found
 from ..runtime.call import PageCall
 from ..runtime.cursors import MAX_TOKENS
 from ..runtime.registry import WAIT_SECONDS, about, tool
@@ -91,21 +91,17 @@ async def browser_find(
     ignore_case: bool = False,
     target: str | None = None,
     limit: Annotated[int, Field(ge=1, le=1000)] = 20,
-) -> str:
+) -> Found:
     """Search the whole page by regex. Each hit comes with its row or card and refs."""
     regex = Pattern(pattern, ignore_case)
     items = await call.view.items(await call.resolver.region(target), Reading(whole=True))
     hits = list(find.hits(items, regex))
-    head = f"{count(len(hits), 'hit')} for {quote(pattern)}"
-    if len(hits) > limit:
-        head += f"; the first {limit} (narrow the pattern, or raise limit):"
-    elif not hits and not ignore_case and (others := sum(1 for _ in find.hits(items, Pattern(pattern, True)))):
-        head += f"; {others} with ignore_case"
-    elif not hits and (scroller := next((each for each in flatten(items) if each.node.flags & SCROLLER), None)):
-        for name in await call.view.names(await call.view.elements([scroller]), Sort.GROUP):
-            head += f". Scrolling {name} may draw more."
-    lines = [line for hit, beside in hits[:limit] for line in find.hit_lines(hit, beside, regex)]
-    return "\n".join([head, *[line async for line in call.view.listing(lines)]])
+    others = 0 if hits or ignore_case else sum(1 for _ in find.hits(items, Pattern(pattern, True)))
+    scrollers = [] if hits or others else [each for each in flatten(items) if each.node.flags & SCROLLER]
+    names = await call.view.names(await call.view.elements(scrollers[:1]), Sort.GROUP)
+    entries = [line for hit, beside in hits[:limit] for line in find.hit_lines(hit, beside, regex)]
+    lines = [line async for line in call.view.listing(entries)]
+    return Found(pattern, len(hits), min(len(hits), limit), lines, others, next(iter(names), None))
 
 
 @tool("core", "reads", WAIT_SECONDS)

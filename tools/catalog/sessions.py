@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
+from copy import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -13,10 +13,10 @@ from ...cdp.errors import ScriptError, UsageError
 from ...cdp.network import state as state_file
 from ...cdp.network.addresses import origin_of
 from ...cdp.network.proxy import Proxy
-from ...cdp.text import clip, count, one_line, quote
+from ...cdp.text import clip, quote
 from ...cdp.timing import Deadline
 from ..config.settings import parse_size
-from ..results import DEFAULT_SESSION
+from ..results import DEFAULT_SESSION, Emulated, Entered, How, ListedSession, Sessions, SignedIn, StateFile
 from ..runtime.call import Call, PageCall
 from ..runtime.dispatch import by_deadline
 from ..runtime.registry import LOAD_SECONDS, about, tool
@@ -39,7 +39,7 @@ async def browser_session(
     profile_dir: str | None = None,
     download_dir: str | None = None,
     path: Annotated[str | None, about("Of a state file")] = None,
-) -> str:
+) -> Sessions | Entered | SignedIn | StateFile:
     """Each session has its own cookies, tabs and downloads. start selects it; logins last unless persistent=false."""
     if action == "list":
         return _listing(call)
@@ -58,15 +58,15 @@ async def browser_session(
         call.turn.leave_queue()
     match action:
         case "select":
-            return f"Selected the session {session.name}. {await _enter(call, session)}"
+            return await _enter(call, session, "selected")
         case "close":
             check_not_taken(*session.tabs.values())
             finished = [] if session.borrowed else await session.downloads.finish(_STALL_SECONDS, call.deadline.left)
             if session is call.caller.session:
                 call.caller.leave_tab()
             cancelled = await call.engine.sessions.close(session)
-            downloads = [*(f"Download {each}" for each in finished), *cancelled]
-            return "\n".join([f"Closed the session {session.name}.", *downloads, _listing(call)])
+            ended = [each for each in finished if not each.running]
+            return replace(_listing(call), closed=session.name, downloads=ended, cancelled=cancelled)
         case "signed_in":
             return await _signed_in(call, session)
         case "save_state":
@@ -76,7 +76,7 @@ async def browser_session(
     return await _load_state(call, session, path)
 
 
-async def _start(call: Call, name: str, download_dir: str | None, changes: dict[str, Any]) -> str:
+async def _start(call: Call, name: str, download_dir: str | None, changes: dict[str, Any]) -> Entered:
     sessions = call.engine.sessions
     if "proxy" in changes:
         try:
@@ -92,70 +92,62 @@ async def _start(call: Call, name: str, download_dir: str | None, changes: dict[
         differs = [key for key, wish in changes.items() if getattr(session.settings, key) != wish]
         if differs or folder not in (None, session.downloads.folder):
             raise UsageError(f"The session {session.name} is running with other options. Close it first, or select it.")
-        return f"The session {session.name} was running ({_kind(session)}). {await _enter(call, session)}"
+        return await _enter(call, session, "was_running")
     if session and session in session.host.users:  # Its browser has gone, and it still holds the profile.
         await sessions.close(session)
     session = sessions.create(name, folder, **changes)
     try:
-        entered = await _enter(call, session)
+        return await _enter(call, session, "started")
     except BaseException:
         if not session.host.pending:
             await sessions.close(session)
         raise
-    return f"Started the session {session.name} ({_kind(session)}). {entered}"
 
 
-async def _enter(call: Call, session: BrowserSession) -> str:
+async def _enter(call: Call, session: BrowserSession, how: How) -> Entered:
     current = call.caller.current
     if not current or current.session is not session or current.tab.closed:
         await select(call, current := session.latest_tab or await session.new_tab())
-    return f"Its tab {current.id} is current: {clip(one_line(current.tab.url), 200)}"
+    return Entered(how, _listed(call, session), current.id, current.tab.url)
 
 
-def _kind(session: BrowserSession) -> str:
+def _listed(call: Call, session: BrowserSession) -> ListedSession:
     profile = session.host.profile
     lasts = not session.guest and profile and profile.persistent
-    marks = ["attached" if session.borrowed else "persistent" if lasts else "throwaway"]
-    marks += ["headless" if session.host.headless else "headed"]
-    return ", ".join(marks + ([f"proxy {session.proxy.server}"] if session.proxy else []))
+    return ListedSession(
+        name=session.name,
+        current=session is call.caller.session,
+        running=session.running,
+        kind="attached" if session.borrowed else "persistent" if lasts else "throwaway",
+        headless=session.host.headless,
+        proxy=session.proxy.server if session.proxy else None,
+        tabs=[tab.id for tab in session.tabs.values()],
+    )
 
 
-def _listing(call: Call) -> str:
-    lines = []
-    for each in call.engine.sessions:
-        tabs = clip(", ".join(tab.id for tab in each.tabs.values()), 200) or "none"
-        state = f"{_kind(each)}; tabs {tabs}" if each.running else "not running"
-        lines.append(f"- {each.name}{' [current]' * (each is call.caller.session)}: {state}")
-    return "\n".join(lines + [f"- {name}: not running, has a stored profile" for name in call.engine.sessions.stored()])
+def _listing(call: Call) -> Sessions:
+    return Sessions([_listed(call, each) for each in call.engine.sessions], call.engine.sessions.stored())
 
 
-async def _signed_in(call: Call, session: BrowserSession) -> str:
+async def _signed_in(call: Call, session: BrowserSession) -> SignedIn:
     open_tab = call.caller.current if session is call.caller.session else session.latest_tab
     if not open_tab or open_tab.tab.closed or not origin_of(open_tab.tab.url):
-        return "Signed in: unsure\n- no site is open. Open it with browser_navigate, then ask again."
-
-    async def judge() -> str:
-        verdict, evidence = await signed_in(await session.ready(), open_tab.tab)
-        return "\n".join([f"Signed in: {verdict} ({origin_of(open_tab.tab.url)})", *(f"- {e}" for e in evidence)])
-
-    return await by_deadline(judge(), open_tab, call.deadline)
+        return SignedIn("unsure", None, [])
+    verdict, evidence = await by_deadline(signed_in(await session.ready(), open_tab.tab), open_tab, call.deadline)
+    return SignedIn(verdict, origin_of(open_tab.tab.url), evidence)
 
 
-async def _save_state(call: Call, session: BrowserSession, path: str) -> str:
+async def _save_state(call: Call, session: BrowserSession, path: str) -> StateFile:
     call.engine.policy.files.destination(path)
     saved = await logins.save(await session.ready(), session.traffic.origins, Deadline(_STATE_SECONDS))
     if session.borrowed:
         saved.left_out.append("the storage of sites that tabwire has not worked in")
     written, former = call.engine.policy.files.save_state(path, state_file.encode(saved.state))
-    lines = [f"Saved {_contents(saved.state)} to {written}"]
-    if former:
-        lines.append(f"The former file is kept as {former}")
-    if saved.left_out:
-        lines.append(f"Not saved: {_named(saved.left_out)}.")
-    return "\n".join(lines)
+    contents = _contents(saved.state, saved.left_out)
+    return StateFile("saved", session.name, str(written), *contents, str(former) if former else None)
 
 
-async def _load_state(call: Call, session: BrowserSession, path: str) -> str:
+async def _load_state(call: Call, session: BrowserSession, path: str) -> StateFile:
     source = call.engine.policy.files.existing(path)
     try:
         state, unknown = state_file.read(source)
@@ -164,21 +156,14 @@ async def _load_state(call: Call, session: BrowserSession, path: str) -> str:
         raise UsageError(f"{source} is not a storage-state file: {cause}. save_state writes one.") from None
     loaded = await logins.load(await session.ready(), state, session.traffic.origins, Deadline(_STATE_SECONDS))
     left_out = [*(f"the unknown key {quote(key, 80)}" for key in unknown), *loaded.left_out]
-    except_for = f", except for {_named(left_out)}" if left_out else ""
-    return f"Loaded {_contents(loaded.state)} into {session.name}{except_for}. Open pages need a reload."
+    return StateFile("loaded", session.name, str(source), *_contents(loaded.state, left_out), None)
 
 
-def _named(parts: list[str]) -> str:
+def _contents(state: state_file.State, left_out: list[str]) -> tuple[int, int, int, list[str]]:
     """A name from a page or a file may hold half of a surrogate pair."""
-    return ", ".join(clip(one_line(part), 300) for part in parts).encode(errors="replace").decode()
-
-
-def _contents(state: state_file.State) -> str:
-    cookies = count(len(state.cookies), "cookie")
-    local = f"the local storage of {count(sum(bool(each.local_storage) for each in state.origins), 'origin')}"
-    if databases := sum(len(each.indexed_db or []) for each in state.origins):
-        return f"{cookies}, {local} and {count(databases, 'IndexedDB database')}"
-    return f"{cookies} and {local}"
+    origins = sum(bool(each.local_storage) for each in state.origins)
+    databases = sum(len(each.indexed_db or []) for each in state.origins)
+    return len(state.cookies), origins, databases, [part.encode(errors="replace").decode() for part in left_out]
 
 
 @tool("default", "changes")
@@ -193,7 +178,7 @@ async def browser_emulate(
     color_scheme: Literal["light", "dark", "system"] | None = None,
     geolocation: Annotated[str | None, about("lat,lon")] = None,
     offline: bool | None = None,
-) -> str:
+) -> Emulated:
     """Emulate a device or place in the whole session. Empty text resets."""
     session = call.open_tab.session
     context = await session.ready()
@@ -220,14 +205,8 @@ async def browser_emulate(
     if offline is not None:
         session.traffic.guard.offline = offline
         await context.apply(session.traffic.guard)
-    facts = {
-        "viewport": emulation.size and "{}x{}".format(*emulation.size),
-        **{name: getattr(emulation, name) for name in (*given, "locale", "color_scheme")},
-        "geolocation": emulation.geolocation and "{},{}".format(*emulation.geolocation),
-        "offline": session.traffic.guard.offline,
-    }
-    shown = [name if value is True else f"{name} {value}" for name, value in facts.items() if value]
-    return f"Emulating in {session.name}: {', '.join(shown) or 'nothing'}."
+    facts = {name: getattr(emulation, name) for name in (*given, "locale", "color_scheme", "geolocation")}
+    return Emulated(session.name, emulation.size, **facts, offline=session.traffic.guard.offline)
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -1,5 +1,7 @@
 """`tabwire replay`: runs a recording with no model."""
 
+import asyncio
+import itertools
 import math
 import sys
 import time
@@ -14,6 +16,7 @@ from .. import catalog  # noqa: F401 - registers the tools
 from ..config.settings import Settings
 from ..recording.record import read_steps
 from ..render.advice import failure_text
+from ..render.downloads import download_line
 from ..render.seeing import saved_line
 from ..runtime.dispatch import dispatch, run, show_changes, take_notices
 from ..runtime.engine import Caller, Engine
@@ -36,7 +39,9 @@ async def replay(settings: Settings, path: Path) -> int:
         return printable(engine.policy.masks.text(text))
 
     def report(text: str, turn: Turn) -> str:
-        return "\n".join([shown(text), *(notice for notice in map(shown, take_notices(turn)) if notice not in text)])
+        return "\n".join(
+            [shown(text), *(notice for notice in map(printable, take_notices(turn)) if notice not in text)]
+        )
 
     try:
         for number, (tool, arguments) in enumerate(steps, 1):
@@ -64,14 +69,12 @@ async def replay(settings: Settings, path: Path) -> int:
 
 async def _finish_downloads(engine: Engine, shown: Callable[[str], str]) -> bool:
     """Closing the browser would delete those that still run. False if one fails or stalls."""
-    pending = [each for session in engine.sessions for each in session.downloads.all if each.running]
-    for session in engine.sessions:
-        await session.downloads.finish(LOAD_SECONDS, math.inf)
-    for download in pending:
+    ended = await asyncio.gather(*(each.downloads.finish(LOAD_SECONDS, math.inf) for each in engine.sessions))
+    for download in itertools.chain(*ended):
         if download.state != "completed":
-            print(shown(f"A download did not finish: {download}"), file=sys.stderr)
+            print(shown(f"A download did not finish: {download_line(download)}"), file=sys.stderr)
             return False
-        print(shown(f"Download {download}"))
+        print(printable(engine.worded(download)))
     return True
 
 

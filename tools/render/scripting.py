@@ -2,7 +2,8 @@
 
 import msgspec
 
-from ..results import Evaluated, Message
+from ...cdp.page.console import ConsoleMessage
+from ..results import Evaluated, Logged
 from .text import joined, render
 
 
@@ -13,5 +14,13 @@ def _evaluated(result: Evaluated) -> str:
     return with_console(result.literal or msgspec.json.encode(result.value).decode(), result.console)
 
 
-def with_console(text: str, messages: list[Message]) -> str:
+def with_console(text: str, messages: list[ConsoleMessage]) -> str:
     return joined(text, "Console:", *(f"[{each.level}] {each.text}" for each in messages)) if messages else text
+
+
+@render.register
+def _logged(log: Logged) -> str:
+    dropped = f"{log.dropped:,} older messages were dropped." if log.dropped else ""
+    shown = len(log.messages)
+    part = f"The last {shown} of {log.total:,}; narrow them by level or pattern." if shown < log.total else ""
+    return joined(dropped, part, *map(str, log.messages)) or "No messages."

@@ -3,8 +3,8 @@
 from ...cdp.content.extract import Table
 from ...cdp.masks.masks import masked_note
 from ...cdp.snapshot.lines import drawn_note
-from ...cdp.text import count
-from ..results import Content, Excerpt, Extracted, Pictured
+from ...cdp.text import count, quote
+from ..results import Content, Excerpt, Extracted, Found, Pictured
 from .text import joined, render
 
 
@@ -19,6 +19,18 @@ def _excerpt(excerpt: Excerpt) -> str:
 @render.register
 def _content(content: Content) -> str:
     return render(Excerpt([content.text or "There is no text there."], content.cursor, content.tool))
+
+
+@render.register
+def _found(found: Found) -> str:
+    head = f"{count(found.total, 'hit')} for {quote(found.pattern)}"
+    if found.shown < found.total:
+        head += f"; the first {found.shown} (narrow the pattern, or raise limit):"
+    elif found.ignoring_case:
+        head += f"; {found.ignoring_case} with ignore_case"
+    elif found.scroller:
+        head += f". Scrolling {found.scroller} may draw more."
+    return joined(head, *found.lines)
 
 
 @render.register

@@ -5,9 +5,9 @@ from functools import singledispatch
 
 @singledispatch
 def render(result: object) -> str:
-    """The result must have been masked. None has no text."""
-    if result is None:
-        return ""
+    """The result must have been masked. A sentence is its own text, and None has none."""
+    if isinstance(result, str | None):
+        return result or ""
     raise TypeError(f"{type(result).__name__} has no text.")
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ...cdp.actions.action import Action
 from ...cdp.masks.masks import Masks
@@ -13,6 +14,7 @@ from ...cdp.snapshot.view import View
 from ...cdp.targets.resolver import Resolver
 from ...cdp.targets.waiting import Condition
 from ...cdp.timing import Deadline
+from ..render.downloads import not_saved
 from .engine import Caller, Engine
 from .reply import Image
 from .session import OpenTab
@@ -75,7 +77,9 @@ class PageCall(Call):
 
     async def save_download(self, save_as: str) -> str:
         """Copy the download that the latest action has started."""
-        source = await self.open_tab.session.downloads.own_file(self.tab, self.deadline)
-        with source.open("rb") as file, self.engine.policy.files.writing(save_as) as new:
+        own, others = await self.open_tab.session.downloads.own(self.tab, self.deadline)
+        if not own or not own.path:
+            raise not_saved(own, others, self.deadline.seconds)
+        with Path(own.path).open("rb") as file, self.engine.policy.files.writing(save_as) as new:
             await asyncio.to_thread(shutil.copyfileobj, file, new.file)
         return f"Saved the download to {new.path}"

@@ -16,9 +16,8 @@ from ...cdp.targets.syntax import leading_ref
 from ...cdp.text import clip, count, one_line, printable
 from ...cdp.timing import Deadline
 from ..recording.record import is_step
-from ..render import navigating, scripting, seeing, sessions  # noqa: F401 - they register their results
 from ..render.advice import failure_text
-from ..render.text import render
+from ..render.text import joined, render
 from .call import Call, PageCall
 from .cursors import MAX_CHARACTERS, MAX_TOKENS
 from .engine import Caller
@@ -44,8 +43,7 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
             before = caller.current
             reply = await run(turn, tool, arguments)
             if tool.needs_tab and not tool.only_looks and before and _is_popup_or_opener(caller.current, before):
-                news = [*take_notices(turn), await _show_current(turn)]
-                reply.text = "\n".join(filter(None, [reply.text, *map(masks.text, news)]))
+                reply.text = joined(reply.text, *take_notices(turn), masks.text(await _show_current(turn)))
         except ToolError as error:
             reply = error.reply
         except TabwireError as error:
@@ -54,8 +52,8 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
             log.exception("%s failed", name)
             cause = clip(masks.text(repr(error)), 300)
             reply = Reply.failure("internal", f"tabwire failed unexpectedly ({cause}). Try again, and report it.")
-        notices = [notice for notice in map(masks.text, take_notices(turn)) if notice not in reply.text]
-    reply.text = "\n".join(filter(None, [await _capped(caller, printable(reply.text)), *notices]))
+        notices = [notice for notice in take_notices(turn) if notice not in reply.text]
+    reply.text = joined(await _capped(caller, printable(reply.text)), *notices)
     for listener in caller.engine.on_call:
         listener(caller, name, masks.data(arguments), reply, time.monotonic() - start)
     return reply
@@ -215,7 +213,7 @@ async def show_changes(turn: Turn, open_tab: OpenTab, *, reports: bool = True) -
 
 def take_notices(turn: Turn) -> list[str]:
     caller, used = turn.caller, turn.used
-    notices: list[str] = []
+    notices: list[object] = []
     for pending in [*(each.notices for each in [each.session for each in used] or [caller.session]), caller.notices]:
         notices += pending
         pending.clear()
@@ -227,7 +225,7 @@ def take_notices(turn: Turn) -> list[str]:
             notices.append(failure_text(tab.blocker))
         if errors := tab.console.take_error_count():
             notices.append(f"{count(errors, 'new console error')}.")
-    return list(dict.fromkeys(notices))
+    return list(dict.fromkeys(map(caller.engine.worded, notices)))
 
 
 async def _capped(caller: Caller, text: str) -> str:

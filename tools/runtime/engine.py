@@ -14,6 +14,8 @@ from ...cdp.text import clip, one_line, quote
 from ..config.settings import Settings
 from ..policy.policy import Policy
 from ..recording.record import Recording
+from ..render import downloads, extras, navigating, network, scripting, seeing, sessions, storage  # noqa: F401
+from ..render.text import render
 from .cursors import MAX_CHARACTERS, MAX_TOKENS, Cursors
 from .reply import Image, Reply
 from .session import BrowserSession, OpenTab
@@ -68,9 +70,12 @@ class Engine:
         kept = fit(backwards[:MAX_CHARACTERS], MAX_TOKENS)
         return "(Older messages are left out.)\n" * (kept < len(backwards)) + backwards[:kept][::-1]
 
+    def worded(self, facts: object) -> str:
+        return render(self.policy.masks.facts(facts))
+
     async def close(self) -> None:
-        for notice in await self.sessions.close_all():
-            log.warning(self.policy.masks.text(notice))
+        for download in await self.sessions.close_all():
+            log.warning(self.worded(download))
         self.policy.close()
 
     def _opened(self, popup: OpenTab) -> None:
@@ -107,7 +112,7 @@ class Caller:
         self.current: OpenTab | None = None
         self.recording: Recording | None = None
         self._session = engine.session
-        self.notices: deque[str] = deque(maxlen=20)
+        self.notices: deque[object] = deque(maxlen=20)
         self.queue = asyncio.Lock()  # Its calls on the current tab, in the order sent. See Turn.
         self._opening = asyncio.Lock()
         engine.callers.add(self)

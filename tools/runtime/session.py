@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...cdp.browser.browser import Browser, is_dormant
 from ...cdp.browser.context import Context, Target
-from ...cdp.browser.downloads import Downloads
+from ...cdp.browser.downloads import Cancelled, Downloads
 from ...cdp.browser.emulation import Emulation
 from ...cdp.browser.traffic import Traffic
 from ...cdp.errors import ActionError, Refused, TabwireError, UsageError
@@ -78,7 +78,7 @@ class BrowserSession:
         self.closed = False
         self.proxy = Proxy.parse(settings.proxy) if settings.proxy else None
         self.tabs: dict[Tab, OpenTab] = {}
-        self.notices: deque[str] = deque(maxlen=20)
+        self.notices: deque[object] = deque(maxlen=20)
         self.context: Context | None = None
         self.downloads = Downloads(download_dir)
         self.traffic = Traffic(shared.policy.addresses, self.proxy, shared.request_numbers, attached=self.attached)
@@ -188,10 +188,10 @@ class BrowserSession:
                 "unsupported",
             ) from None
 
-    async def close(self) -> list[str]:
+    async def close(self) -> list[Cancelled]:
         """A user's own browser keeps its tabs. One that only serves us is left as it was found.
 
-        Gives a notice for each download that this cancels.
+        Gives the downloads that this cancels.
         """
         self.closed = True
         cancelled = [] if self.borrowed else self.downloads.unfinished()

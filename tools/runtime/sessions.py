@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ...cdp.browser.downloads import Cancelled
 from ...cdp.errors import UsageError
 from ...cdp.network.addresses import host_and_port
 from ...cdp.snapshot.refs import Refs
@@ -70,7 +71,7 @@ class Sessions:
         self._all[name] = session
         return session
 
-    async def close(self, session: BrowserSession) -> list[str]:
+    async def close(self, session: BrowserSession) -> list[Cancelled]:
         """The default session is always there, and starts again when it is next used."""
         if self._all.get(session.name) is session:
             del self._all[session.name]
@@ -78,9 +79,9 @@ class Sessions:
                 self.create(DEFAULT_SESSION)
         return await session.close()
 
-    async def close_all(self) -> list[str]:
-        """Gives a notice for each download that this cancels."""
-        return [notice for each in await asyncio.gather(*(session.close() for session in self)) for notice in each]
+    async def close_all(self) -> list[Cancelled]:
+        """Gives the downloads that this cancels."""
+        return [each for own in await asyncio.gather(*(session.close() for session in self)) for each in own]
 
     def _host(self, name: str, settings: Settings, guest: bool) -> Host:
         others = [each for each in self if each.name != name]

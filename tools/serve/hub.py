@@ -61,5 +61,5 @@ class Hub:
 
     @property
     def idle_seconds(self) -> float:
-        is_downloading = any(each.running for session in self.engine.sessions for each in session.downloads.all)
+        is_downloading = any(session.downloads.running for session in self.engine.sessions)
         return 0 if self._requests or is_downloading else time.monotonic() - self._last_request

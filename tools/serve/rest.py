@@ -63,8 +63,8 @@ def rest_routes(hub: Hub) -> list[Route]:
 
     async def stop(_: Request) -> Response:
         hub.stopping = True
-        cancelled = [line for each in hub.engine.sessions if not each.borrowed for line in each.downloads.unfinished()]
-        return JSONResponse({"notices": [hub.engine.policy.masks.text(line) for line in cancelled]})
+        cancelled = [each for own in hub.engine.sessions if not own.borrowed for each in own.downloads.unfinished()]
+        return JSONResponse({"notices": [*map(hub.engine.worded, cancelled)]})
 
     return [
         Route("/api/tools/{name}", call, methods=["POST"]),
