@@ -3,17 +3,17 @@
 A result with a code in its field `failed` makes the reply a failure.
 """
 
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from ..cdp.browser.downloads import Cancelled, Download
 from ..cdp.browser.signed_in import Verdict
 from ..cdp.content.extract import Format
-from ..cdp.errors import Advice, Code, TabwireError
 from ..cdp.masks.facts import Masked
 from ..cdp.page.console import ConsoleMessage
 from ..cdp.page.geometry import Box
+from ..cdp.problem import Problem
 from ..cdp.protocol.codec import Json
 
 DEFAULT_SESSION = "default"
@@ -28,18 +28,6 @@ class Variant(Struct, frozen=True, tag=True):
 class Pair(Struct, frozen=True):
     name: str
     value: str
-
-
-class Problem(Struct, frozen=True):
-    """What is amiss, in a call that did not fail."""
-
-    code: Code
-    message: str
-    advice: Advice | None
-
-    @classmethod
-    def of(cls, error: TabwireError | None) -> Self | None:
-        return cls(error.code, error.message, error.advice) if error else None
 
 
 class Navigated(Struct, frozen=True):

@@ -1,133 +1,111 @@
-"""One action on a tab: find the target, act, settle, and report what happened."""
+"""One action on a tab: find the target, act, settle, and gather what happened."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from types import TracebackType
-from typing import Self
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Concatenate, Final
+
+from msgspec.structs import replace
 
 from ..driver.input import FileChooser
-from ..errors import ActionError, Code, DialogOpen, Disconnected, DocumentGone, NotYet
-from ..injected.records import Answers, Changes, Questions
+from ..errors import ActionError, Code, DialogOpen, Disconnected, DocumentGone, NotYet, UsageError
+from ..injected.records import Changes, Questions, State
 from ..page.document import Document, Element
 from ..page.navigation import page_failure
 from ..page.retry import persist
 from ..page.settle.model import EFFECT, STEP, Policy
 from ..page.settle.runner import Settler
-from ..snapshot.diff import note_surroundings, report_changes
+from ..problem import Problem
+from ..snapshot.describe import ElementRef
+from ..snapshot.diff import PageChanges, note_surroundings, report_changes
 from ..snapshot.view import View
-from ..targets.resolver import Found, Prefer, Resolver
+from ..targets.resolver import Found, Resolver
 from ..targets.waiting import Condition, wait_until
-from ..text import clip, one_line, quote
 from ..timing import Deadline
+from .outcomes import ActionResult, InvalidField, Outcome, Scrolled
+
+_INVALID_LISTED = 5
+
+
+@dataclass(frozen=True)
+class Options:
+    patient: bool = False  # A quiet page is no reason to give up on a target.
+    reports: bool = True  # Whether to read what changed.
+    wait_for: Condition | None = None
+    # Gives a text with its secrets, for a document and whether it goes into a password field.
+    fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text
 
 
 class Action:
-    """Use with `async with`. On leaving, it settles and adds what changed to `lines`."""
+    """Runs once. The function that it runs sends the input, and records each outcome."""
 
-    def __init__(
-        self,
-        view: View,
-        deadline: Deadline,
-        *,
-        patient: bool = False,
-        report: bool = True,
-        wait_for: Condition | None = None,
-    ) -> None:
-        self.view = view
-        self.tab = view.tab
-        self.deadline = deadline
-        self.resolver = Resolver(view)
-        self.lines: list[str] = []
-        self.unconfirmed = ""  # What to say if a dialog or the page's end keeps us from reading the result.
-        self.told: set[Element] = set()  # Fields whose new state `lines` give already.
-        self.failure: Code | None = None  # Some of it did not work; `lines` say what.
-        self.submits = False  # It has failed if the browser finds the form invalid.
-        self.fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text  # Secrets.
-        self.into_password: list[bool] = []  # For each text or key, in order.
-        self._patient = patient
-        self.reports = report
-        self._wait_for = wait_for
-        self._acted = self._unsettled = False
-        self._read: Changes | None = None  # What changed, if the last settling has told us.
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines)
-
-    async def __aenter__(self) -> Self:
+    def __init__(self, view: View, deadline: Deadline, options: Options) -> None:
+        self.view: Final = view
+        self.tab: Final = view.tab
+        self.deadline: Final = deadline
+        self.options: Final = options
+        self.resolver: Final = Resolver(view)
         self._top = self.tab.main
         self._settler = Settler(self.tab)
-        return self
+        self._result = ActionResult([])
+        self._read_back: set[Element] = set()
+        self._changes: Changes | None = None  # If the last settling has brought them along.
+        self._has_acted = self._is_unsettled = False
 
-    async def __aexit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> bool:
-        try:
-            if error and not self._is_effect(error):
-                if isinstance(error, ActionError) and self.lines:
-                    raise ActionError(f"{self.text}\n{error}", error.code, error.advice) from error
-                return False
-            if error and self.unconfirmed:
-                self.lines.append(self.unconfirmed)
+    async def run[**P](
+        self, perform: Callable[Concatenate[Action, P], Awaitable[None]], *args: P.args, **kwargs: P.kwargs
+    ) -> ActionResult:
+        """A failure is raised if nothing was done before it. Otherwise it is part of the result."""
+        with self._settler, self._ending_as_effect():
+            try:
+                with self._ending_as_effect():
+                    await perform(self, *args, **kwargs)
+            except ActionError as error:
+                if not self._result.outcomes:
+                    raise
+                return replace(self._result, failed=error.code, problem=Problem.of(error))
             await self._finish()
-        except (DialogOpen, Disconnected) as late:
-            if not self._is_effect(late):
-                raise
-        finally:
-            self._settler.close()
-        if self.failure:
-            raise ActionError(self.text, self.failure)
-        return True
+        return self._result
+
+    # Finding
 
     async def persist[T](self, attempt: Callable[[], Awaitable[T]]) -> T:
-        return await persist(self.tab, attempt, self.deadline, patient=self._patient)
+        return await persist(self.tab, attempt, self.deadline, patient=self.options.patient)
 
-    async def find(self, target: str, prefer: Prefer = "control", *, hidden: bool = False) -> Found:
+    async def find(self, target: str, *, hidden: bool = False) -> Found:
         """One attempt to resolve a target and start watching its document."""
 
         def look(element: Element) -> Awaitable[None]:
             return self.enter(element.document, element.id)
 
-        return (await self.resolver.examine(target, look, prefer, hidden))[0]
+        return (await self.resolver.examine(target, look, "control", hidden))[0]
 
     async def enter(self, document: Document, target_id: int = 0) -> None:
         """Call before acting in a document."""
         await asyncio.gather(note_surroundings(self.view, document, target_id), self._settler.watch(document))
 
-    def name(self, found: Found) -> str:
-        name = self.view.name(found.element, found.description, found.sort)
-        if found.row:
-            name += f" of {quote(found.row, 60)}"
-        return f"{name} (it has replaced {found.replaces})" if found.replaces else name
+    def name(self, found: Found) -> ElementRef:
+        named = self.view.name(found.element, found.description, found.sort)
+        return replace(named, row=found.row or None, replaces=found.replaces or None)
 
-    def did(self, line: str = "") -> None:
-        """Call just before sending input: a dialog or a closing tab may keep the answer from us."""
-        self._acted = self._unsettled = True
+    # Acting
+
+    def before_input(self) -> None:
+        """From here on, a dialog or the end of the page is an effect and no failure."""
+        self._has_acted = self._is_unsettled = True
+        self._changes = None
         self.tab.activity.input_sent()
-        self._read = None
-        if line:
-            self.lines.append(line)
 
-    def confirm(self, line: str) -> None:
-        self.lines.append(line)
-        self.unconfirmed = ""
-
-    async def settle(self, policy: Policy = EFFECT, *, last: bool = False, field: Element | None = None) -> Answers:
-        """`last`: no more input is expected. The state of `field` is read too, if that is free."""
-        wants_changes = last and self.reports and not self._wait_for
-        self._read = None
+    async def settle(
+        self, policy: Policy = EFFECT, *, last: bool = False, field: Element | None = None
+    ) -> State | None:
+        """`last`: no more input is expected. Gives the state of `field`, if reading it was free."""
+        wants_changes = last and self.options.reports and not self.options.wait_for
+        self._changes = None
         answers = await self._settler.settle(policy, Questions(field.id if field else None, wants_changes))
-        self._read, self._unsettled = answers.changes, policy is STEP
-        return answers
-
-    def end_edit(self, disabled: Element) -> None:
-        """Leave the field that was last typed into, which may be all that a disabled element waits for."""
-        for document in self.tab.documents():
-            document.scripts.end_edit(disabled.id if document is disabled.document else 0)
-
-    def take_chooser(self) -> FileChooser | None:
-        return self._settler.take_chooser()
+        self._changes, self._is_unsettled = answers.changes, policy is STEP
+        return answers.field
 
     async def ask[T](self, question: Awaitable[T]) -> T | None:
         """Ask the page something after acting. None if it is leaving, which holds back every answer."""
@@ -137,56 +115,101 @@ class Action:
             return await self.tab.race(question, lambda: not frames.isdisjoint(navigations), 30)
         return None
 
-    def _is_effect(self, error: BaseException) -> bool:
-        """A dialog, or the end of the document or tab, that came after our input is its result."""
-        alive = not self.tab.crashed and self.tab.driver.connected
-        return self._acted and alive and isinstance(error, DialogOpen | Disconnected)
+    def end_edit(self, disabled: Element) -> None:
+        """Leave the field that was last typed into, which may be all that a disabled element waits for."""
+        for document in self.tab.documents():
+            document.scripts.end_edit(disabled.id if document is disabled.document else 0)
+
+    def take_chooser(self) -> FileChooser | None:
+        return self._settler.take_chooser()
+
+    # Recording
+
+    def record(self, outcome: Outcome) -> None:
+        self._result.outcomes.append(outcome)
+
+    @contextmanager
+    def recording(self, outcome: Outcome | None) -> Iterator[None]:
+        """Around its input, whose answer a dialog may keep from us. It stands unless the block finds it untrue."""
+        recorded = self._result.outcomes[:]
+        if outcome:
+            self.record(outcome)
+        try:
+            yield
+        except ActionError, UsageError:
+            self._result.outcomes[:] = recorded
+            raise
+
+    def amend(self, outcome: Outcome) -> None:
+        """The last outcome, now that more is known."""
+        self._result.outcomes[-1] = outcome
+
+    def fail(self, code: Code) -> None:
+        """An outcome tells why. The page is still settled and read."""
+        self._result = replace(self._result, failed=self._result.failed or code)
+
+    def expect_submission(self) -> None:
+        """The action has failed if the browser finds the form invalid."""
+        self._result = replace(self._result, submitted=True)
+
+    def leave_out(self, field: Element) -> None:
+        """Of the changes, since an outcome has its value."""
+        self._read_back.add(field)
+
+    # Finishing
+
+    @contextmanager
+    def _ending_as_effect(self) -> Iterator[None]:
+        try:
+            yield
+        except DialogOpen, Disconnected:
+            if not self._has_acted or self.tab.crashed or not self.tab.driver.connected:
+                raise
 
     async def _finish(self) -> None:
-        if self._unsettled:
+        """The result grows step by step, since a dialog may cut any step short."""
+        settler = self._settler
+        if self._is_unsettled:
             await self.settle(last=True)
-        if self._wait_for:
+        if self.options.wait_for:
             try:
-                await wait_until(self.view, self._wait_for, self.deadline)
+                await wait_until(self.view, self.options.wait_for, self.deadline)
             except NotYet as error:
-                self.lines.append(str(error))
-                self.failure = error.code
-        if self.tab.main is not self._top and (failure := page_failure(self.tab)):
-            self.lines.append(str(failure))
-        if self.take_chooser():
-            self.lines.append("That asks for a file: use browser_upload_file on the same target.")
-        if self._settler.invalid and self._settler.can_read:
-            await self._tell_invalid()
-        if self.reports and self._settler.can_read:
-            self.lines += await self._changes()
-        words = {
-            "navigation": "loading {0.url}",
-            "request": "a request to {0.url}",
-            "timer": "a timer due in {0.due_ms} ms",
-            "script": "a script that keeps the page from responding",
-        }
-        if pending := [clip(one_line(words[each.kind].format(each)), 120) for each in self._settler.pending()]:
-            more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
-            self.lines.append(f"Still pending: {', '.join(pending[:3])}{more}.")
+                self._result = replace(self._result, failed=error.code, problem=Problem.of(error))
+        failure = page_failure(self.tab) if self.tab.main is not self._top else None
+        self._result = replace(self._result, page_problem=Problem.of(failure), wants_file=bool(self.take_chooser()))
+        if settler.invalid and settler.can_read:
+            await self._name_invalid()
+        changes = await self._read_changes() if self._owes_changes() and settler.can_read else None
+        submitted = self._result.submitted and not self._result.failed
+        self._result = replace(self._result, submitted=submitted, changes=changes, pending=settler.pending())
 
-    async def _tell_invalid(self) -> None:
+    async def _name_invalid(self) -> None:
         """The browser's own complaint is a bubble that no snapshot shows."""
-        invalid = dict(list(self._settler.invalid.items())[:5])
-        for name, message in zip(await self.view.names(list(invalid)), invalid.values(), strict=False):
-            self.lines.append(f"The form is invalid at {name}. {clip(one_line(message), 150)}".rstrip())
-        self.told.update(invalid)
-        if self.submits:
-            self.failure = self.failure or "check_failed"
+        fields = list(self._settler.invalid.items())[:_INVALID_LISTED]
+        self._read_back.update(field for field, _ in fields)
+        described = zip(fields, await self.view.describe([field for field, _ in fields]), strict=True)
+        invalid = [InvalidField(self.view.name(field, about), text) for (field, text), about in described if about]
+        self._result = replace(self._result, invalid=invalid)
+        if self._result.submitted:
+            self.fail("check_failed")
 
-    async def _changes(self) -> list[str]:
+    def _owes_changes(self) -> bool:
+        has_shown = any(isinstance(each, Scrolled) and each.in_view is not None for each in self._result.outcomes)
+        return self.options.reports and not (has_shown and self.tab.main is self.view.shown)
+
+    async def _read_changes(self) -> PageChanges | None:
         """The page may start to leave at any moment, even now."""
-        activity = self.tab.activity
         for _ in range(2):
             with suppress(DocumentGone):
-                submitted = self.submits and not self.failure
-                report = report_changes(self.view, self.told, submitted=submitted, read=self._read)
-                lines = await self.tab.race(report, lambda: activity.navigation, 30)
-                if lines is not None:
-                    return lines
+                reading = report_changes(self.view, self._read_back, self._changes)
+                if changes := await self.tab.race(reading, lambda: self.tab.activity.navigation, 30):
+                    return changes
             await self.settle()
-        return []
+        return None
+
+
+async def observe(action: Action) -> None:
+    """No input. Something else, such as a closing popup's last message, may have started work in the page."""
+    await action.enter(action.tab.main)
+    action.before_input()

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec.structs import replace
+
 from ..driver.input import Drag
 from ..errors import ActionError, UsageError
-from ..injected.records import Offset, Rect
+from ..injected.records import Offset
 from ..page.document import Document, Element
 from ..page.geometry import Box, Hop, Point, hops, to_top
 from ..page.settle.model import DEBOUNCE, EFFECT
 from ..targets.resolver import Found
 from .action import Action
+from .outcomes import Dragged
 from .pointer import Spot, reach
 
 Position = Literal["on", "before", "after"]
@@ -61,43 +64,42 @@ async def drag(
             return for_input(start.path, Point(start.point.x + dx, start.point.y + dy))
         document = goal.element.document
         if not (point := await goal.element.scripts.drop_point(position)):
-            action.lines.pop()
-            raise ActionError(
-                f"{action.name(goal)} left the page during the drag. Take a new browser_snapshot.", "stale_ref"
-            )
+            raise ActionError(f"{action.name(goal)} left the page during the drag.", "stale_ref", "look_again")
         return for_input(await hops(tab, document), Point(point[0] + dx, point[1] + dy))
 
     before = await source.element.scripts.element_box()
     beside = goal.element if goal and position != "on" and not (dx or dy) else None
     if beside:
         await beside.scripts.start_drop(source.element.id * (start.document is beside.document))
-    way = f"{'onto' if position == 'on' else position} {action.name(goal)}" if goal else f"by dx={dx:g}, dy={dy:g}"
-    action.did(f"Dragged {action.name(source)} {way}.")
+    dragged = Dragged(action.name(source), action.name(goal) if goal else None, position, dx, dy)
     zone, origin = (goal or source).element.document, for_input(start.path, start.point)
-    gesture, dropped = mouse.drag(origin), False
-    try:
-        await gesture.move(Point(origin.x + 5, origin.y + 5))  # Past the threshold that starts a drag.
-        await start.document.scripts.drawn()
-        end = await destination()
-        await zone.scripts.drop_accepted()
-        for step in range(1, _STEPS + 1):
-            await gesture.move(Box(*origin, end.x - origin.x, end.y - origin.y).at(step / _STEPS, step / _STEPS))
-        await _dwell(gesture, end, zone)
-        if beside:
-            await _seek_slot(gesture, end, beside, position == "after")
-        dropped = not gesture.has_data or await zone.scripts.drop_accepted()
-    finally:
-        ending = gesture.end(drop=dropped)
-    await ending
+    action.before_input()
+    with action.recording(dragged):
+        gesture, dropped = mouse.drag(origin), False
+        try:
+            await gesture.move(Point(origin.x + 5, origin.y + 5))  # Past the threshold that starts a drag.
+            await start.document.scripts.drawn()
+            end = await destination()
+            await zone.scripts.drop_accepted()
+            for step in range(1, _STEPS + 1):
+                await gesture.move(Box(*origin, end.x - origin.x, end.y - origin.y).at(step / _STEPS, step / _STEPS))
+            await _dwell(gesture, end, zone)
+            if beside:
+                await _seek_slot(gesture, end, beside, position == "after")
+            dropped = not gesture.has_data or await zone.scripts.drop_accepted()
+        finally:
+            ending = gesture.end(drop=dropped)
+        await ending
     landed = await _has_landed(action, beside, position == "after") if beside else None
-    if not dropped and not landed:  # A list may keep the order that it showed during a cancelled drag.
-        action.failure = "not_kept"
-        action.lines[-1] = f"Nothing takes {action.name(source)} there, so the drag was cancelled."
-    elif landed is False:
-        action.failure = "not_kept"
-        action.lines.append(f"It did not land right {position} that. Check the order, and that the list can be sorted.")
-    elif not goal:
-        await _tell_shift(action, source.element, before)
+    if landed is False or not (dropped or landed):  # A list may keep the order that it showed during a cancelled drag.
+        action.amend(replace(dragged, end="misplaced" if dropped else "cancelled"))
+        action.fail("not_kept")
+    elif not goal:  # No text changes when something is moved or resized.
+        await action.settle()
+        if (after := await action.ask(source.element.scripts.element_box())) and before:
+            action.amend(
+                replace(dragged, shift=tuple(round(new - old) for old, new in zip(before, after, strict=True)))
+            )
 
 
 async def _has_landed(action: Action, goal: Element, after: bool) -> bool | None:
@@ -107,12 +109,3 @@ async def _has_landed(action: Action, goal: Element, after: bool) -> bool | None
         if (landed := await action.ask(goal.scripts.has_landed(after))) is not False:
             break
     return landed
-
-
-async def _tell_shift(action: Action, element: Element, before: Rect | None) -> None:
-    """No text changes when something is moved or resized."""
-    await action.settle()
-    if (after := await action.ask(element.scripts.element_box())) and before:
-        x, y, width, height = (round(new - old) for old, new in zip(before, after, strict=True))
-        effects = [f"moved by {x}, {y}"] * bool(x or y) + [f"grew by {width}, {height}"] * bool(width or height)
-        action.lines.append(f"It {' and '.join(effects) or 'has the same place and size'}.")

@@ -7,20 +7,20 @@ from ..driver.input import FileChooser
 from ..driver.interface import Capability
 from ..errors import ActionError
 from ..targets.resolver import Found
-from ..text import quote
 from .action import Action
 from .fields import find_field
-from .pointer import Click, press, reach
+from .outcomes import Uploaded
+from .pointer import press, reach
 
 
 async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
     field = await find_field(action, target, hidden=True)
     files = [str(path) for path in paths]
-    names = ", ".join(quote(path.name) for path in paths)
-    if field.state.kind == "file":
-        chooser = FileChooser(await field.element.handle(), field.state.multiple)
-        action.told.add(field.element)
-    elif await _drop(action, field.found, files, f"Dropped {names} on {field.name}."):
+    names = [path.name for path in paths]
+    if field.before.kind == "file":
+        chooser = FileChooser(await field.element.handle(), field.before.multiple)
+        action.leave_out(field.element)
+    elif await _drop(action, field.found, files, Uploaded(field.name, names, dropped=True)):
         return
     else:
         chooser = await _open_chooser(action, field.found)
@@ -30,12 +30,13 @@ async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
         )
     if len(files) > 1 and not chooser.multiple:
         raise ActionError(f"{field.name} takes one file at a time.", "bad_argument")
-    action.did(f"Gave {names} to {field.name}.")
+    action.record(Uploaded(field.name, names, dropped=False))
+    action.before_input()
     await field.element.document.input.set_files(chooser.handle, files)
 
 
 async def _open_chooser(action: Action, found: Found) -> FileChooser:
-    await action.persist(lambda: press(action, found, Click()))
+    await action.persist(lambda: press(action, found))
     await action.settle()
     opened = action.take_chooser()
     if opened and not opened.handle:
@@ -47,14 +48,14 @@ async def _open_chooser(action: Action, found: Found) -> FileChooser:
     if not opened:
         action.tab.require(Capability.FILE_DROP)
         raise ActionError(
-            f"{action.name(found)} takes no dropped files, and a click on it opened no file input. "
-            "browser_snapshot with mode=inputs lists the file inputs, hidden ones too.",
+            f"{action.name(found)} takes no dropped files, and a click on it opened no file input.",
             "not_editable",
+            "list_inputs",
         )
     return opened
 
 
-async def _drop(action: Action, found: Found, files: list[str], line: str) -> bool:
+async def _drop(action: Action, found: Found, files: list[str], outcome: Uploaded) -> bool:
     """False if the element does not take files. Chrome would open one that nobody takes."""
     if Capability.FILE_DROP not in action.tab.driver.capabilities:
         return False
@@ -67,7 +68,8 @@ async def _drop(action: Action, found: Found, files: list[str], line: str) -> bo
     try:
         await drag.move(spot.for_input)
         if accepted := await document.scripts.drop_accepted():
-            action.did(line)
+            action.record(outcome)
+            action.before_input()
     finally:
         ending = drag.end(drop=accepted)
     await ending

@@ -1,9 +1,12 @@
-"""Key presses and text entry."""
+"""Pressing a key."""
+
+from msgspec.structs import replace
 
 from ..errors import ActionError
 from ..page.settle.model import DEBOUNCE, EFFECT
 from .action import Action
 from .keys import chord, typed_by
+from .outcomes import Pressed
 
 
 async def press_key(action: Action, combination: str, target: str | None) -> None:
@@ -17,14 +20,13 @@ async def press_key(action: Action, combination: str, target: str | None) -> Non
             raise ActionError(
                 f"{action.name(found)} cannot take the focus. Click it, then press without a target.", "not_editable"
             )
-    is_password = bool(found and found.description.facts.secret)
-    action.into_password.append(is_password)
-    key = "a key" if is_password and typed_by(combination) else combination
-    action.did(f"Pressed {key}" + (f" in {action.name(found)}." if found else "."))
+    element = action.name(found) if found else None
+    pressed = Pressed(None if element and element.secret and typed_by(combination) else combination, element)
+    action.record(pressed)
+    action.before_input()
     await (found.element.document if found else action.tab.main).input.keys(events)
-    await action.settle(
-        DEBOUNCE if len(combination) == 1 or combination.lower() in ("backspace", "delete") else EFFECT, last=True
-    )
+    edits = len(combination) == 1 or combination.lower() in ("backspace", "delete")
+    await action.settle(DEBOUNCE if edits else EFFECT, last=True)
     now = await action.ask(action.resolver.focused())
     if now and not (found and found.element == now.element):
-        action.lines.append(f"The focus is on {action.name(now)}.")
+        action.amend(replace(pressed, focus=action.name(now)))

@@ -10,15 +10,17 @@ from ..injected.records import Aim, AimOptions, Offset
 from ..page.document import Document, Element
 from ..page.geometry import Hop, Point, hops, to_top
 from ..page.settle.model import DEBOUNCE
+from ..snapshot.describe import ElementRef
 from ..snapshot.refs import Sort
 from ..snapshot.view import View
 from ..targets.resolver import Found
 from ..text import quote
 from .action import Action
 from .keys import modifier_mask
+from .outcomes import Clicked, Hovered
 
 _PROBLEMS = {
-    "gone": "has left the page. Take a new browser_snapshot.",
+    "gone": "has left the page.",
     "disabled": "is disabled. Do what the page asks for first.",
     "hidden": "is hidden. Open what holds it first, or click it with method=dom.",
     "inert": "ignores the mouse: the page has switched it off. Do what the page asks for first.",
@@ -26,10 +28,6 @@ _PROBLEMS = {
     "offscreen": "cannot be scrolled into view. Open what holds it first, or click it with method=dom.",
 }
 _CODES: dict[str, Code] = {"gone": "stale_ref", "disabled": "disabled", "inert": "disabled", "covered": "covered"}
-_BLIND_SPOTS = {
-    "canvas": " What it draws shows only in a screenshot.",
-    "select": " Choose among its options with browser_fill_form.",
-}
 
 
 @dataclass(frozen=True)
@@ -80,8 +78,9 @@ async def _obstacle_above(spot: Spot) -> tuple[Aim, Document] | None:
     return next(((aim, owner.document) for aim, owner in zip(aims, owners, strict=True) if aim.problem), None)
 
 
-def code_of(aim: Aim) -> Code:
-    return _CODES.get(aim.problem, "unreachable")
+async def obstruction(view: View, subject: str, aim: Aim, document: Document) -> NotYet:
+    cause = f"{subject} {await explain(view, aim, document)}"
+    return NotYet(cause, _CODES.get(aim.problem, "unreachable"), "look_again" if aim.problem == "gone" else None)
 
 
 async def explain(view: View, aim: Aim, document: Document) -> str:
@@ -111,7 +110,7 @@ async def _spot(action: Action, found: Found, verb: str, located: Located) -> Sp
     if isinstance(located, Spot):
         return located
     aim, document = located
-    error = NotYet(f"Not {verb}: {action.name(found)} {await explain(action.view, aim, document)}", code_of(aim))
+    error = await obstruction(action.view, f"Not {verb}: {action.name(found)}", aim, document)
     if aim.problem == "covered":  # Perhaps by a tooltip or a menu that our own resting mouse holds open.
         width, height = await document.scripts.viewport_size()
         document.input.move((width - 1, height - 1))
@@ -149,13 +148,14 @@ class Click:
     count: int = 1
     modifiers: Sequence[str] = ()
 
-    @property
-    def verb(self) -> str:
-        times = {1: "", 2: "double-", 3: "triple-"}[self.count]
-        return f"{times}{'' if self.button == 'left' else self.button + '-'}clicked".capitalize()
+    def outcome(self, element: ElementRef, at: Offset | None) -> Clicked:
+        return Clicked(element, self.button, self.count, at)
 
     async def send(self, spot: Spot) -> None:
         await spot.document.input.click(spot.for_input, self.button, self.count, modifier_mask(self.modifiers))
+
+
+PLAIN = Click()
 
 
 async def click(action: Action, target: str | None, offset: Offset | None, how: Click) -> None:
@@ -181,28 +181,30 @@ async def click(action: Action, target: str | None, offset: Offset | None, how: 
             if link != found.element:
                 found, located = await action.resolver.found(link), None
         if found.description.facts.tag == "option":
-            raise ActionError(f"{action.name(found)} is in a native list. Use browser_select_option.", "bad_argument")
+            raise ActionError(f"{action.name(found)} is in a native list.", "bad_argument", "select")
         located = located or await locate(action.view, found.element, offset, pressing=True)
-        await press(action, found, how, f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}", located)
+        await press(action, found, how.outcome(action.name(found), offset), how, located)
 
     await action.persist(attempt)
 
 
-async def press(action: Action, found: Found, how: Click, line: str = "", located: Located | None = None) -> None:
+async def press(
+    action: Action, found: Found, outcome: Clicked | None = None, how: Click = PLAIN, located: Located | None = None
+) -> None:
     """One attempt at a click that is known to have reached its element."""
     spot = await _spot(action, found, "clicked", located or await locate(action.view, found.element, pressing=True))
-    action.did(line)
-    await how.send(spot)
-    verdict = await action.ask(found.element.document.scripts.press_verdict())
-    if verdict in ("missed", "slipped", "unseen") and not found.is_frame:
-        del action.lines[len(action.lines) - bool(line) :]
+    action.before_input()
+    with action.recording(outcome):
+        await how.send(spot)
+        verdict = await action.ask(found.element.document.scripts.press_verdict())
+        if verdict in (None, "hit") or found.is_frame:
+            return
+        name = action.name(found)
         if verdict == "missed":
-            raise NotYet(f"Not clicked: something else came over {action.name(found)} as the mouse arrived.", "covered")
+            raise NotYet(f"Not clicked: something else came over {name} as the mouse arrived.", "covered")
         if verdict == "slipped":
-            raise NotYet(f"Not clicked: {action.name(found)} moved away while the mouse was down.", "unreachable")
-        raise ActionError(
-            f"The page did not pass the click on to {action.name(found)}. Look, then try method=dom.", "not_kept"
-        )
+            raise NotYet(f"Not clicked: {name} moved away while the mouse was down.", "unreachable")
+        raise ActionError(f"The page did not pass the click on to {name}. Look, then try method=dom.", "not_kept")
 
 
 async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -> None:
@@ -213,16 +215,9 @@ async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -
         raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}", "disabled")
     if not found.description.facts.clickable:
         found = replace(found, description=replace(found.description, container=True), sort=Sort.GROUP)
-    action.did(f"{how.verb} {action.name(found)}{_at(offset)}.{_blind_spot(found)}")
+    action.record(how.outcome(action.name(found), offset))
+    action.before_input()
     await how.send(spot)
-
-
-def _blind_spot(found: Found) -> str:
-    return _BLIND_SPOTS.get(found.description.facts.tag, "")
-
-
-def _at(offset: Offset | None) -> str:
-    return f" at x={offset.x:g}, y={offset.y:g}" if offset else ""
 
 
 async def click_in_dom(action: Action, target: str) -> None:
@@ -230,22 +225,22 @@ async def click_in_dom(action: Action, target: str) -> None:
 
     async def attempt() -> None:
         found = await action.find(target, hidden=True)
-        action.did(f"Clicked {action.name(found)} through the DOM.")
-        if await action.ask(found.element.scripts.dom_click()) is False:
-            action.lines.pop()
-            raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}", "disabled")
+        action.before_input()
+        with action.recording(Clicked(action.name(found), method="dom")):
+            if await action.ask(found.element.scripts.dom_click()) is False:
+                raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}", "disabled")
 
     await action.persist(attempt)
 
 
 async def hover(action: Action, target: str) -> None:
-    async def attempt() -> None:
+    async def aim() -> tuple[Found, Spot]:
         found = await action.find(target)
-        spot = await reach(action, found, "hovered")
-        action.did(f"Hovering over {action.name(found)}.")
-        await spot.document.input.move(spot.for_input)
-        await action.settle(DEBOUNCE, last=True)  # Menus and tooltips open after a delay.
-        if tooltip := await action.ask(found.element.scripts.tooltip()):
-            action.lines.append(f"Its tooltip is {quote(tooltip, 300)}.")
+        return found, await reach(action, found, "hovered")
 
-    await action.persist(attempt)
+    found, spot = await action.persist(aim)
+    action.record(Hovered(name := action.name(found)))
+    action.before_input()
+    await spot.document.input.move(spot.for_input)
+    await action.settle(DEBOUNCE, last=True)  # Menus and tooltips open after a delay.
+    action.amend(Hovered(name, await action.ask(found.element.scripts.tooltip()) or None))

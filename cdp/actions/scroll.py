@@ -2,8 +2,10 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from ..errors import UsageError
-from ..injected.records import Position, Scrolled
+from ..injected.records import ScrollStart
 from ..page.document import Element
 from ..page.settle.model import SCROLL
 from ..snapshot.diff import DIFF_TOKENS, keep_only, report_changes
@@ -12,6 +14,7 @@ from ..snapshot.reader import Reading
 from ..snapshot.refs import Sort
 from ..snapshot.view import View
 from .action import Action
+from .outcomes import Scrolled
 
 To = Literal["top", "bottom", "view"]
 
@@ -32,42 +35,37 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
             break
         element = Element(inner, 0)
     await action.enter(element.document, element.id)
-    shows = action.reports and action.tab.main is view.shown
-    late = await report_changes(view, set(), quiet=True) if shows else []
+    shows = action.options.reports and action.tab.main is view.shown
+    earlier = await report_changes(view) if shows else None
     before = await view.items(None, Reading()) if shows else []
-    action.did()
-    scrolled = await element.scripts.scroll_from(to, dx, dy)
-    # Scroll events and observers, which load more, fire with the next frame. Their timers show no cause.
+    action.before_input()
+    start = await element.scripts.scroll_from(to, dx, dy)
+    # Scroll events and observers, which load more, fire with the next frame.
     await action.ask(element.document.scripts.drawn())
     await action.settle(SCROLL)
-    if scrolled.out_of_view:
-        action.failure = "unreachable"
-        action.lines.append(f"{action.name(found)} cannot be scrolled into view. Open what holds it first.")
+    if start.out_of_view:
+        action.fail("unreachable")
+        outcome = Scrolled("unreachable", action.name(found))
     else:
-        action.lines.append(await _outcome(action, Element(element.document, scrolled.inner), scrolled, to))
-    action.lines += late
+        outcome = await _outcome(action, Element(element.document, start.inner), start, to)
+    action.record(outcome := replace(outcome, earlier=earlier))
     if shows and action.tab.main is view.shown:
-        action.lines += await action.ask(_came_into_view(view, before)) or []
-        action.reports = action.tab.main is not view.shown
+        action.amend(replace(outcome, in_view=await action.ask(_came_into_view(view, before))))
 
 
-async def _outcome(action: Action, scroller: Element, scrolled: Scrolled, to: To | None) -> str:
+async def _outcome(action: Action, scroller: Element, start: ScrollStart, to: To | None) -> Scrolled:
     """From where the scroller has come to rest: the page may have moved it back, or added to it."""
-    what = "the frame" if scroller.document.frame.parent_id else "the page"
-    if not (now := await action.ask(scroller.scripts.scroll_position())):
-        return "Scrolled, and what scrolled has since left the page."
-    if scroller.id:
-        what = "".join(await action.view.names([scroller], Sort.GROUP)) or "the scroller"
-    if to == "view" or (now.x, now.y) != (scrolled.before.x, scrolled.before.y):
-        return f"Scrolled {what} to {_where(now)}."
-    if scrolled.wheeled:
-        return "There is no scrollbar, so the mouse wheel was turned instead."
-    return f"Could not scroll further: {what} is at {_where(now)}."
-
-
-def _where(at: Position) -> str:
-    across = [f"x={at.x} of {at.room_x}"] * bool(at.x or (at.room_x and not at.room_y))
-    return ", ".join([f"y={at.y} of {at.room_y}"] * bool(at.room_y or not across) + across)
+    now = await action.ask(scroller.scripts.scroll_position())
+    (about,) = await action.view.describe([scroller], [Sort.GROUP]) if now and scroller.id else [None]
+    if not now or (scroller.id and not about):
+        return Scrolled("gone")
+    has_moved = to == "view" or (now.x, now.y) != (start.before.x, start.before.y)
+    return Scrolled(
+        "moved" if has_moved else "wheeled" if start.wheeled else "at_limit",
+        action.view.name(scroller, about, Sort.GROUP) if about else None,
+        bool(scroller.document.frame.parent_id),
+        now,
+    )
 
 
 def _looks(item: Item) -> tuple[object, ...]:
@@ -86,4 +84,4 @@ async def _came_into_view(view: View, before: list[Item]) -> list[str]:
 
     items = await view.items(None, Reading(baseline=True))
     new = {item for item in unfolded(items) if item.kind is not Kind.LIST and is_new(item)}
-    return await view.fit(keep_only(items, new), 2 * DIFF_TOKENS) or ["Nothing new came into view."]
+    return await view.fit(keep_only(items, new), 2 * DIFF_TOKENS)

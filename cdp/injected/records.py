@@ -171,7 +171,7 @@ class Position(Record):
     room_y: int
 
 
-class Scrolled(Record):
+class ScrollStart(Record):
     inner: int  # The scroller, unless it is the page.
     before: Position
     wheeled: bool = False

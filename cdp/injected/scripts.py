@@ -21,7 +21,7 @@ from .records import (
     Probe,
     Rect,
     RemoteNode,
-    Scrolled,
+    ScrollStart,
     State,
     Walked,
     WalkOptions,
@@ -246,9 +246,9 @@ class Scripts:
 
     def scroll_from(
         self, to: Literal["top", "bottom", "view"] | None, dx: float | None, dy: float | None
-    ) -> Call[Scrolled]:
+    ) -> Call[ScrollStart]:
         """Scroll the nearest thing around the element that can go that way."""
-        return self._channel.call(Scrolled, "scrollFrom", self._id, {"to": to, "dx": dx, "dy": dy})
+        return self._channel.call(ScrollStart, "scrollFrom", self._id, {"to": to, "dx": dx, "dy": dy})
 
     def scroll_position(self) -> Call[Position]:
         return self._channel.call(Position, "scrollPosition", self._id)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from ..driver.records import Accessible
 from ..injected.records import Facts
 from ..page.document import Document
@@ -18,6 +20,24 @@ _FILLER = frozenset(
     corner has form control input field""".split()  # noqa: SIM905
 )
 _PLAIN_TYPES = {"", "text", "search", "button", "submit", "reset", "image", "checkbox", "radio", "range", "for"}
+
+
+class ElementRef(Struct, frozen=True):
+    """An element as a reply names it. `title` has its role and name, or a guess where it has none."""
+
+    ref: str
+    role: str
+    name: str
+    title: str
+    tag: str
+    secret: bool  # It is a field for a password.
+    row: str | None = None  # The text that the target gave as its scope.
+    replaces: str | None = None  # The ref that was asked for, whose element it has taken the place of.
+
+    def __str__(self) -> str:
+        """`button "Pay" [ref=e7]`"""
+        row = f" of {quote(self.row, 60)}" if self.row else ""
+        return f"{self.title} [ref={self.ref}]{row}" + (f" (it has replaced {self.replaces})" if self.replaces else "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,15 +2,18 @@
 
 import asyncio
 import re
+from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+
+from msgspec import Struct
 
 from ..errors import DocumentGone
 from ..injected.constants import TICKER
 from ..injected.records import Changes, Node, Patch
 from ..page.document import Document, Element
-from ..text import clip, count
+from ..text import clip
 from .baseline import Baseline, Built
 from .build import build
 from .condense import MIN_ITEMS
@@ -22,7 +25,21 @@ from .view import View
 
 DIFF_TOKENS = 1500
 _FRAME_SECONDS = 0.5
+_REMOVALS_NAMED = 4
 _DIGITS = re.compile(r"\d+")
+
+
+class PageChanges(Struct, frozen=True):
+    """Outline lines for what is new or different, or for all of a new page."""
+
+    url: str
+    lines: list[str]
+    new_page: bool = False
+    removed: list[str] = []  # The first few.
+    removed_count: int = 0
+    scrolled: bool = False
+    restyled: bool = False  # Styles or attributes changed.
+    omits_fields: bool = False  # Those whose values the result has elsewhere.
 
 
 @dataclass
@@ -45,16 +62,11 @@ async def note_surroundings(view: View, document: Document, target_id: int) -> N
         baseline.apply(Patch(around, 0, tree.nodes))
 
 
-async def report_changes(
-    view: View, told: set[Element], *, submitted: bool = False, quiet: bool = False, read: Changes | None = None
-) -> list[str]:
-    """Lines for what changed. `told` are fields whose values the reply has given already.
-
-    `read` are the top document's changes, if the caller has them. With `quiet`, no change gives no line.
-    """
+async def report_changes(view: View, told: Set[Element] = frozenset(), read: Changes | None = None) -> PageChanges:
+    """`told` are fields whose values the caller reports. `read` are the top document's changes, if it has them."""
     tab, baselines = view.tab, view.reader.baselines
     if tab.main is not view.shown:
-        return [await view.outline()]
+        return PageChanges(tab.url, (await view.outline()).split("\n"), new_page=True)
     documents = [each for each in tab.documents() if each.frame.id not in tab.activity.navigations]
     known = [each for each in documents if each in baselines]
     diffs = await asyncio.gather(*(_guarded_diff(view, each, told, read) for each in known))
@@ -63,18 +75,19 @@ async def report_changes(
         if document not in baselines and (frame := await _new_frame(view, document)):
             shown = [item for item in shown if item.element != frame.element] + [frame]
     lines = await view.fit(shown, DIFF_TOKENS)
-    if removed := [item for diff in diffs for item in diff.removed]:
-        lines.append(_removals(removed))
-    lines[:0] = view.new_heading(diffs[0].title)
-    if lines or told or quiet:
-        return lines or ["Nothing else changed."] * submitted
-    if any(diff.scrolled for diff in diffs):
-        return ["Something scrolled; no text or control changed."]
-    restyled = any(diff.restyled for diff in diffs)
-    return ["No text or control changed; styles or attributes did." if restyled else "Nothing changed."]
+    removed = _outermost([item for diff in diffs for item in diff.removed])
+    return PageChanges(
+        tab.url,
+        view.new_heading(diffs[0].title) + lines,
+        removed=[title(each.role, clip(each.text, 40), each.node.details.hint) for each in removed[:_REMOVALS_NAMED]],
+        removed_count=len(removed),
+        scrolled=any(diff.scrolled for diff in diffs),
+        restyled=any(diff.restyled for diff in diffs),
+        omits_fields=bool(told),
+    )
 
 
-async def _guarded_diff(view: View, document: Document, told: set[Element], top: Changes | None) -> Diff:
+async def _guarded_diff(view: View, document: Document, told: Set[Element], top: Changes | None) -> Diff:
     if not document.frame.parent_id:
         return await _diff(view, document, told, top)
     with suppress(DocumentGone, TimeoutError):
@@ -83,7 +96,7 @@ async def _guarded_diff(view: View, document: Document, told: set[Element], top:
     return Diff()
 
 
-async def _diff(view: View, document: Document, told: set[Element], read: Changes | None = None) -> Diff:
+async def _diff(view: View, document: Document, told: Set[Element], read: Changes | None = None) -> Diff:
     reader = view.reader
     changes = read or await document.scripts.changes()
     if changes.grew or changes.hosts:
@@ -99,7 +112,7 @@ async def _diff(view: View, document: Document, told: set[Element], read: Change
 
 
 def compare(
-    document: Document, baseline: Baseline, patches: list[Patch], removed: list[int], told: set[Element]
+    document: Document, baseline: Baseline, patches: list[Patch], removed: list[int], told: Set[Element]
 ) -> Diff:
     """Apply the patches, and compare by content, so that a part that was rebuilt alike is no change."""
     before: list[Node] = []
@@ -190,9 +203,6 @@ async def _new_frame(view: View, document: Document) -> Item | None:
     return None
 
 
-def _removals(items: list[Item]) -> str:
+def _outermost(items: list[Item]) -> list[Item]:
     inside = {leaf for item in items if item.kind is Kind.GROUP for leaf in unfolded(item.children)}
-    named = [item for item in items if item not in inside]
-    words = [title(item.role, clip(item.text, 40), item.node.details.hint) for item in named[:4]]
-    more = f", {count(len(named) - 4, 'more element')}" if len(named) > 4 else ""
-    return f"Removed: {', '.join(words)}{more}"
+    return [item for item in items if item not in inside]

@@ -11,7 +11,7 @@ from ..page.tab import Tab
 from ..text import clip, one_line
 from .baseline import Built
 from .build import build
-from .describe import Description, describe
+from .describe import Description, ElementRef, describe
 from .items import Item, Kind
 from .lines import Hints, line, sort_of
 from .nodes import Tree
@@ -113,13 +113,13 @@ class View:
         await asyncio.gather(*(fill(document, own) for document, own in places.items()))
         return found
 
-    def name(self, element: Element, description: Description, sort: Sort = Sort.ELEMENT) -> str:
-        """`button "Pay" [ref=e7]`"""
-        return f"{description.title()} [ref={self.refs.issue(self.tab.id, element, sort, description)}]"
+    def name(self, element: Element, about: Description, sort: Sort = Sort.ELEMENT) -> ElementRef:
+        ref = self.refs.issue(self.tab.id, element, sort, about)
+        return ElementRef(ref, about.role, about.name, about.title(), about.facts.tag, about.facts.secret)
 
     async def names(self, elements: Sequence[Element], sort: Sort = Sort.ELEMENT) -> list[str]:
         described = zip(elements, await self.describe(elements, [sort] * len(elements)), strict=True)
-        return [self.name(element, description, sort) for element, description in described if description]
+        return [str(self.name(element, description, sort)) for element, description in described if description]
 
     async def elements(self, items: Sequence[Item]) -> list[Element]:
         await self._adopt(items)

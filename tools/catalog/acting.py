@@ -2,14 +2,29 @@
 
 from typing import Annotated, Literal
 
+from msgspec.structs import replace
 from pydantic import BeforeValidator, Field
 
 from ...cdp.actions import drag, files, forms, keyboard, pointer, scroll
-from ...cdp.actions.widgets import choices, typing
+from ...cdp.actions.fields import select_option, type_text
+from ...cdp.actions.outcomes import (
+    ActionResult,
+    Clicked,
+    Dragged,
+    Filled,
+    Hovered,
+    Pressed,
+    Scrolled,
+    Selected,
+    Typed,
+    Uploaded,
+)
+from ...cdp.actions.widgets.widget import Edit
 from ...cdp.browser.uploads import check_visible
 from ...cdp.driver.input import Button
 from ...cdp.errors import ActionError, UsageError
 from ...cdp.injected.records import Offset
+from ...cdp.problem import Problem
 from ..runtime.call import PageCall
 from ..runtime.registry import WAIT_SECONDS, Arguments, TimeoutMs, about, tool
 
@@ -49,24 +64,23 @@ async def browser_click(
     wait_for: WaitFor = None,
     save_as: Annotated[str | None, about("For a download")] = None,
     timeout_ms: TimeoutMs = None,
-) -> str:
+) -> ActionResult[Clicked]:
     """Click an element in any frame, or a point. Like every action, it waits and returns what changed."""
     offset, how = offset_of(x, y, relative), pointer.Click(button, count, modifiers or ())
     if save_as is not None:
         call.engine.policy.files.destination(save_as)
-    async with call.action(wait_for) as action:
-        if method == "mouse":
-            await pointer.click(action, target, offset, how)
-        elif target is None or offset or how != pointer.Click():
-            raise UsageError("method=dom is a plain click on a target, with no point, button, count or modifiers.")
-        else:
-            await pointer.click_in_dom(action, target)
-    if save_as is not None:
-        try:
-            action.lines.append(await call.save_download(save_as))
-        except ActionError as error:
-            raise ActionError(f"{action.text}\n{error}", error.code) from None
-    return action.text
+    if method == "mouse":
+        result = await call.action(wait_for).run(pointer.click, target, offset, how)
+    elif target is None or offset or how != pointer.PLAIN:
+        raise UsageError("method=dom is a plain click on a target, with no point, button, count or modifiers.")
+    else:
+        result = await call.action(wait_for).run(pointer.click_in_dom, target)
+    if save_as is None or result.failed:
+        return result
+    try:
+        return replace(result, download=await call.save_download(save_as))
+    except ActionError as error:
+        return replace(result, failed=error.code, download_problem=Problem.of(error))
 
 
 @tool("core", "destroys")
@@ -79,49 +93,39 @@ async def browser_type(
     submit: Annotated[bool, about("Then press Enter")] = False,
     wait_for: str | None = None,
     timeout_ms: TimeoutMs = None,
-) -> str:
+) -> ActionResult[Typed | Pressed]:
     """Replace the text of a field or editor."""
-    async with call.action(wait_for) as action:
-        await typing.type_text(action, target, text, append=append, slowly=slowly, submit=submit)
-    return action.text
+    return await call.action(wait_for).run(type_text, target, Edit(text, append, slowly, submit))
 
 
 @tool("core", "destroys", WAIT_SECONDS)
 async def browser_fill_form(
     call: PageCall, fields: Annotated[list[FormField], Field(min_length=1, max_length=200)], submit: bool = False
-) -> str:
+) -> ActionResult[Filled | Clicked | Pressed]:
     """Fill fields of any kind. A value is text, an option, true or false, or an ISO date."""
-    async with call.action() as action:
-        await forms.fill_form(action, [(field.target, field.value) for field in fields], submit)
-    return action.text
+    return await call.action().run(forms.fill_form, [(field.target, field.value) for field in fields], submit)
 
 
 @tool("default", "changes")
 async def browser_select_option(
     call: PageCall, target: str, values: Annotated[list[str], Field(max_length=200)]
-) -> str:
+) -> ActionResult[Selected]:
     """Choose by label or value in a select or listbox."""
-    async with call.action() as action:
-        await choices.select_option(action, target, values)
-    return action.text
+    return await call.action().run(select_option, target, values)
 
 
 @tool("core", "destroys")
 async def browser_press_key(
     call: PageCall, key: Annotated[str, Field(max_length=100)], target: str | None = None
-) -> str:
+) -> ActionResult[Pressed]:
     """Press a key, such as Enter or Control+A."""
-    async with call.action() as action:
-        await keyboard.press_key(action, key, target)
-    return action.text
+    return await call.action().run(keyboard.press_key, key, target)
 
 
 @tool("default", "changes")
-async def browser_hover(call: PageCall, target: str) -> str:
+async def browser_hover(call: PageCall, target: str) -> ActionResult[Hovered]:
     """Move the pointer over an element."""
-    async with call.action() as action:
-        await pointer.hover(action, target)
-    return action.text
+    return await call.action().run(pointer.hover, target)
 
 
 @tool("default", "destroys")
@@ -135,31 +139,25 @@ async def browser_drag(
     x: Annotated[Pixels, about("Where to grip the target, as for a click")] = None,
     y: Pixels = None,
     relative: bool = False,
-) -> str:
+) -> ActionResult[Dragged]:
     """Drag an element to another target, or by dx and dy."""
-    async with call.action() as action:
-        await drag.drag(action, target, offset_of(x, y, relative), to, position, dx or 0, dy or 0)
-    return action.text
+    return await call.action().run(drag.drag, target, offset_of(x, y, relative), to, position, dx or 0, dy or 0)
 
 
 @tool("default", "changes")
 async def browser_scroll(
     call: PageCall, target: str | None = None, to: scroll.To | None = None, dx: Pixels = None, dy: Pixels = None
-) -> str:
+) -> ActionResult[Scrolled]:
     """Scroll the page or a scroller; by default one screen down. Returns what came into view."""
-    async with call.action() as action:
-        await scroll.scroll(action, target, to, dx, dy)
-    return action.text
+    return await call.action().run(scroll.scroll, target, to, dx, dy)
 
 
 @tool("default", "destroys")
 async def browser_upload_file(
     call: PageCall, target: str, paths: Annotated[list[str], Field(min_length=1, max_length=200)]
-) -> str:
+) -> ActionResult[Uploaded]:
     """Give files to a file input, an upload button or a drop zone."""
     allowed = [call.engine.policy.readable(path) for path in paths]
     if call.open_tab.session.attached:
         await check_visible(call.tab.main, allowed)
-    async with call.action() as action:
-        await files.upload(action, target, allowed)
-    return action.text
+    return await call.action().run(files.upload, target, allowed)

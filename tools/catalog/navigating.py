@@ -5,11 +5,15 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ...cdp.actions import dialogs
+from ...cdp.actions.outcomes import ActionResult, Answered
 from ...cdp.errors import DialogOpen, UsageError
 from ...cdp.page import navigation
+from ...cdp.problem import Problem
 from ...cdp.snapshot.diff import report_changes
 from ...cdp.targets.waiting import Condition, State, wait_until
-from ..results import Navigated, Problem
+from ..render.text import joined, render
+from ..results import Navigated
 from ..runtime.call import PageCall
 from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, TimeoutMs, about, tool
 
@@ -59,20 +63,12 @@ async def browser_wait_for(
     if seconds:
         await asyncio.sleep(seconds)
     await wait_until(call.view, condition, call.deadline)
-    return "\n".join(["Done waiting.", *(await report_changes(call.view, set()) if call.reports else [])])
+    return joined("Done waiting.", render(await report_changes(call.view) if call.reports else None))
 
 
 @tool("core", "destroys")
 async def browser_handle_dialog(
     call: PageCall, accept: bool, text: Annotated[str | None, about("A prompt's answer")] = None
-) -> str:
+) -> ActionResult[Answered]:
     """Answer a confirm, prompt, beforeunload or resubmit dialog. Alerts are accepted for you."""
-    async with call.action() as action:
-        if text and (asking := call.tab.dialog):  # A secret goes only to the frames of its own host.
-            frame = next((each for each in call.tab.documents() if each.frame.id == asking.frame_id), call.tab.main)
-            text = action.fill_in(frame, False, text)
-        dialog = await call.tab.answer_dialog(accept, text)
-        action.did(f"{'Accepted' if accept else 'Dismissed'} the {dialog}.")
-        if not call.tab.activity.navigation:
-            await action.ask(action.enter(call.tab.main))
-    return action.text
+    return await call.action().run(dialogs.answer, accept, text)

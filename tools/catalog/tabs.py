@@ -4,9 +4,10 @@ import re
 from typing import Annotated, Literal
 
 from ...cdp.errors import UsageError
+from ...cdp.problem import Problem
 from ...cdp.text import quote
 from ..render.sessions import current_tab_line
-from ..results import ListedTab, Problem, Tabs
+from ..results import ListedTab, Tabs
 from ..runtime.call import Call
 from ..runtime.dispatch import run
 from ..runtime.registry import LOAD_SECONDS, TOOLS, about, tool

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...cdp.actions.keys import typed_by
+from ...cdp.actions.outcomes import ActionResult, Filled, Pressed, Typed
 from ...cdp.errors import TabwireError, UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.snapshot.view import View
@@ -66,7 +67,7 @@ class Recording:
         if tab_id not in self._tabs:
             self._tabs.append(tab_id)
 
-    def add(self, tool: str, arguments: Json, into_password: Sequence[bool] = (), tab_id: str | None = None) -> None:
+    def add(self, tool: str, arguments: Json, result: object = None, tab_id: str | None = None) -> None:
         """`tab_id` is given if the step was not for the current tab."""
         if len(self.steps) == MAX_STEPS:
             return
@@ -77,6 +78,7 @@ class Recording:
             # A replay numbers its tabs from 1, in the order that they open.
             self.saw_tab(tab)
             arguments["tab"] = f"t{self._tabs.index(tab) + 1}"
+        into_password = _into_password(result)
         if not (tool == "browser_press_key" and any(into_password) and self._add_key(arguments)):
             self._keyed = None
             self.steps.append(_Step(tool, arguments, into_password))
@@ -116,6 +118,16 @@ class Recording:
             self._keyed = where | {"text": character, "append": True, "slowly": True}
             self.steps.append(_Step("browser_type", self._keyed, [True]))
         return True
+
+
+def _into_password(result: object) -> list[bool]:
+    """For each text or key that an action has entered."""
+    match result:
+        case ActionResult([Filled(fields), *_]):
+            return [bool(each.element and each.element.secret) for each in fields]
+        case ActionResult([Typed(element=field) | Pressed(element=field), *_]) if field:
+            return [field.secret]
+    return []
 
 
 def _targets(arguments: Json) -> Iterator[tuple[Json, str]]:

@@ -1,7 +1,8 @@
 """Going to pages, and waiting on them."""
 
+from ...cdp.problem import Problem
 from ...cdp.text import clip
-from ..results import Navigated, Problem
+from ..results import Navigated
 from .advice import failure_text
 from .text import joined, render
 

@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...cdp.actions.action import Action
+from ...cdp.actions.action import Action, Options
 from ...cdp.masks.masks import Masks
 from ...cdp.page.document import Document
 from ...cdp.page.secret_fields import while_open
@@ -27,7 +27,6 @@ class Call:
     deadline: Deadline
     patient: bool = False  # The caller chose the deadline, so a quiet page is no reason to give up.
     reports: bool = True  # False inside browser_run_steps, which reports changes once, at its end.
-    into_password: list[bool] = field(default_factory=list)  # For each text or key that it has entered.
     images: list[Image] = field(default_factory=list)  # For the reply.
     paging: tuple[int, str] | None = None  # The tokens of each page of the text, and the tool that gives the next.
 
@@ -64,9 +63,7 @@ class PageCall(Call):
 
     def action(self, wait_for: str | None = None) -> Action:
         condition = Condition.parse(wait_for) if wait_for is not None else None
-        action = Action(self.view, self.deadline, patient=self.patient, report=self.reports, wait_for=condition)
-        action.fill_in, action.into_password = self._fill_in, self.into_password
-        return action
+        return Action(self.view, self.deadline, Options(self.patient, self.reports, condition, self._fill_in))
 
     def _fill_in(self, document: Document, is_password: bool, text: str) -> str:
         policy = self.engine.policy
@@ -76,10 +73,10 @@ class PageCall(Call):
         return filled
 
     async def save_download(self, save_as: str) -> str:
-        """Copy the download that the latest action has started."""
+        """Copy the download that the latest action has started. Gives the path."""
         own, others = await self.open_tab.session.downloads.own(self.tab, self.deadline)
         if not own or not own.path:
             raise not_saved(own, others, self.deadline.seconds)
         with Path(own.path).open("rb") as file, self.engine.policy.files.writing(save_as) as new:
             await asyncio.to_thread(shutil.copyfileobj, file, new.file)
-        return f"Saved the download to {new.path}"
+        return str(new.path)

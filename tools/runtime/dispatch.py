@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from contextvars import ContextVar
 
-from ...cdp.actions.action import Action
+from ...cdp.actions.action import Action, Options, observe
 from ...cdp.errors import DeadlineError, Refused, TabwireError
 from ...cdp.page.navigation import wait_for_popup
 from ...cdp.protocol.codec import Json
@@ -88,28 +88,26 @@ async def run(turn: Turn, tool: Tool, given: Json, *, reports: bool = True) -> R
         await turn.enter(open_tab)
         turn.leave_queue()
     if not recording or _inside_step.get() or not is_step(tool.name, tool.only_looks, arguments):
-        return await _run(turn, tool, arguments, open_tab, reports, [])
+        return await _run(turn, tool, arguments, open_tab, reports)
     durable = given
     if open_tab:
         with suppress(TimeoutError):  # The tool will say what is wrong with the page.
             async with asyncio.timeout(ACTION_SECONDS):
                 durable = await recording.prepare(open_tab.view, given)
-    token, into_password = _inside_step.set(True), list[bool]()
+    token = _inside_step.set(True)
     try:
-        reply = await _run(turn, tool, arguments, open_tab, reports, into_password)
+        reply = await _run(turn, tool, arguments, open_tab, reports)
     finally:
         _inside_step.reset(token)
     recording.add(
-        tool.name, durable, into_password, open_tab.id if open_tab and current and open_tab is not current else None
+        tool.name, durable, reply.data, open_tab.id if open_tab and current and open_tab is not current else None
     )
     if caller.current:
         recording.saw_tab(caller.current.id)
     return reply
 
 
-async def _run(
-    turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None, reports: bool, into_password: list[bool]
-) -> Reply:
+async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None, reports: bool) -> Reply:
     timeout_ms = arguments.get("timeout_ms")
     waits = (WAIT_SECONDS * bool(arguments.get("wait_for")), LOAD_SECONDS * bool(arguments.get("save_as")))
     seconds = timeout_ms / 1000 if timeout_ms else max(tool.seconds, *waits)
@@ -117,7 +115,7 @@ async def _run(
     if not open_tab:
         call = Call(turn, Deadline(seconds), bool(timeout_ms), reports)
         return await _reply(call, await tool.handler(call, **arguments))
-    call = PageCall(turn, Deadline(seconds), bool(timeout_ms), reports, into_password, open_tab=open_tab)
+    call = PageCall(turn, Deadline(seconds), bool(timeout_ms), reports, open_tab=open_tab)
     reply = await _reply(call, await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline))
     await open_tab.session.downloads.settle(open_tab.tab, call.deadline.left * call.patient)
     return reply
@@ -200,10 +198,7 @@ async def show_changes(turn: Turn, open_tab: OpenTab, *, reports: bool = True) -
     async def show() -> str:
         view = open_tab.view
         if view.shown or (view.reader.baselines and not reports):
-            async with Action(view, deadline, report=reports) as action:
-                await action.enter(open_tab.tab.main)
-                action.did()  # A closing popup's last message may have started something.
-            return action.text
+            return render(await Action(view, deadline, Options(reports=reports)).run(observe))
         await wait_for_popup(open_tab.tab)
         return await view.outline() if reports else ""
 

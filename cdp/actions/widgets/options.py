@@ -1,10 +1,12 @@
 """Which option a value names. No I/O."""
 
 import re
+from collections.abc import Sequence
 from difflib import get_close_matches
 
 from ...errors import ActionError
 from ...injected.records import Option
+from ...snapshot.describe import ElementRef
 from ...text import one_line, quote
 
 _PARTS = re.compile(r" [-\u2013\u2014|] |: |[()]")  # As in "CA - California" and "Norway (+47)".
@@ -25,7 +27,12 @@ def matching(options: list[Option], value: str) -> list[int]:
     return next(filter(None, ([at for at, option in enumerate(options) if test(option)] for test in tests)), [])
 
 
-def index_of(name: str, options: list[Option], value: str) -> int:
+def require_one(name: ElementRef, values: Sequence[str]) -> None:
+    if len(values) != 1:
+        raise ActionError(f"{name} takes exactly one value.", "bad_argument")
+
+
+def index_of(name: ElementRef, options: list[Option], value: str) -> int:
     """`name` is the field's, for errors."""
     found = matching(options, value)
     enabled = [at for at in found if not options[at].disabled]
@@ -39,7 +46,7 @@ def index_of(name: str, options: list[Option], value: str) -> int:
     raise no_option(name, options, value)
 
 
-def no_option(name: str, options: list[Option], value: str) -> ActionError:
+def no_option(name: ElementRef, options: list[Option], value: str) -> ActionError:
     labels = list(dict.fromkeys(option.label for option in options if not option.disabled))
     close = [label for label in labels if value.lower() in label.lower()]
     close += get_close_matches(value[:200], labels, n=5, cutoff=0.5)

@@ -31,7 +31,7 @@ class Pending(Struct, frozen=True):
 
 
 class Settler:
-    """Lives for one action. `watch` each document before acting in it, and `close` at the end."""
+    """Lives for one action. Enter it, and `watch` each document before acting there."""
 
     def __init__(self, tab: Tab) -> None:
         self.documents: list[Document] = []
@@ -44,7 +44,9 @@ class Settler:
         self._timers: tuple[Timer, ...] = ()
         self._probed_at = 0.0
         self._stuck = False
-        tab.activity.start_action()
+
+    def __enter__(self) -> None:
+        self._tab.activity.start_action()
 
     async def watch(self, document: Document) -> None:
         if document in self.documents:
@@ -54,7 +56,7 @@ class Settler:
             self._catching[document.input] = document.input.catch_file_choosers(self._choosers.append)
         await document.driver.run_in_page(f"{linked('timers.js')}.watchTimers('{_CHANNEL}')")
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self._tab.activity.end_action()
         for timer in self._timers:
             if timer.caused and timer.delay > FRAME_MS:

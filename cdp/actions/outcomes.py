@@ -1,0 +1,152 @@
+"""What an action did, as facts."""
+
+from typing import Any, Literal, Self
+
+from msgspec import Struct
+
+from ..driver.input import Button
+from ..errors import Code
+from ..injected.records import Offset, Position, State
+from ..page.settle.runner import Pending
+from ..problem import Problem
+from ..snapshot.describe import ElementRef
+from ..snapshot.diff import PageChanges
+from ..text import clip, one_line, quote_value
+
+
+class FieldValue(Struct, frozen=True):
+    """What a field holds. `text` may be the start of a longer one, and is dots for a password."""
+
+    text: str
+    length: int
+    state: Literal["checked", "unchecked", "mixed"] | None  # Of a checkbox, switch or radio button.
+    complaint: str | None  # The browser's, if it finds the value invalid.
+
+    @classmethod
+    def of(cls, field: State) -> Self:
+        complaint = field.complaint if field.complaint and not field.secret else None
+        if field.kind not in ("toggle", "radio"):
+            return cls(field.value, field.length, None, complaint)
+        return cls("", 0, "mixed" if field.mixed else "checked" if field.checked else "unchecked", complaint)
+
+    def __str__(self) -> str:
+        size = f" ({self.length:,} characters)" if len(self.text) > 200 else ""
+        invalid = f" [invalid: {clip(one_line(self.complaint), 150)}]" if self.complaint else ""
+        return f"{self.state or quote_value(self.text)}{size}{invalid}"
+
+
+class ReadBack(Struct, frozen=True):
+    """What the page made of a value.
+
+    It was `taken` out of the field, as a tag is, or an editor has `drawn` it beside its input.
+    Options were `chosen`, or clicked and still `not_shown` by the field. The field may be `gone`.
+    """
+
+    verdict: Literal["kept", "rewritten", "taken", "drawn", "chosen", "not_shown", "gone"]
+    value: FieldValue | None = None
+    options: list[str] = []
+
+
+class _Outcome(Struct, frozen=True, tag_field="kind", tag=str.lower):
+    pass
+
+
+class Clicked(_Outcome, frozen=True):
+    element: ElementRef
+    button: Button = "left"
+    count: int = 1
+    at: Offset | None = None
+    method: Literal["mouse", "dom"] = "mouse"
+
+
+class Hovered(_Outcome, frozen=True):
+    element: ElementRef
+    tooltip: str | None = None
+
+
+class Pressed(_Outcome, frozen=True):
+    key: str | None  # None for a character of a password.
+    element: ElementRef | None = None
+    focus: ElementRef | None = None  # Where it has moved to.
+    rewritten: FieldValue | None = None  # What the field made of its text, on the Enter that submits it.
+
+
+class Typed(_Outcome, frozen=True):
+    element: ElementRef
+    read_back: ReadBack | None = None  # None if a dialog or the page's end came first.
+
+
+class Selected(_Outcome, frozen=True):
+    element: ElementRef
+    read_back: ReadBack | None = None
+
+
+class FormEntry(Struct, frozen=True):
+    """With neither an `element` nor a `problem`, it was not reached."""
+
+    target: str
+    element: ElementRef | None = None
+    read_back: ReadBack | None = None
+    problem: Problem | None = None
+
+
+class Filled(_Outcome, frozen=True):
+    fields: list[FormEntry]
+    verified: bool  # False if a dialog or the page's end came first.
+    withheld: bool = False  # It was to be submitted, and a field has failed.
+
+
+class Dragged(_Outcome, frozen=True):
+    element: ElementRef
+    to: ElementRef | None
+    position: Literal["on", "before", "after"]
+    dx: float
+    dy: float
+    end: Literal["dropped", "cancelled", "misplaced"] = "dropped"
+    shift: tuple[int, ...] | None = None  # The change of its x, y, width and height.
+
+
+class Scrolled(_Outcome, frozen=True):
+    """`element` is the scroller, unless that is the page or a frame; or else the `unreachable` target."""
+
+    end: Literal["moved", "at_limit", "wheeled", "gone", "unreachable"]
+    element: ElementRef | None = None
+    in_frame: bool = False
+    position: Position | None = None
+    earlier: PageChanges | None = None  # What had changed before the scroll.
+    in_view: list[str] | None = None  # The lines that came into view.
+
+
+class Uploaded(_Outcome, frozen=True):
+    element: ElementRef
+    files: list[str]
+    dropped: bool
+
+
+class Answered(_Outcome, frozen=True):
+    dialog: str
+    accepted: bool
+
+
+type Outcome = Clicked | Hovered | Pressed | Typed | Selected | Filled | Dragged | Scrolled | Uploaded | Answered
+
+
+class InvalidField(Struct, frozen=True):
+    element: ElementRef
+    message: str
+
+
+class ActionResult[O = Any](Struct, frozen=True):
+    """What was done, in order, and what came of it. `changes` is null if the page was not read."""
+
+    outcomes: list[O]
+    failed: Code | None = None
+    problem: Problem | None = None  # What stopped it, or the wait that ran out.
+    page_problem: Problem | None = None  # The failing status or the network's error of a new page.
+    submitted: bool = False
+    wants_file: bool = False  # It would have opened a file chooser.
+    invalid: list[InvalidField] = []  # What kept a form from being sent.
+    changes: PageChanges | None = None
+    pending: list[Pending] = []
+    download: str | None = None  # Where it was saved.
+    download_problem: Problem | None = None

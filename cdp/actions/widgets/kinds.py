@@ -1,0 +1,39 @@
+"""Which widget works a field."""
+
+from ...injected.records import State
+from .combobox import Combobox, EditorCombobox
+from .listbox import Listbox
+from .pickers import DateSegments, Picker
+from .select import Select
+from .sliders import Slider
+from .text import Editor, TextField
+from .toggles import Toggle
+from .widget import Widget
+
+
+class FileInput(Widget):
+    instead_of_typing = "upload"
+
+    @staticmethod
+    def recognizes(state: State) -> bool:
+        return state.kind == "file"
+
+
+# The first that recognizes a field gets it.
+_WIDGETS = (
+    Select,
+    Toggle,
+    Slider,
+    Picker,
+    DateSegments,
+    FileInput,
+    Combobox,
+    EditorCombobox,
+    Listbox,
+    Editor,
+    TextField,
+)
+
+
+def widget_for(state: State) -> type[Widget]:
+    return next((each for each in _WIDGETS if each.recognizes(state)), Widget)

@@ -1,0 +1,179 @@
+"""What an action did, and what changed."""
+
+from ...cdp.actions.outcomes import (
+    ActionResult,
+    Answered,
+    Clicked,
+    Dragged,
+    Filled,
+    FormEntry,
+    Hovered,
+    Pressed,
+    ReadBack,
+    Scrolled,
+    Selected,
+    Typed,
+    Uploaded,
+)
+from ...cdp.injected.records import Position
+from ...cdp.page.settle.runner import Pending
+from ...cdp.snapshot.diff import PageChanges
+from ...cdp.text import clip, count, one_line, quote
+from .text import joined, render
+
+_PENDING_NAMED = 3
+_BLIND_SPOTS = {
+    "canvas": " What it draws shows only in a screenshot.",
+    "select": " Choose among its options with browser_fill_form.",
+}
+
+
+@render.register
+def _action(result: ActionResult) -> str:
+    lines = [*map(render, [*result.outcomes, result.problem, result.page_problem])]
+    if result.wants_file:
+        lines.append("That asks for a file: use browser_upload_file on the same target.")
+    for field in result.invalid:
+        lines.append(f"The form is invalid at {field.element}. {clip(one_line(field.message), 150)}".rstrip())
+    if changes := result.changes:
+        lines.append(render(changes) or ("Nothing else changed." if result.submitted else ""))
+    if pending := result.pending:
+        more = f" and {len(pending) - _PENDING_NAMED} more" if len(pending) > _PENDING_NAMED else ""
+        named = [clip(one_line(_pending(each)), 120) for each in pending[:_PENDING_NAMED]]
+        lines.append(f"Still pending: {', '.join(named)}{more}.")
+    if result.download:
+        lines.append(f"Saved the download to {result.download}")
+    return joined(*lines, render(result.download_problem))
+
+
+@render.register
+def _changes(changes: PageChanges) -> str:
+    if (news := _news(changes)) or changes.omits_fields:
+        return news
+    if changes.scrolled:
+        return "Something scrolled; no text or control changed."
+    return "No text or control changed; styles or attributes did." if changes.restyled else "Nothing changed."
+
+
+def _news(changes: PageChanges) -> str:
+    rest = changes.removed_count - len(changes.removed)
+    removed = [*changes.removed, count(rest, "more element")] if rest else changes.removed
+    return joined(*changes.lines, f"Removed: {', '.join(removed)}" if removed else None)
+
+
+def _pending(work: Pending) -> str:
+    match work.kind:
+        case "navigation":
+            return f"loading {work.url}"
+        case "request":
+            return f"a request to {work.url}"
+        case "timer":
+            return f"a timer due in {work.due_ms} ms"
+        case "script":
+            return "a script that keeps the page from responding"
+
+
+@render.register
+def _clicked(click: Clicked) -> str:
+    if click.method == "dom":
+        return f"Clicked {click.element} through the DOM."
+    times, button = ("", "double-", "triple-")[click.count - 1], "" if click.button == "left" else f"{click.button}-"
+    at = f" at x={click.at.x:g}, y={click.at.y:g}" if click.at else ""
+    return f"{f'{times}{button}clicked'.capitalize()} {click.element}{at}.{_BLIND_SPOTS.get(click.element.tag, '')}"
+
+
+@render.register
+def _hovered(hover: Hovered) -> str:
+    return joined(f"Hovering over {hover.element}.", hover.tooltip and f"Its tooltip is {quote(hover.tooltip, 300)}.")
+
+
+@render.register
+def _pressed(press: Pressed) -> str:
+    return joined(
+        f"Pressed {press.key or 'a key'}{f' in {press.element}' if press.element else ''}.",
+        f"The focus is on {press.focus}." if press.focus else None,
+        f"The page rewrote it as {press.rewritten}." if press.rewritten else None,
+    )
+
+
+@render.register
+def _entered(entry: Typed | Selected) -> str:
+    head = f"{'Typed into' if isinstance(entry, Typed) else 'Selected in'} {entry.element}"
+    return f"{head}: {_read_back(entry.read_back)}" if entry.read_back else f"{head}."
+
+
+@render.register
+def _filled(form: Filled) -> str:
+    summary = f"Filled {sum(not each.problem for each in form.fields)} of {len(form.fields)} fields"
+    summary += ", so the form was not submitted:" if form.withheld else ":"
+    return joined(summary if form.verified else None, *map(_form_entry, form.fields))
+
+
+def _form_entry(entry: FormEntry) -> str:
+    if entry.problem:
+        return f"- {quote(entry.target, 60)} FAILED: {render(entry.problem)}"
+    if not entry.element:
+        return f"- {quote(entry.target, 60)}: not reached"
+    return f"- {entry.element}: {_read_back(entry.read_back) if entry.read_back else 'filled'}"
+
+
+def _read_back(field: ReadBack) -> str:
+    value, options = field.value, ", ".join(map(quote, field.options))
+    rest = f"left {value} in" if value and value.length else "emptied"
+    return {
+        "kept": f"{value}",
+        "rewritten": f"{value} (the page changed what was typed)",
+        "taken": f"the page took the text and {rest} the field",
+        "drawn": "the editor took the text, and draws it beside its input",
+        "chosen": options,
+        "not_shown": f"{options} was clicked, but the field shows {value}",
+        "gone": "the field has since left the page",
+    }[field.verdict]
+
+
+@render.register
+def _dragged(drag: Dragged) -> str:
+    if drag.end == "cancelled":
+        return f"Nothing takes {drag.element} there, so the drag was cancelled."
+    side = "onto" if drag.position == "on" else drag.position
+    lines = [f"Dragged {drag.element} {f'{side} {drag.to}' if drag.to else f'by dx={drag.dx:g}, dy={drag.dy:g}'}."]
+    if drag.end == "misplaced":
+        lines.append(f"It did not land right {drag.position} that. Check the order, and that the list can be sorted.")
+    if drag.shift:
+        changes = {"moved": drag.shift[:2], "grew": drag.shift[2:]}
+        effects = [f"{verb} by {x}, {y}" for verb, (x, y) in changes.items() if x or y]
+        lines.append(f"It {' and '.join(effects) or 'has the same place and size'}.")
+    return joined(*lines)
+
+
+@render.register
+def _scrolled(scroll: Scrolled) -> str:
+    what = scroll.element or ("the frame" if scroll.in_frame else "the page")
+    where = scroll.position and _position(scroll.position)
+    head = {
+        "moved": f"Scrolled {what} to {where}.",
+        "at_limit": f"Could not scroll further: {what} is at {where}.",
+        "wheeled": "There is no scrollbar, so the mouse wheel was turned instead.",
+        "gone": "Scrolled, and what scrolled has since left the page.",
+        "unreachable": f"{what} cannot be scrolled into view. Open what holds it first.",
+    }[scroll.end]
+    in_view = ["Nothing new came into view."] if scroll.in_view == [] else scroll.in_view or []
+    return joined(head, _news(scroll.earlier) if scroll.earlier else None, *in_view)
+
+
+def _position(at: Position) -> str:
+    down, across = f"y={at.y} of {at.room_y}", f"x={at.x} of {at.room_x}"
+    if not at.room_y and (at.x or at.room_x):
+        return across
+    return f"{down}, {across}" if at.x else down
+
+
+@render.register
+def _uploaded(upload: Uploaded) -> str:
+    names = ", ".join(map(quote, upload.files))
+    return f"Dropped {names} on {upload.element}." if upload.dropped else f"Gave {names} to {upload.element}."
+
+
+@render.register
+def _answered(answer: Answered) -> str:
+    return f"{'Accepted' if answer.accepted else 'Dismissed'} the {answer.dialog}."
