@@ -3,7 +3,7 @@ import json
 import os
 import re
 import subprocess
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 
 import pytest
 from harness.agent import LOOPBACK_ONLY, connect
@@ -11,6 +11,7 @@ from harness.running import everyday_profile, running_browser, user_environment
 from harness.traffic import Proxy, Recorder, eventually, free_port, redirect, reply_with, saved_path, server_process
 from tabwire.cdp.browser.find import find_browser, read_debug_port
 from tabwire.tools import Tabwire, ToolError
+from websockets.asyncio import client, server
 
 
 def tab_titled(listing, title):
@@ -159,6 +160,41 @@ async def failure_of(call):
     return str(raised.value)
 
 
+@asynccontextmanager
+async def drawing_only_in_front(profile):
+    """The address of a relay to a browser. Chrome draws a background tab now and then; through this it never does."""
+    port, path = read_debug_port(profile)
+
+    async def relay(ours):
+        async def answer():
+            async for message in chrome:
+                await ours.send(message)
+
+        raised = False
+        async with client.connect(f"ws://127.0.0.1:{port}{path}", max_size=None, proxy=None) as chrome:
+            answering = asyncio.create_task(answer())
+            async for message in ours:
+                method = json.loads(message)["method"]
+                raised |= method == "Page.bringToFront"
+                if raised or method != "Page.captureScreenshot":
+                    await chrome.send(message)
+            answering.cancel()
+
+    async with server.serve(relay, "127.0.0.1", 0, max_size=None) as listening:
+        yield f"ws://127.0.0.1:{listening.sockets[0].getsockname()[1]}{path}"
+
+
+async def test_a_screenshot_raises_a_users_tab_only_once_it_is_selected(tmp_path, site):
+    async with running_browser(profile := tmp_path / "profile") as chrome, drawing_only_in_front(profile) as address:
+        await chrome.open(site.page("<title>Back</title><body bgcolor=red>"), background=True)
+        await eventually(lambda: chrome.titled("Back"))
+        async with connect(tmp_path / "home", "--attach", address) as agent:
+            back = tab_titled(await agent.tabs(), "Back")
+            assert f"{back} is in the background" in await agent.fails("screenshot", tab=back)
+            await agent.tabs(action="select", tab=back)
+            assert (await agent.picture())[1].getpixel((50, 50)) == (255, 0, 0)
+
+
 @contextmanager
 def display():
     reads, writes = os.pipe()
@@ -208,8 +244,6 @@ async def test_the_real_consent_dialog(tmp_path, site, monkeypatch):
 
                 assert "Behind" in await agent.snapshot(tab=back)
                 await agent.tabs(action="new", url=site.page("<title>New</title>"))
-                unraised = await agent.raw("screenshot", tab=back)  # Chrome draws it now and then.
-                assert not unraised.is_error or "in the background" in unraised.content[0].text
                 await agent.tabs(action="select", tab=back)
                 assert xdotool("getwindowfocus", "getwindowname").startswith("Front")
                 await agent.picture()
