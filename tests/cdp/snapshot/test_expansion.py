@@ -1,4 +1,4 @@
-"""Whatever an outline leaves out can be reached from it."""
+"""Whatever an outline leaves out can be reached from it, through the page. test_outline.py tries more plans."""
 
 import itertools
 import random
@@ -65,7 +65,7 @@ async def expand(agent, outline, budget, depth=0):
     return controls
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(4))
 async def test_expanding_reaches_every_control_in_order(agent, site, show, seed):
     rng = random.Random(seed)
     html, total = random_page(rng, site)

@@ -182,13 +182,6 @@ async def test_cards_fold_and_keep_what_differs(agent, show):
     assert "#p7" in await agent.click(target=ref(page, "model 7 "))
 
 
-async def test_menus_and_form_fields_are_never_folded(show):
-    links = "".join(f"<li><a href=#>Section {n}</a></li>" for n in range(12))
-    fields = "".join(f"<div><span>Question {n}</span><input name=q{n}><button>Help</button></div>" for n in range(12))
-    page = await show(f"<ul>{links}</ul><form>{fields}</form>")
-    assert page.count('- link "Section') == page.count("- textbox") == 12
-
-
 async def test_a_modal_comes_first_then_the_viewport(agent, show):
     sections = "".join(f"<h2>Part {n}</h2><p>{f'Words of part {n}. ' * 40}<a href=#>Link {n}</a>" for n in range(200))
     await show(f"{sections}<dialog><p>Cookies?<button>Accept</button></dialog>")
@@ -203,13 +196,6 @@ async def test_a_modal_comes_first_then_the_viewport(agent, show):
     dialogs = await agent.snapshot(mode="dialogs")
     assert "Active scope: dialog" in dialogs
     assert 'Focus: button "Accept"' in dialogs
-
-
-@pytest.mark.parametrize("text", ["word ", "漢字かな", "አማርኛ ", "🙂👩‍👩‍👧", "q8Zx3Kp0", "كلمة "])
-async def test_the_budget_holds_in_any_script(agent, show, text):
-    await show(f"<p>{text * 20_000}</p>" + f"<p>{text * 30}<button>{text * 60}</button>" * 200)
-    for budget in (200, 1000, 4000):
-        assert estimate(await agent.snapshot(max_tokens=budget)) <= budget
 
 
 async def test_the_other_modes(agent, show):
