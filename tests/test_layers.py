@@ -5,6 +5,9 @@ import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+from tabwire.tools import catalog  # noqa: F401 - registers the tools
+from tabwire.tools.runtime.registry import TOOLS
+
 ROOT = Path(__file__).parent.parent
 LAYERS = ["cdp", "cdp.masks", "cdp.protocol", "cdp.injected", "cdp.driver", "cdp.page", "cdp.snapshot", "cdp.content"]
 LAYERS += ["cdp.targets", "cdp.actions", "cdp.driver.chrome", "cdp.network", "cdp.debug", "cdp.browser"]
@@ -41,6 +44,13 @@ def test_only_its_owners_name_the_protocol_or_reach_a_session():
     speakers = [path.relative_to(ROOT).as_posix() for path in paths if sign.search(path.read_text(encoding="utf-8"))]
     assert [path for path in speakers if not path.startswith(SPEAK_CDP)] == []
     assert [owner for owner in SPEAK_CDP if not any(path.startswith(owner) for path in speakers)] == []
+
+
+def test_the_browser_library_names_no_tool():
+    sign = re.compile(rf"\b({'|'.join(TOOLS)})\b")
+    paths = [*ROOT.glob("cdp/**/*.py"), *ROOT.glob("cdp/**/*.js")]
+    assert sign.search((ROOT / "tools/render/advice.py").read_text(encoding="utf-8"))
+    assert [path for path in paths if sign.search(path.read_text(encoding="utf-8"))] == []
 
 
 def test_no_modules_import_each_other():
