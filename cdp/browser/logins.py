@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import msgspec
 
@@ -24,6 +24,8 @@ from .context import Context
 from .origins import Origins
 from .storage import World
 
+_Task = Literal["survey", "saveDatabase", "loadItems", "loadDatabase"]
+
 _DATABASE_BYTES = 20_000_000
 _TASK_SECONDS = 12  # The script gives up on a database before that.
 _PAGE_SECONDS = 2
@@ -36,6 +38,17 @@ class Transfer:
 
     state: State
     left_out: list[str] = field(default_factory=list)
+
+
+class _Survey(msgspec.Struct):
+    items: list[Json]
+    databases: list[str]
+    usage: dict[str, float]
+
+
+class _SavedDatabase(msgspec.Struct):
+    database: Json
+    skipped: dict[str, int]  # Records, by the type that a file cannot hold.
 
 
 @dataclass(frozen=True)
@@ -52,7 +65,7 @@ class _Site:
             raise DeadlineError("the time ran out")
         return cls(await World.at(scratch, origin), origin, deadline)
 
-    async def run(self, task: str, *parameters: object) -> Any:
+    async def run(self, task: _Task, *parameters: object) -> Any:
         if self.deadline.passed:
             raise DeadlineError("the time ran out")
         function = f"{linked('logins.js')}.runTask"
@@ -101,25 +114,25 @@ class _Saver:
 
     async def add(self, site: _Site) -> bool:
         """Whether the origin has anything."""
-        found = await site.run("survey")
-        saved = Origin(site.origin, msgspec.convert(self._fitted(found["items"]), list[Item]))
-        if databases := [each for name in found["databases"] if (each := await self._database(site, name))]:
+        found = msgspec.convert(await site.run("survey"), _Survey)
+        saved = Origin(site.origin, msgspec.convert(self._fitted(found.items), list[Item]))
+        if databases := [each for name in found.databases if (each := await self._database(site, name))]:
             saved.indexed_db = databases
         if saved.local_storage or databases:
             self.transfer.state.origins.append(saved)
-        others = [f"the {name} of {site.origin}" for kind, name in _NO_PLACE.items() if found["usage"].get(kind)]
+        others = [f"the {name} of {site.origin}" for kind, name in _NO_PLACE.items() if found.usage.get(kind)]
         self.left_out += others
-        return bool(found["items"] or found["databases"] or others)
+        return bool(found.items or found.databases or others)
 
     async def _database(self, site: _Site, name: str) -> Database | None:
         where = _database_name(name, site.origin)
         try:
-            answer = await site.run("saveDatabase", name, _DATABASE_BYTES)
-            database = msgspec.convert(self._fitted(answer["database"]), Database)
+            answer = msgspec.convert(await site.run("saveDatabase", name, _DATABASE_BYTES), _SavedDatabase)
+            database = msgspec.convert(self._fitted(answer.database), Database)
         except (ScriptError, DeadlineError) as error:
             self.left_out.append(f"{where} ({_cause(error)})")
             return None
-        self.left_out += [f"{count(n, 'record')} with a {kind} in {where}" for kind, n in answer["skipped"].items()]
+        self.left_out += [f"{count(n, 'record')} with a {kind} in {where}" for kind, n in answer.skipped.items()]
         return database
 
     def _fitted[T](self, part: T) -> T:
@@ -201,4 +214,4 @@ def _database_name(name: str, origin: str) -> str:
 
 
 def _cause(error: TabwireError) -> str:
-    return str(error).partition(". ")[0].rstrip(".")[:150]
+    return error.cause.rstrip(".")[:150]
