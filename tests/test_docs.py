@@ -5,9 +5,9 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 
 
-def test_the_reference_is_current():
-    generator = runpy.run_path(str(ROOT / "scripts/reference.py"))
-    assert generator["PAGE"].read_text(encoding="utf-8") == generator["reference"](), "Run scripts/reference.py"
+def test_the_reference_and_the_methods_are_current():
+    for path, text in runpy.run_path(str(ROOT / "scripts/reference.py"))["generated"]().items():
+        assert path.read_text(encoding="utf-8") == text, "Run scripts/reference.py"
 
 
 def test_links_between_pages_lead_somewhere():

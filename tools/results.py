@@ -1,28 +1,31 @@
 """What the tools return. A reply has it as `data`, and its text is rendered from it.
 
-A result with a code in its field `failed` makes the reply a failure.
+A result with a code in its field `failed` makes the reply a failure, whose message is its `cause` or its text.
 """
 
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from ..cdp.actions.outcomes import ActionResult
 from ..cdp.browser.downloads import Cancelled, Download
 from ..cdp.browser.signed_in import Verdict
 from ..cdp.content.extract import Format
+from ..cdp.errors import Code
 from ..cdp.masks.facts import Masked
 from ..cdp.page.console import ConsoleMessage
 from ..cdp.page.geometry import Box
 from ..cdp.problem import Problem
 from ..cdp.protocol.codec import Json
+from ..cdp.snapshot.diff import PageChanges
 
 DEFAULT_SESSION = "default"
 How = Literal["started", "was_running", "selected"]
 Rating = Literal["good", "needs improvement", "poor"]
 
 
-class Variant(Struct, frozen=True, tag=True):
-    """One of several results of a tool. In JSON, `type` has the name of its class."""
+class Variant(Struct, frozen=True, tag_field="kind", tag=str.lower):
+    """One of several results of a tool."""
 
 
 class Pair(Struct, frozen=True):
@@ -39,6 +42,12 @@ class Navigated(Struct, frozen=True):
     problem: Problem | None = None  # A failing status, the network's error, or a dialog that holds the page up.
     lines: list[str] = []
     download: bool = False  # The address was one, so the page stayed.
+
+
+class Waited(Struct, frozen=True):
+    """What changed meanwhile. Inside a run of steps the page is not read."""
+
+    changes: PageChanges | None
 
 
 class Excerpt(Masked, frozen=True):
@@ -111,6 +120,26 @@ class Evaluated(Masked, frozen=True, omit_defaults=True):
     literal: str | None = None  # As JavaScript writes it, if that is not the JSON of `value`.
     console: list[ConsoleMessage] = []
     blocked: bool = False  # By a dialog that the script has opened.
+
+
+class StepResult(Struct, frozen=True):
+    tool: str
+    text: str
+    data: Any  # That tool's result.
+    failed: Code | None = None
+
+
+class Ran(Masked, frozen=True):
+    """The `steps` that were run, of `total`, and the page `after` them. Only the last can have `failed`."""
+
+    steps: list[StepResult]
+    total: int
+    after: ActionResult | None
+    failed: Code | None
+
+    @property
+    def cause(self) -> str:
+        return self.steps[-1].text
 
 
 class ListedTab(Struct, frozen=True):
@@ -223,7 +252,7 @@ class Cookies(Variant, frozen=True):
     deleted: int | None = None
 
 
-class WebStorage(Masked, Variant, frozen=True, tag=True):
+class WebStorage(Masked, Variant, frozen=True):
     """The `items` that were read, or how many were `deleted`. If `name` is not there, `others` has those that are."""
 
     area: str
@@ -260,7 +289,7 @@ class ListedRequest(Struct, frozen=True):
     error: str | None
 
 
-class Requests(Masked, Variant, frozen=True, tag=True):
+class Requests(Masked, Variant, frozen=True):
     """Some of the `total` requests that match, from `offset` on."""
 
     requests: list[ListedRequest]
@@ -269,14 +298,14 @@ class Requests(Masked, Variant, frozen=True, tag=True):
     dropped: int
 
 
-class RequestDetail(Masked, Variant, frozen=True, tag=True):
+class RequestDetail(Masked, Variant, frozen=True):
     """One request, with its HAR `entry`."""
 
     request: ListedRequest
     entry: Json
 
 
-class Har(Masked, Variant, frozen=True, tag=True):
+class Har(Masked, Variant, frozen=True):
     """The `har` itself, or the `path` that it was saved to."""
 
     requests: int
@@ -368,7 +397,7 @@ class Recorded(Struct, frozen=True):
     warnings: list[str] = []
 
 
-class Answered(Masked, frozen=True):
+class CdpResult(Masked, frozen=True):
     """The command's result."""
 
     result: Json

@@ -1,5 +1,9 @@
 """Facts about a target or a point, for working out why an action does not land."""
 
+from typing import Literal
+
+from msgspec import Struct
+
 from ..errors import NotYet
 from ..injected.records import Offset
 from ..page.document import Document, Element
@@ -8,63 +12,92 @@ from ..snapshot.refs import Sort
 from ..snapshot.view import View
 from ..targets.resolver import Resolver
 from ..targets.search import Candidate, query
-from ..text import clip, count, one_line, quote
+from ..text import clip, one_line
 from .pointer import Spot, descend, explain, locate, viewport_spot
 
-_LISTED = 20
+LISTED = 20
 
 
-async def inspect_target(view: View, target: str) -> list[str]:
+class Match(Struct, frozen=True):
+    line: str
+    box: Box | None = None
+    hidden: Literal["itself", "frame"] | None = None
+    enabled: bool | None = None
+    reach: str | None = None  # In view, out of view, or what keeps a click from it.
+
+
+class FrameReport(Struct, frozen=True):
+    url: str
+    title: str
+    out_of_process: bool
+    ready: str
+    elements: int
+    controls: int
+    sample: str
+    children: list[tuple[str, str | None]]  # Each frame's name, and its URL once it has loaded.
+    canvases: list[Match]
+    hosts: list[str]
+
+
+class Inspected(Struct, frozen=True):
+    """The first `matches` of a target's `total`, or what a click at `point` would hit; and the facts of a `frame`."""
+
+    matches: list[Match]
+    total: int = 0
+    target: str | None = None
+    point: Point | None = None
+    frame: FrameReport | None = None
+    covered: int = 0  # Fields that would show a secret in the picture.
+
+
+async def inspect_target(view: View, target: str) -> Inspected:
     resolver = Resolver(view)
-    matches = await resolver.all(target)
-    lines = [f"{count(len(matches), 'match')} for {quote(target)}"]
-    for candidate, line in zip(matches, await resolver.listing([m.element for m in matches], _LISTED), strict=False):
-        lines.append(line + (f"; {await _state(view, candidate)}" if len(lines) <= _LISTED else ""))
-    if len(matches) == 1 and matches[0].match.is_frame and (inner := await view.tab.content(matches[0].element)):
-        lines += await inspect_document(view, inner)
-    return lines
+    found = await resolver.all(target)
+    matches = [
+        await _match(view, each, line) for each in found[:LISTED] for line in await resolver.listing([each.element])
+    ]
+    inner = await view.tab.content(found[0].element) if len(found) == 1 and found[0].match.is_frame else None
+    return Inspected(matches, len(found), target, frame=await inspect_document(view, inner) if inner else None)
 
 
-async def _state(view: View, candidate: Candidate) -> str:
+async def _match(view: View, candidate: Candidate, line: str) -> Match:
     element, match = candidate.element, candidate.match
     if not match.visible:
-        return "hidden"
+        return Match(line, hidden="itself")
     try:
         (box,) = await boxes(view.tab, [element])
     except NotYet:
-        return "hidden with its frame"
+        return Match(line, hidden="frame")
     aim = await element.scripts.peek()
     where = {"": "in view", "offscreen": "out of view"}.get(aim.problem) or await explain(view, aim, element.document)
-    return f"box {box}; {'enabled' if match.enabled else 'disabled'}; {' '.join(where.splitlines())}"
+    return Match(line, box, enabled=match.enabled, reach=" ".join(where.splitlines()))
 
 
-async def inspect_document(view: View, document: Document) -> list[str]:
+async def inspect_document(view: View, document: Document) -> FrameReport:
     facts = await document.scripts.frame_facts()
-    root = [Element(document, 0)]
-    frames = [each.element for each in await query(root, "frames")]
+    children = []
+    for frame in (await query([Element(document, 0)], "frames"))[:LISTED]:
+        inner = await view.tab.content(frame.element)
+        children += [
+            (name, inner.frame.url if inner else None) for name in await view.names([frame.element], Sort.GROUP)
+        ]
+    canvases = [Element(document, each) for each in facts.canvases[:LISTED]]
     parent = view.tab.frames.parent(document.frame)
-    is_remote = parent and parent.process != document.frame.process
-    lines = [
-        f"URL: {clip(one_line(document.frame.url), 500)}" + (" (out of process)" if is_remote else ""),
-        f"Title: {clip(one_line(facts.title), 200)}",
-        f"Ready state: {facts.ready}; {count(facts.elements, 'element')}, {count(facts.controls, 'control')}",
-        f"Text: {quote(facts.sample)}",
-    ]
-    for frame in frames[:_LISTED]:
-        inner = await view.tab.content(frame)
-        url = clip(one_line(inner.frame.url), 200) if inner else "(loading)"
-        lines += [f"Child frame: {name} {url}" for name in await view.names([frame], Sort.GROUP)]
-    canvases = [Element(document, each) for each in facts.canvases[:_LISTED]]
-    for name, box in zip(await view.names(canvases), await boxes(view.tab, canvases), strict=False):
-        lines.append(f"Canvas: {name} box {box}")
-    if facts.hosts:
-        lines.append(
-            f"Shadow hosts ({len(facts.hosts)}): {one_line(', '.join(list(dict.fromkeys(facts.hosts))[:_LISTED]))}"
-        )
-    return lines
+    return FrameReport(
+        url=document.frame.url,
+        title=facts.title,
+        out_of_process=bool(parent and parent.process != document.frame.process),
+        ready=facts.ready,
+        elements=facts.elements,
+        controls=facts.controls,
+        sample=clip(one_line(facts.sample), 200),  # Masks recognize a secret that ends in our own cut.
+        children=children,
+        canvases=[*map(Match, await view.names(canvases), await boxes(view.tab, canvases), strict=False)],
+        hosts=facts.hosts,
+    )
 
 
-async def inspect_point(view: View, target: str | None, offset: Offset) -> tuple[list[str], Point]:
+async def inspect_point(view: View, target: str | None, offset: Offset) -> Inspected:
     """What a click there would hit, and where that is in the viewport."""
     resolver = Resolver(view)
     if target is None:
@@ -77,5 +110,4 @@ async def inspect_point(view: View, target: str | None, offset: Offset) -> tuple
         spot = Spot(view.tab.main, point, [])
     _, hit = await descend(view, spot)
     (hit_box,) = await boxes(view.tab, [hit])
-    head = f"A click at x={spot.point.x:.0f}, y={spot.point.y:.0f} of the viewport would hit:"
-    return [head, *(f"{line}; box {hit_box}" for line in await resolver.listing([hit]))], spot.point
+    return Inspected([Match(line, hit_box) for line in await resolver.listing([hit])], point=spot.point)

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from enum import Enum
 from functools import cache
 from typing import Any
 
@@ -16,9 +17,9 @@ class Masked(Struct, frozen=True):
 
 def map_texts(value: Any, hide: Callable[[str], str]) -> Any:
     """A copy with `hide` applied to each text. Keys, tags and literals are our own words, and stay."""
-    if type(value) is str:
-        return hide(value)
-    if type(value) is dict:
+    if isinstance(value, str):
+        return value if isinstance(value, Enum) else hide(value)
+    if isinstance(value, dict):
         return {key: map_texts(each, hide) for key, each in value.items()}
     if type(value) in (list, tuple):
         # An outline is far cheaper to look at whole. A number alone is judged differently from one among words.

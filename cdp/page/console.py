@@ -12,6 +12,8 @@ LEVELS = ("debug", "info", "warning", "error")
 
 @dataclass(frozen=True, slots=True)
 class ConsoleMessage:
+    """Its `level` is debug, info, warning or error, and its `source` a URL with a line."""
+
     number: int
     level: str
     text: str

@@ -13,7 +13,7 @@ from ...cdp.masks.masks import Tally
 from ...cdp.page.document import Element
 from ...cdp.protocol.codec import Json
 from ..recording.record import Recording
-from ..results import Answered, Printed, Rating, Recorded, Trace, Vital, Vitals
+from ..results import CdpResult, Printed, Rating, Recorded, Trace, Vital, Vitals
 from ..runtime.call import Call, PageCall
 from ..runtime.registry import AS_TEXT, LOAD_SECONDS, about, tool
 lazy from ...cdp.protocol.names import Command
@@ -94,7 +94,7 @@ async def browser_recording(call: Call, action: Literal["start", "stop"], save_a
 @tool("all", "destroys", LOAD_SECONDS)
 async def browser_cdp(
     call: PageCall, method: str, params: Annotated[str, AS_TEXT, about("A JSON object")] = "{}"
-) -> Answered:
+) -> CdpResult:
     """Send a raw DevTools command to the tab; Browser and Target methods go to the browser."""
     try:
         given = json.loads(params)
@@ -107,7 +107,7 @@ async def browser_cdp(
     page = cdp_session(call.tab, Capability.CDP)
     session = page.connection.root if method.startswith(("Browser.", "Target.")) else page
     result = await session.post(cast("Command", method), given, timeout=call.deadline.left)
-    return Answered(call.masks.data(result))
+    return CdpResult(call.masks.data(result))
 
 
 def _apply_policy(call: PageCall, method: str, params: Json) -> None:

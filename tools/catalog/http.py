@@ -68,7 +68,7 @@ async def http_request(
         return policy.masks.known(text).encode(errors="replace").decode()
 
     async with send(request, policy.addresses, proxy, jar, call.deadline.seconds) as (response, hops):
-        received = [Pair(*each) for each in policy.masks.headers(response.headers.items())]
+        received = [Pair(str(name), value) for name, value in policy.masks.headers(response.headers.items())]
         head = policy.masks.facts((response.reason or "", [*map(policy.masks.traffic, hops)], received), hide)
         fetched = Fetched(response.status, *head, unsaved=save_as is not None and not response.ok)
         if save_as is not None and response.ok:

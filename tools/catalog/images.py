@@ -4,6 +4,7 @@ import asyncio
 import base64
 import re
 from contextlib import suppress
+from copy import replace
 from itertools import groupby
 from typing import Annotated
 
@@ -17,7 +18,6 @@ from ...cdp.snapshot.reader import Reading
 from ...cdp.snapshot.screenshot import INLINE_SIDE, Layout, Overlay, capture, layout_of, whole_pixels
 from ...cdp.targets.search import query
 from ...cdp.text import quote
-from ..render.seeing import covered_line
 from ..results import Pictured
 from ..runtime.call import PageCall
 from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, about, tool
@@ -133,23 +133,22 @@ async def browser_inspect(
     y: Pixels = None,
     relative: bool = False,
     screenshot: bool = False,
-) -> str:
+) -> inspect.Inspected:
     """A target's matches with box, state and cover; a frame's facts; or what a click at x, y would hit."""
-    view, overlay = call.view, Overlay()
     if offset := offset_of(x, y, relative):
-        lines, point = await inspect.inspect_point(view, target, offset)
-        overlay.marks = [point]
+        result = await inspect.inspect_point(call.view, target, offset)
     elif target is None:
-        lines = await inspect.inspect_document(view, call.tab.main)
+        result = inspect.Inspected([], frame=await inspect.inspect_document(call.view, call.tab.main))
     else:
-        lines = await inspect.inspect_target(view, target)
+        result = await inspect.inspect_target(call.view, target)
     if not screenshot:
-        return "\n".join(lines)
+        return result
+    overlay = Overlay(marks=[result.point] if result.point else [])
     await call.open_tab.session.raise_tab(call.open_tab)
-    lines += filter(None, [covered_line(await _cover_secrets(call, overlay))])
+    covered = await _cover_secrets(call, overlay)
     layout = await layout_of(call.tab)
     area = layout.viewport._replace(
         width=min(layout.viewport.width, INLINE_SIDE), height=min(layout.viewport.height, INLINE_SIDE)
     )
     call.images.append(Image(await _capture(call, layout, area, "png", overlay), "image/png"))
-    return "\n".join(lines)
+    return replace(result, covered=covered)

@@ -12,8 +12,7 @@ from ...cdp.page import navigation
 from ...cdp.problem import Problem
 from ...cdp.snapshot.diff import report_changes
 from ...cdp.targets.waiting import Condition, State, wait_until
-from ..render.text import joined, render
-from ..results import Navigated
+from ..results import Navigated, Waited
 from ..runtime.call import PageCall
 from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, TimeoutMs, about, tool
 
@@ -55,7 +54,7 @@ async def browser_wait_for(
     title: str | None = None,
     seconds: Annotated[float | None, Field(ge=0, le=300)] = None,
     timeout_ms: TimeoutMs = None,
-) -> str:
+) -> Waited:
     """Wait until all the given conditions hold. Returns what changed."""
     condition = Condition(target, text, url, title, state)
     if condition == Condition(state=state) and seconds is None:
@@ -63,7 +62,7 @@ async def browser_wait_for(
     if seconds:
         await asyncio.sleep(seconds)
     await wait_until(call.view, condition, call.deadline)
-    return joined("Done waiting.", render(await report_changes(call.view) if call.reports else None))
+    return Waited(await report_changes(call.view) if call.reports else None)
 
 
 @tool("core", "destroys")

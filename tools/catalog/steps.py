@@ -7,42 +7,37 @@ from pydantic import Field
 
 from ...cdp.errors import TabwireError
 from ..render.advice import failure_text
+from ..results import Ran, StepResult
 from ..runtime.call import Call
-from ..runtime.dispatch import run, show_changes
+from ..runtime.dispatch import observe_tab, run
 from ..runtime.registry import tool
-from ..runtime.reply import Failure, Masked, Reply, ToolError
+from ..runtime.reply import ToolError
 from ..runtime.steps import Step, plan
 
 
 @tool("default", "destroys")
 async def browser_run_steps(
     call: Call, steps: Annotated[list[Step], Field(min_length=1, max_length=200)], tab: str | None = None
-) -> Reply:
+) -> Ran:
     """Run tools in order, stopping at the first failure. Returns a line for each and one diff."""
-    caller, reply, lines = call.caller, Reply("", None), []
+    caller, done, after = call.caller, list[StepResult](), None
     planned = plan(steps, caller.tool_set, tab)
     turn = call.turn
     await turn.catch_up()
     if tab:
         turn.leave_queue()
     turn.is_run = True
-    for number, (each, arguments) in enumerate(planned, 1):
+    for each, arguments in planned:
         try:
-            result = await run(turn, each, arguments, reports=False)
+            reply = await run(turn, each, arguments, reports=False)
         except TabwireError as error:
-            reply.error = Failure(error.code, call.masks.text(failure_text(error)))
-            lines += [
-                f"{number}. FAILED: {reply.error.message}",
-                f"Stopped: {number - 1} of {len(planned)} steps were done.",
-            ]
+            data = error.reply.data if isinstance(error, ToolError) else None
+            done.append(StepResult(each.name, call.masks.text(failure_text(error)), data, error.code))
             break
-        lines.append(f"{number}. {result.text}")
-        reply.images += result.images
+        done.append(StepResult(each.name, reply.text, reply.data))
+        call.images += reply.images
     last = turn.used[-1] if tab and turn.used else caller.current
     if last and not all(each.only_looks for each, _ in planned):
         with suppress(TabwireError):
-            lines.append(call.masks.text(await show_changes(turn, last)))
-    reply.text = Masked("\n".join(lines))
-    if reply.error:
-        raise ToolError(reply)
-    return reply
+            after = call.masks.facts(await observe_tab(turn, last))
+    return Ran(done, len(planned), after, done[-1].failed)

@@ -18,7 +18,7 @@ from ..recording.record import read_steps
 from ..render.advice import failure_text
 from ..render.downloads import download_line
 from ..render.seeing import saved_line
-from ..runtime.dispatch import dispatch, run, show_changes, take_notices
+from ..runtime.dispatch import dispatch, observe_tab, run, take_notices
 from ..runtime.engine import Caller, Engine
 from ..runtime.registry import LOAD_SECONDS, Tool
 from ..runtime.steps import plan
@@ -92,5 +92,5 @@ async def _perform(turn: Turn, tool: Tool, arguments: Json) -> str:
         reply = await run(turn, tool, arguments, reports=False)  # It was meant for a popup that came late.
     if before and caller.current and caller.current is not before:
         with suppress(TabwireError):
-            await show_changes(turn, caller.current, reports=False)
+            await observe_tab(turn, caller.current, reports=False)
     return reply.text

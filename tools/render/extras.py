@@ -4,7 +4,7 @@ import json
 
 from ...cdp.masks.masks import masked_note
 from ...cdp.text import count
-from ..results import Answered, Printed, Recorded, Trace, Vital, Vitals
+from ..results import CdpResult, Printed, Recorded, Trace, Vital, Vitals
 from .text import joined, render
 
 
@@ -46,5 +46,5 @@ def _recorded(recording: Recorded) -> str:
 
 
 @render.register
-def _answered(answer: Answered) -> str:
+def _cdp_result(answer: CdpResult) -> str:
     return json.dumps(answer.result, ensure_ascii=False)

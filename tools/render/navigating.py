@@ -2,7 +2,7 @@
 
 from ...cdp.problem import Problem
 from ...cdp.text import clip
-from ..results import Navigated
+from ..results import Navigated, Waited
 from .advice import failure_text
 from .text import joined, render
 
@@ -14,6 +14,11 @@ def _navigated(page: Navigated) -> str:
     if page.problem and page.problem.code == "dialog_open":
         return render(page.problem)
     return joined(render(page.problem), *(page.lines or [f"Opened {clip(page.url, 200)}"]))
+
+
+@render.register
+def _waited(result: Waited) -> str:
+    return joined("Done waiting.", render(result.changes))
 
 
 render.register(Problem, failure_text)

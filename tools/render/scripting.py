@@ -1,9 +1,9 @@
-"""Scripts and the console."""
+"""Scripts, runs of steps and the console."""
 
 import msgspec
 
 from ...cdp.page.console import ConsoleMessage
-from ..results import Evaluated, Logged
+from ..results import Evaluated, Logged, Ran
 from .text import joined, render
 
 
@@ -24,3 +24,11 @@ def _logged(log: Logged) -> str:
     shown = len(log.messages)
     part = f"The last {shown} of {log.total:,}; narrow them by level or pattern." if shown < log.total else ""
     return joined(dropped, part, *map(str, log.messages)) or "No messages."
+
+
+@render.register
+def _ran(run: Ran) -> str:
+    lines = [f"{number}. {'FAILED: ' if each.failed else ''}{each.text}" for number, each in enumerate(run.steps, 1)]
+    if run.failed:
+        lines.append(f"Stopped: {len(run.steps) - 1} of {run.total} steps were done.")
+    return joined(*lines, render(run.after))

@@ -8,9 +8,11 @@ from contextlib import suppress
 from contextvars import ContextVar
 
 from ...cdp.actions.action import Action, Options, observe
+from ...cdp.actions.outcomes import ActionResult
 from ...cdp.errors import DeadlineError, Refused, TabwireError
 from ...cdp.page.navigation import wait_for_popup
 from ...cdp.protocol.codec import Json
+from ...cdp.snapshot.diff import report_changes
 from ...cdp.snapshot.tokens import estimate
 from ...cdp.targets.syntax import leading_ref
 from ...cdp.text import clip, count, one_line, printable
@@ -22,7 +24,7 @@ from .call import Call, PageCall
 from .cursors import MAX_CHARACTERS, MAX_TOKENS
 from .engine import Caller
 from .registry import ACTION_SECONDS, LOAD_SECONDS, WAIT_SECONDS, Tool, find_tool
-from .reply import Failure, Masked, Reply, ToolError
+from .reply import Failure, Reply, ToolError
 from .session import OpenTab
 from .turns import Turn
 
@@ -43,7 +45,7 @@ async def dispatch(caller: Caller, name: str, arguments: Json) -> Reply:
             before = caller.current
             reply = await run(turn, tool, arguments)
             if tool.needs_tab and not tool.only_looks and before and _is_popup_or_opener(caller.current, before):
-                reply.text = joined(reply.text, *take_notices(turn), masks.text(await _show_current(turn)))
+                reply.text = joined(reply.text, *take_notices(turn), caller.engine.worded(await _show_current(turn)))
         except ToolError as error:
             reply = error.reply
         except TabwireError as error:
@@ -123,16 +125,11 @@ async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None
 
 async def _reply(call: Call, result: object) -> Reply:
     """Mask a result, then word it. One that says that it failed is raised."""
-    if isinstance(result, Reply):
-        return result
-    if isinstance(result, str):
-        return Reply(result if isinstance(result, Masked) else call.masks.text(result), None, call.images)
     data = call.masks.facts(result)
-    reply = Reply(
-        await _paged(call.caller, render(data), *call.paging) if call.paging else render(data), data, call.images
-    )
+    text = await _paged(call.caller, render(data), *call.paging) if call.paging else render(data)
+    reply = Reply(text, data, call.images)
     if code := getattr(data, "failed", None):
-        reply.error = Failure(code, reply.text)
+        reply.error = Failure(code, getattr(data, "cause", reply.text))
         raise ToolError(reply)
     return reply
 
@@ -183,24 +180,24 @@ def _diagnose(open_tab: OpenTab) -> str:
     )
 
 
-async def _show_current(turn: Turn) -> str:
+async def _show_current(turn: Turn) -> ActionResult | None:
     """The call made another tab current: show it, or what has changed in it."""
     if not (current := turn.caller.current) or current in turn.used:
-        return ""
+        return None
     with suppress(TabwireError):
-        return await show_changes(turn, current)
+        return await observe_tab(turn, current)
     return await _show_current(turn)  # It may have closed already.
 
 
-async def show_changes(turn: Turn, open_tab: OpenTab, *, reports: bool = True) -> str:
+async def observe_tab(turn: Turn, open_tab: OpenTab, *, reports: bool = True) -> ActionResult:
     """What has changed in a tab, or all of it if it is new to the caller. Without `reports`, it only waits."""
 
-    async def show() -> str:
+    async def show() -> ActionResult:
         view = open_tab.view
         if view.shown or (view.reader.baselines and not reports):
-            return render(await Action(view, deadline, Options(reports=reports)).run(observe))
+            return await Action(view, deadline, Options(reports=reports)).run(observe)
         await wait_for_popup(open_tab.tab)
-        return await view.outline() if reports else ""
+        return ActionResult([], changes=await report_changes(view) if reports else None)
 
     await turn.enter(open_tab)
     return await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS))

@@ -14,8 +14,7 @@ from ...cdp.text import clip, one_line, quote
 from ..config.settings import Settings
 from ..policy.policy import Policy
 from ..recording.record import Recording
-from ..render import actions, downloads, extras, navigating, network, scripting, seeing, sessions, storage  # noqa: F401
-from ..render.text import render
+from ..render.groups import render
 from .cursors import MAX_CHARACTERS, MAX_TOKENS, Cursors
 from .reply import Image, Reply
 from .session import BrowserSession, OpenTab

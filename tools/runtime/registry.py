@@ -14,7 +14,6 @@ from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import clip, one_line
 from .call import PageCall
-from .reply import Reply
 from .schemas import portable
 
 Handler = Callable[..., Awaitable[object]]
@@ -68,8 +67,7 @@ class Tool:
     @cached_property
     def result(self) -> Any:
         """The type of its replies' data: a Struct, or a tagged union of them."""
-        result = inspect.signature(self.handler).return_annotation
-        return None if result in (str, Reply) else result
+        return inspect.signature(self.handler).return_annotation
 
     @cached_property
     def arguments(self) -> type[Arguments]:

@@ -6,10 +6,6 @@ from typing import Any, NamedTuple
 from ...cdp.errors import Code, TabwireError
 
 
-class Masked(str):
-    """Text whose values were masked before they were written into it. Any other text is masked as a whole."""
-
-
 class Image(NamedTuple):
     base64: str
     mime_type: str

@@ -1,7 +1,8 @@
 """What an interface needs from an engine, whether that is in this process or behind a server."""
 
 from collections.abc import Collection
-from typing import NamedTuple, Protocol, get_args
+from copy import replace
+from typing import Any, NamedTuple, Protocol, get_args
 
 import msgspec
 
@@ -9,9 +10,10 @@ from ...cdp.errors import Code, UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import quote
 from .. import catalog  # noqa: F401 - registers the tools
+from ..results import Ran
 from ..runtime.dispatch import dispatch
 from ..runtime.engine import Caller
-from ..runtime.registry import Tool
+from ..runtime.registry import Tool, tool_named
 from ..runtime.reply import Failure, Image, Reply
 from ..runtime.schemas import data_schema
 
@@ -78,7 +80,7 @@ def reply_schema(tool: Tool | None, only: Collection[str] | None = None) -> Json
         "text": text,
         "images": {"type": "array", "items": object_schema(base64=text, mime_type=text)},
         "is_error": {"type": "boolean"},
-        "data": data_schema(tool.result) if tool and tool.result else {"type": "null"},
+        "data": data_schema(tool.result) if tool else {"type": "null"},
         "error": object_schema(code={**text, "enum": list(get_args(Code))}, message=text)
         | {"type": ["object", "null"]},
     }
@@ -87,4 +89,13 @@ def reply_schema(tool: Tool | None, only: Collection[str] | None = None) -> Json
 
 def reply_from_json(body: Json, tool: Tool | None = None) -> Reply:
     images, error = [Image(**image) for image in body["images"]], body["error"] and Failure(**body["error"])
-    return Reply(body["text"], tool and body["data"] and msgspec.convert(body["data"], tool.result), images, error)
+    return Reply(body["text"], _typed(body["data"], tool), images, error)
+
+
+def _typed(data: Json | None, tool: Tool | None) -> Any:
+    result = msgspec.convert(data, tool.result) if tool and data else None
+    if isinstance(result, Ran):
+        return replace(
+            result, steps=[replace(each, data=_typed(each.data, tool_named(each.tool))) for each in result.steps]
+        )
+    return result

@@ -64,7 +64,6 @@ async def test_a_client_says_why_it_cannot_connect(server, site):
 
 @pytest.mark.parametrize("tool", TOOLS.values(), ids=TOOLS)
 def test_every_tool_is_a_method_with_its_arguments(tool):
-    """A new tool needs its line in tools/serve/api.py."""
     method = getattr(Tabwire, tool.name.removeprefix("browser_"))
     assert set(inspect.signature(method).parameters) - {"self", "tab"} == set(tool.arguments.model_fields) - {"tab"}
 
