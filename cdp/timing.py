@@ -4,6 +4,8 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
+from .errors import DocumentGone
+
 
 class Deadline:
     def __init__(self, seconds: float) -> None:
@@ -38,6 +40,15 @@ class Signal:
         except TimeoutError:
             return False
         return True
+
+
+async def from_frame[T](work: Awaitable[T], seconds: float) -> T | None:
+    """None if the frame leaves or takes too long. One stuck frame must not hide the rest of the page."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await work
+    except DocumentGone, TimeoutError:
+        return None
 
 
 def unwatched[T](work: Awaitable[T]) -> asyncio.Future[T]:

@@ -28,6 +28,13 @@ def is_profile(folder: Path) -> bool:
     return any(os.path.lexists(folder / name) for name in (_LOCK, "Local State"))
 
 
+def is_claimed(folder: Path) -> bool:
+    """Whether a live process holds the folder."""
+    if profile := Profile.claim(folder):
+        profile.release()
+    return not profile
+
+
 class Profile:
     """A claimed folder. The system drops the claim when its holder dies, so none goes stale."""
 

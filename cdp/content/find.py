@@ -54,4 +54,4 @@ def _excerpt(item: Item, pattern: Pattern) -> Item:
         return item
     start = max(0, (pattern.find(text) or 0) - _AROUND)
     end = start + 3 * _AROUND
-    return replace(item, text="…" * bool(start) + text[start:end] + "…" * (end < len(text)))
+    return replace(item, text=("…" if start else "") + text[start:end] + ("…" if end < len(text) else ""))

@@ -3,18 +3,17 @@
 import asyncio
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from html import escape, unescape
 from typing import Literal
 
 lazy import html_to_markdown
 lazy import trafilatura
 
-from ..errors import DocumentGone
 from ..page.document import Element
 from ..snapshot.reader import FRAME_SECONDS
 from ..snapshot.view import Region, View
 from ..text import printable
+from ..timing import from_frame
 
 Format = Literal["markdown", "readable", "text", "html"]
 _VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In injected/js/content.js's markup, where all else is escaped.
@@ -54,13 +53,12 @@ async def _html(view: View, region: Region, source: bool) -> str:
         await view.reader.learn_shadow_roots(document)
     parts = await document.scripts.html(region.root, region.last, source)
 
+    async def frame_html(node_id: int) -> str | None:
+        inner = await view.tab.content(Element(document, node_id))
+        return await _html(view, Region(inner), source) if inner else None
+
     async def fill(part: str | int) -> str:
-        if isinstance(part, str):
-            return part
-        with suppress(DocumentGone, TimeoutError):
-            async with asyncio.timeout(FRAME_SECONDS):
-                if inner := await view.tab.content(Element(document, part)):
-                    return await _html(view, Region(inner), source)
-        return "(a frame that is still loading)"
+        html = part if isinstance(part, str) else await from_frame(frame_html(part), FRAME_SECONDS)
+        return "(a frame that is still loading)" if html is None else html
 
     return "".join(await asyncio.gather(*map(fill, parts)))

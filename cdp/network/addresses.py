@@ -97,7 +97,7 @@ class AddressRules:
     def __init__(self, allowed: Iterable[str] = (), blocked: Iterable[str] = ()) -> None:
         self.allowed = [HostPattern.parse(each) for each in allowed]
         self.blocked = [HostPattern.parse(each) for each in blocked]
-        self.own_ports: set[int] = set()
+        self.own_ports: set[int] = set()  # Our servers', which no page or request may be sent to.
         self.browsers: list[tuple[str, int]] = []  # The debugging endpoints in use.
         self.unmasked: set[str] = set()  # Names that turned out to stand for link-local addresses.
         self.file_refusal: Callable[[str], str | None] | None = None  # Set when file: URLs may open.

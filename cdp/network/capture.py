@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ..errors import TabwireError
-from ..protocol.codec import Json
+from ..protocol.codec import Json, bytes_in
 from ..protocol.connection import CDPSession
 from .exchange import Chain, Exchange, Message, Request, Response, WireHead
 lazy from ..protocol.names import Command, Event
@@ -102,7 +102,7 @@ class Capture:
         def done(answer: asyncio.Future[Json]) -> None:
             del self._reading[hop]
             try:
-                hop.body = self._kept(hop, _decoded(answer.result(), "body"))
+                hop.body = self._kept(hop, bytes_in(answer.result(), "body"))
                 hop.no_body = "" if hop.body is not None else f"It is larger than {MAX_BODY:,} bytes."
             except TabwireError:
                 advice = "" if self.keeps_bodies else " With action=start, bodies are kept."
@@ -119,7 +119,7 @@ class Capture:
             return None
 
         def keep(answer: Json) -> None:
-            hop.post_data = self._kept(hop, _decoded(answer, "postData"))
+            hop.post_data = self._kept(hop, bytes_in(answer, "postData"))
             self._sent(hop.post_data)
 
         which = {"requestId": hop.chain.id}
@@ -248,7 +248,3 @@ def _why_no_body(hop: Exchange) -> str:
         f"It is larger than {MAX_BODY:,} bytes.": hop.transferred > MAX_BODY,
     }
     return next((reason for reason, holds in reasons.items() if holds), "")
-
-
-def _decoded(answer: Json, key: str) -> bytes:
-    return base64.b64decode(answer[key]) if answer.get("base64Encoded") else str(answer[key]).encode()

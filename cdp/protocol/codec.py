@@ -1,5 +1,6 @@
 """JSON as Chrome speaks it."""
 
+import base64
 import re
 from typing import Any
 
@@ -18,3 +19,8 @@ def decode[T](data: bytes | msgspec.Raw, kind: type[T]) -> T:
     except msgspec.DecodeError:
         mended = _SURROGATE.sub(lambda match: rb"\ufffd" if match[1] else match[0], bytes(data))
         return msgspec.json.decode(mended, type=kind)
+
+
+def bytes_in(answer: Json, key: str) -> bytes:
+    """A body or a piece of a stream, which Chrome sends as text if it can."""
+    return base64.b64decode(answer[key]) if answer.get("base64Encoded") else str(answer[key]).encode()

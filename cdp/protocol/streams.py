@@ -1,8 +1,8 @@
 """Large results that Chrome hands over in pieces."""
 
-import base64
 from typing import BinaryIO
 
+from .codec import bytes_in
 from .connection import CDPSession
 
 
@@ -12,9 +12,7 @@ async def copy_stream(session: CDPSession, handle: str, file: BinaryIO) -> int:
     try:
         while True:
             piece = await session.send("IO.read", {"handle": handle, "size": 1 << 20})
-            size += file.write(
-                base64.b64decode(piece["data"]) if piece.get("base64Encoded") else piece["data"].encode()
-            )
+            size += file.write(bytes_in(piece, "data"))
             if piece["eof"]:
                 return size
     finally:

@@ -73,7 +73,7 @@ class Description:
             return self.facts.states
         plain = "collapsed" if self.facts.tag == "select" else ""
         states = [state for state in self.accessible.states if state != plain]
-        return (*states, *["current"] * ("current" in self.facts.states))
+        return (*states, "current") if "current" in self.facts.states else tuple(states)
 
     def is_same(self, earlier: Description) -> bool:
         """Whether role and name are unchanged. Behind a modal Chrome gives neither, and the DOM decides."""
@@ -118,7 +118,7 @@ def title(role: str, name: str, hint: str = "") -> str:
 
 
 def condition(states: Sequence[str], input_type: str, value: str | None) -> str:
-    marks = [f"type={one_line(input_type[:20])}"] * (input_type not in _PLAIN_TYPES) + list(states)
+    marks = states if input_type in _PLAIN_TYPES else [f"type={one_line(input_type[:20])}", *states]
     return "".join(f" [{mark}]" for mark in marks) + (f": {quote_value(value)}" if value else "")
 
 

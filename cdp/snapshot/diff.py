@@ -14,6 +14,7 @@ from ..injected.constants import TICKER
 from ..injected.records import Changes, Node, Patch
 from ..page.document import Document, Element
 from ..text import clip
+from ..timing import from_frame
 from .baseline import Baseline, Built
 from .build import build
 from .condense import MIN_ITEMS
@@ -90,10 +91,7 @@ async def report_changes(view: View, told: Set[Element] = frozenset(), read: Cha
 async def _guarded_diff(view: View, document: Document, told: Set[Element], top: Changes | None) -> Diff:
     if not document.frame.parent_id:
         return await _diff(view, document, told, top)
-    with suppress(DocumentGone, TimeoutError):
-        async with asyncio.timeout(_FRAME_SECONDS):
-            return await _diff(view, document, told)
-    return Diff()
+    return await from_frame(_diff(view, document, told), _FRAME_SECONDS) or Diff()
 
 
 async def _diff(view: View, document: Document, told: Set[Element], read: Changes | None = None) -> Diff:

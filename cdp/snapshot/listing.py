@@ -20,5 +20,5 @@ def controls(items: list[Item], depth: int = 0) -> list[tuple[int, Item]]:
         if item.kind in ACTIONABLE:
             lines += [(depth, item), *controls(item.children, depth + 1)]
         elif inner := controls(item.children, depth + is_context):
-            lines += [(depth, item)] * is_context + inner
+            lines += [(depth, item), *inner] if is_context else inner
     return lines

@@ -18,7 +18,7 @@ from .nodes import Tree, descend
 
 Tier = Literal["auto", "ax", "dom"]
 
-FRAME_SECONDS = 2.0  # One stuck frame must not hide the rest of the page.
+FRAME_SECONDS = 2.0
 _EVENTS = {  # By the entry point that notes their listeners.
     Scripts.adopt_listening: {"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu"},
     Scripts.adopt_keyed: {"keydown", "keypress"},

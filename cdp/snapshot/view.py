@@ -137,7 +137,9 @@ class View:
         head = self.new_heading(tree.title)
         if total > height + 4:
             head.append(f"Viewport: {offset}-{offset + height} of {total} px")
-        return "\n".join(head + [f"[{tree.note}]"] * bool(tree.note))
+        if tree.note:
+            head.append(f"[{tree.note}]")
+        return "\n".join(head)
 
     async def _describe_items(self, items: Iterable[Item]) -> None:
         lines = [item for item in items if not item.description]

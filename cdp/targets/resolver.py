@@ -137,10 +137,10 @@ class Resolver:
             if about:
                 context = " ".join(about.facts.anchor) or about.facts.place.replace("|", " ").strip()
                 frame = element.document.frame
-                where = [f"near {quote(context, 60)}"] * bool(context)
-                where += [f"in the frame {quote(frame.url, 60)}"] * bool(frame.parent_id)
-                lines.append(" ".join([f"- {self._view.name(element, about)}{about.condition()}", *where]))
-        return lines + [f"- … {len(elements) - limit:,} more"] * (len(elements) > limit)
+                near = f" near {quote(context, 60)}" if context else ""
+                inside = f" in the frame {quote(frame.url, 60)}" if frame.parent_id else ""
+                lines.append(f"- {self._view.name(element, about)}{about.condition()}{near}{inside}")
+        return [*lines, f"- … {len(elements) - limit:,} more"] if len(elements) > limit else lines
 
     def _documents(self, below: Element | None = None) -> list[Element]:
         documents = self._tab.documents(below.document if below else None)

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..errors import DocumentGone, UsageError
+from ..errors import UsageError
 from ..injected.records import Match, MatchStep
 from ..page.document import Document, Element
 from ..snapshot.describe import guess
 from ..snapshot.roles import selector_for
 from ..snapshot.view import View
 from ..text import one_line, quote
+from ..timing import from_frame
 from .syntax import Step
 from .words import Grade, Wanted, has_words
 
@@ -52,16 +53,10 @@ async def query(
     async def ask_frame(document: Document, ids: list[int]) -> list[Candidate]:
         if len(by_document) == 1 or not document.frame.parent_id:
             return await ask(document, ids)
-        with suppress(DocumentGone, TimeoutError):
-            async with asyncio.timeout(_FRAME_SECONDS):
-                return await ask(document, ids)
-        return []
+        return await from_frame(ask(document, ids), _FRAME_SECONDS) or []
 
-    return [
-        each
-        for found in await asyncio.gather(*map(ask_frame, by_document, by_document.values(), strict=True))
-        for each in found
-    ]
+    answers = await asyncio.gather(*map(ask_frame, by_document, by_document.values(), strict=True))
+    return [each for found in answers for each in found]
 
 
 async def search(view: View, scopes: Sequence[Element], step: Step, *, is_scope: bool = False) -> list[Candidate]:

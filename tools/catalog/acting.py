@@ -157,7 +157,7 @@ async def browser_upload_file(
     call: PageCall, target: str, paths: Annotated[list[str], Field(min_length=1, max_length=200)]
 ) -> ActionResult[Uploaded]:
     """Give files to a file input, an upload button or a drop zone."""
-    allowed = [call.engine.policy.readable(path) for path in paths]
+    allowed = [call.engine.policy.files.uploadable(path) for path in paths]
     if call.open_tab.session.attached:
         await check_visible(call.tab.main, allowed)
     return await call.action().run(files.upload, target, allowed)

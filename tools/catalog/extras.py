@@ -116,6 +116,6 @@ def _apply_policy(call: PageCall, method: str, params: Json) -> None:
     if method in ("Page.navigate", "Target.createTarget", "Network.loadNetworkResource") and params.get("url"):
         params["url"] = policy.url(str(params["url"]))
     if method == "DOM.setFileInputFiles" and isinstance(params.get("files"), list):
-        params["files"] = [str(policy.readable(str(path))) for path in params["files"]]
+        params["files"] = [str(policy.files.uploadable(str(path))) for path in params["files"]]
     if method.endswith((".getCookies", ".getAllCookies")) and not call.caller.may_reveal:
         raise Refused(f"{method} shows cookie values. Use browser_storage, or start tabwire with --allow-reveal.")

@@ -10,9 +10,8 @@ lazy import tomlkit
 
 from ...cdp.protocol.codec import Json
 from ..config.folders import home
-from ..config.settings import OPPOSITES, load_settings
+from ..config.settings import OPPOSITES, flag, load_settings
 from ..serve.background import MODULE_COMMAND
-from .flags import flag
 
 
 class _Client(NamedTuple):
@@ -39,7 +38,8 @@ def print_entry(name: str, flags: Json, *, shared: bool) -> None:
     words = [word for each in flags for word in _words(each, getattr(settings, each))]
     entry: Json = {"type": "stdio"} if client.typed else {}
     program, *start = _launcher()
-    entry |= {"command": program, "args": [*start, "mcp", *["--shared"] * shared, *words]}
+    command = ["mcp", "--shared"] if shared else ["mcp"]
+    entry |= {"command": program, "args": [*start, *command, *words]}
     if moved := home():
         entry["env"] = {"TABWIRE_HOME": str(moved)}
     document = {client.key: {"tabwire": entry}}

@@ -15,14 +15,14 @@ from rich.text import Text
 from ...cdp.browser.attach import connect_to
 from ...cdp.browser.find import everyday_profiles, find_browser, read_debug_port
 from ...cdp.browser.launch import SANDBOX_FIX, LaunchOptions, command_line, launch
-from ...cdp.browser.profile import Profile, is_profile
+from ...cdp.browser.profile import is_claimed, is_profile
 from ...cdp.browser.space import require_space
 from ...cdp.errors import TabwireError
 from ...cdp.protocol.codec import Json
 from ...cdp.protocol.connection import Connection
 from ...cdp.text import printable
 from ..config.accounts import this_machine, why_shared
-from ..config.folders import state_dir
+from ..config.folders import Stored, state_dir
 from ..config.settings import Settings, config_file, has_display, load_settings
 from ..runtime.engine import Engine
 from ..serve.locate import find_server
@@ -46,7 +46,7 @@ async def doctor(flags: Json, *, as_json: bool) -> int:
         print(json.dumps([check._asdict() for check in checks], indent=2))
     else:
         for check in checks:
-            lines = [*printable(check.found).splitlines(), *[f"Fix: {printable(check.fix)}"] * bool(check.fix)]
+            lines = printable(f"{check.found}\nFix: {check.fix}" if check.fix else check.found).splitlines()
             head = Text.assemble((f"{check.status:6}", _COLOURS[check.status]), (f"{check.name:10}", "bold"))
             Console().print(head + ("\n" + " " * len(head)).join(lines), soft_wrap=True)
     return int(any(check.status == "fail" for check in checks))
@@ -68,7 +68,7 @@ async def _checks(flags: Json) -> AsyncIterator[Check]:
     yield _folder("output", settings.output_dir, "Give --output-dir a folder that you can write.")
     if not settings.attach:
         if not settings.isolated:
-            yield _space(settings.profile_dir or state_dir() / "profiles" / "default")
+            yield _space(settings.default_profile)
         yield _port(settings)
         yield (display := _display(settings))
         async for check in _browser(settings, settings.headless or display.status == "fail"):
@@ -147,16 +147,15 @@ async def _browser(settings: Settings, headless: bool) -> AsyncIterator[Check]:
 
 
 def _profiles(settings: Settings) -> list[Check]:
-    folders = [*sorted((state_dir() / "profiles").glob("*")), *filter(None, [settings.profile_dir])]
+    folders = [*sorted(Stored.PROFILES.path.glob("*")), *filter(None, [settings.profile_dir])]
     checks = [check for folder in folders if is_profile(folder) and (check := _profile(folder))]
     return checks or [Check("profiles", "ok", "None is locked")]
 
 
 def _profile(folder: Path) -> Check | None:
-    if not (profile := Profile.claim(folder)):
+    if is_claimed(folder):
         fix = "Other servers get a throwaway profile meanwhile. To share this one, use `tabwire mcp --shared` in all."
         return Check("profiles", "note", f"A running tabwire holds {folder}", fix)
-    profile.release()
     if (lock := folder / "SingletonLock").is_symlink():  # Chrome's own, which names a machine and a process.
         host, _, pid = str(lock.readlink()).rpartition("-")
         if host != socket.gethostname():

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, get_origin
 
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
-from ..config.settings import OPPOSITES, Settings, load_settings
+from ..config.settings import OPPOSITES, Settings, flag, load_settings
 
 _ABOUT_OPPOSITES = {"headed": "Show a window", "no_debug_port": "Talk to the browser over a pipe only"}
 
@@ -19,10 +19,6 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message.rstrip('.')}. See `{self.prog} --help`.")
-
-
-def flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
 
 
 def add_setting_flags(parser: argparse.ArgumentParser, *, listed: bool = True, taken: Container[str] = ()) -> None:

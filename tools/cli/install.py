@@ -17,7 +17,7 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColu
 
 from ...cdp.errors import LaunchError
 from ...cdp.files import real_path
-from ..config.folders import state_dir
+from ..config.folders import Stored, state_dir
 from ..config.settings import config_file, read_config
 
 INDEX = "https://googlechromelabs.github.io/chrome-for-testing/last-known-good-versions-with-downloads.json"
@@ -44,7 +44,7 @@ async def install_browser(channel: str, index: str | None) -> None:
     try:
         async with aiohttp.ClientSession(timeout=timeout, raise_for_status=True, trust_env=True) as http:
             version, url = await _look_up(http, index or INDEX, channel)
-            folder = state_dir() / "browsers" / version
+            folder = Stored.BROWSERS.path / version
             program = folder / f"chrome-{build_name()}" / _PROGRAMS.get(sys.platform, "chrome")
             if program.exists():
                 print(f"Chrome for Testing {version} is installed already.")
@@ -112,7 +112,7 @@ def _configure(program: Path) -> None:
     stored = read_config()
     key = "browser-path" if "browser-path" in stored else "browser_path"
     chosen = stored.get(key) or stored.get("browser")
-    if chosen and not Path(str(chosen)).is_relative_to(state_dir() / "browsers"):
+    if chosen and not Path(str(chosen)).is_relative_to(Stored.BROWSERS.path):
         print(f"{path} names another browser, which stays. To use this one, give --browser-path {program}")
         return
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")

@@ -8,8 +8,9 @@ from typing import Any
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import quote
+from ..config.settings import flag
 from ..runtime.registry import Tool
-from .flags import add_setting_flags, flag
+from .flags import add_setting_flags
 
 _ARGUMENT = "argument:"  # Keeps a tool's `proxy` apart from the setting.
 _ABOUT_TAB = "An id such as t2, or a name. Default: the current tab"

@@ -19,7 +19,7 @@ from ...cdp.network.addresses import HostPattern
 from ...cdp.network.headers import parse_header
 from ...cdp.network.proxy import Proxy
 from .accounts import this_machine, why_shared
-from .folders import home, state_dir
+from .folders import Stored, home, state_dir
 
 _MAX_SIDE = 10_000
 OPPOSITES = {"headless": "headed", "debug_port": "no_debug_port"}  # Each may stand wherever its setting does.
@@ -27,6 +27,14 @@ OPPOSITES = {"headless": "headed", "debug_port": "no_debug_port"}  # Each may st
 
 def config_file() -> Path:
     return (home() or platformdirs.user_config_path("tabwire", appauthor=False)) / "config.toml"
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _variable(name: str) -> str:
+    return f"TABWIRE_{name.upper()}"
 
 
 def has_display() -> bool:
@@ -166,6 +174,10 @@ class Settings(BaseModel):
         return parse_size(self.viewport or "")
 
     @property
+    def default_profile(self) -> Path:
+        return self.profile_dir or Stored.PROFILES.path / "default"
+
+    @property
     def attach_headers(self) -> dict[str, str]:
         return dict(map(parse_header, self.attach_header))
 
@@ -173,8 +185,8 @@ class Settings(BaseModel):
 def named_in(environment: Mapping[str, str]) -> dict[str, Any]:
     """The settings that these variables give. An empty one gives none."""
     names = [*Settings.model_fields, *OPPOSITES.values()]
-    given = {name: value for name in names if (value := environment.get(f"TABWIRE_{name.upper()}"))}
-    return _without_opposites(given, lambda name: f"TABWIRE_{name.upper()}")
+    given = {name: value for name in names if (value := environment.get(_variable(name)))}
+    return _without_opposites(given, _variable)
 
 
 def named_by(flags: Mapping[str, Any]) -> dict[str, Any]:
@@ -205,10 +217,7 @@ def load_settings(**flags: Any) -> Settings:
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
-        if name in flags:
-            place = f"--{name.replace('_', '-')}"
-        else:
-            place = f"TABWIRE_{name.upper()}" if name in from_environment else f"{name} in {path}"
+        place = flag(name) if name in flags else _variable(name) if name in from_environment else f"{name} in {path}"
         reason = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "extra_forbidden":
             reason = f"there is no such setting. The settings are {', '.join(Settings.model_fields)}"

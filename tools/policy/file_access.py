@@ -15,7 +15,7 @@ from ...cdp.errors import Refused, UsageError
 from ...cdp.files import NewFile, keep_copy, publish, real_path, writing
 from ...cdp.network.state import is_state
 from ...cdp.text import quote
-from ..config.folders import state_dir, working_dir
+from ..config.folders import Stored, working_dir
 from ..config.settings import Settings, config_file
 from .path_text import file_url_path, windows_refusal
 
@@ -32,10 +32,10 @@ class FileAccess:
         self._private = {
             "the secrets file": settings.secrets,
             "the CDP log": settings.log_cdp,
-            "the server's token": state_dir() / "token",
-            "the server's record": state_dir() / "server.json",
-            "the server's log": state_dir() / "server.log",
-            "the debugger's history": state_dir() / "cdp-history",
+            "the server's token": Stored.TOKEN.path,
+            "the server's record": Stored.SERVER_RECORD.path,
+            "the server's log": Stored.SERVER_LOG.path,
+            "the debugger's history": Stored.DEBUGGER_HISTORY.path,
             "tabwire's configuration": config_file(),
         }
 
@@ -132,7 +132,7 @@ class FileAccess:
                 if private and (path == private.resolve() or path.samefile(private)):
                     return what
         in_profile = any(each.name.lower() in MARKERS or is_profile(each) for each in (path, *path.parents))
-        in_ours = any(path.is_relative_to((state_dir() / name).resolve()) for name in ("profiles", "throwaway"))
+        in_ours = any(path.is_relative_to(each.path.resolve()) for each in (Stored.PROFILES, Stored.THROWAWAYS))
         return "part of a browser profile" if in_profile or in_ours else _process_part(path)
 
 

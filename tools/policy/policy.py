@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...cdp.errors import Refused, UsageError
 from ...cdp.masks.masks import Masks
-from ...cdp.network.addresses import AddressRules
+from ...cdp.network.addresses import AddressRules, trimmed
 from ...cdp.network.login import Login, split_login
 from ...cdp.network.proxy import Proxy
 from ...cdp.text import quote
@@ -23,7 +23,6 @@ class Policy:
     def __init__(self, settings: Settings) -> None:
         self.files = FileAccess(settings)
         self.addresses = AddressRules(settings.allow_host, settings.block_host)
-        self.own_ports = self.addresses.own_ports  # Our servers', which no page or request may be sent to.
         if settings.allow_file_urls:
             self.addresses.file_refusal = self.files.url_refusal
         self.masks = Masks()
@@ -55,9 +54,6 @@ class Policy:
             raise Refused(f"That proxy is off limits. {reason}")
         self.masks.add_password(proxy.password)
 
-    def readable(self, given: str) -> Path:
-        return self.files.uploadable(given)
-
     def save(self, given: str, data: bytes) -> Path:
         with self.files.writing(given) as new:
             new.file.write(data)
@@ -68,8 +64,7 @@ class Policy:
             self.wire_log.close()
 
     def _with_scheme(self, given: str) -> str:
-        url = re.sub(r"[\t\r\n]", "", given).strip("".join(map(chr, range(33))))  # As the browser would.
-        if not url:
+        if not (url := trimmed(given)):
             raise UsageError("The url is empty. Give one such as https://example.com.")
         scheme = re.match(r"([a-zA-Z][a-zA-Z0-9+.-]*):(?![0-9]+([/?#]|$))", url)
         if not scheme:

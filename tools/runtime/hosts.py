@@ -14,7 +14,7 @@ from ...cdp.errors import LaunchError, UsageError
 from ...cdp.network.addresses import host_and_port, is_loopback
 from ...cdp.network.proxy import Proxy
 from ...cdp.timing import unwatched
-from ..config.folders import state_dir
+from ..config.folders import Stored
 from ..config.settings import Settings
 from ..policy.policy import Policy
 
@@ -145,5 +145,5 @@ class Host:
 
 def _claim(folder: Path | None) -> Profile:
     """The folder, or a throwaway if there is none or another server holds it."""
-    Profile.sweep(throwaways := state_dir() / "throwaway")
+    Profile.sweep(throwaways := Stored.THROWAWAYS.path)
     return (Profile.claim(folder) if folder else None) or Profile.throwaway(throwaways)

@@ -11,7 +11,7 @@ from ...cdp.errors import UsageError
 from ...cdp.network.addresses import host_and_port
 from ...cdp.snapshot.refs import Refs
 from ...cdp.text import quote
-from ..config.folders import state_dir
+from ..config.folders import Stored
 from ..config.settings import Settings
 from ..policy.file_access import profile_folder
 from ..policy.policy import Policy
@@ -46,7 +46,7 @@ class Sessions:
 
     def stored(self) -> list[str]:
         """The names that have a profile and are not open."""
-        folders = (state_dir() / "profiles").glob("*/")
+        folders = Stored.PROFILES.path.glob("*/")
         return sorted(folder.name for folder in folders if folder.name not in self._all)
 
     def create(self, name: str, download_dir: Path | None = None, **changes: Any) -> BrowserSession:
@@ -65,7 +65,7 @@ class Sessions:
         else:
             guest = settings.isolated and name != DEFAULT_SESSION
             chosen = settings.profile_dir and profile_folder(settings.profile_dir)
-            settings.profile_dir = None if settings.isolated else chosen or state_dir() / "profiles" / name
+            settings.profile_dir = None if settings.isolated else chosen or Stored.PROFILES.path / name
         folder = download_dir or self.shared.policy.files.output / "downloads" / name
         session = BrowserSession(name, settings, self.shared, self._host(name, settings, guest), folder, guest=guest)
         self._all[name] = session

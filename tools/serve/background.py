@@ -15,8 +15,8 @@ from filelock import FileLock, Timeout
 
 from ...cdp.errors import LaunchError
 from ...cdp.protocol.codec import Json
-from ..config.folders import state_dir
-from .locate import Link, Record, find_server, record_file, stuck
+from ..config.folders import Stored, state_dir
+from .locate import Link, Record, find_server, stuck
 
 MODULE_COMMAND = [sys.executable, "-P", "-m", "tabwire.tools.cli"]  # -P: import nothing from the current folder.
 _START_SECONDS = 60
@@ -37,7 +37,7 @@ def stop_server() -> list[str] | None:
     notices: list[str] | None = link.post("/api/stop", {}).get("notices", []) if link else None
     try:
         with _lock("server").acquire(_STOP_SECONDS):
-            record_file().unlink(missing_ok=True)
+            Stored.SERVER_RECORD.path.unlink(missing_ok=True)
     except Timeout:
         if not find_server():  # Else a client has started the next one already.
             raise stuck() from None
@@ -57,22 +57,18 @@ def published(record: Record, *, required: bool) -> Iterator[bool]:
         yield False
         return
     try:
-        _write_private(record_file(), json.dumps(record._asdict()))
+        _write_private(Stored.SERVER_RECORD.path, json.dumps(record._asdict()))
         yield True
     finally:
-        record_file().unlink(missing_ok=True)
+        Stored.SERVER_RECORD.path.unlink(missing_ok=True)
         lock.release()
-
-
-def token_file() -> Path:
-    return state_dir() / "token"
 
 
 def lasting_token() -> str:
     """TABWIRE_TOKEN, else the one in the user's file, which is generated the first time."""
     if given := os.environ.get("TABWIRE_TOKEN", "").strip():
         return given
-    path = token_file()
+    path = Stored.TOKEN.path
     with _lock("token"):
         if not path.exists() or not path.read_bytes().strip():
             _write_private(path, secrets.token_urlsafe(32))
@@ -81,7 +77,7 @@ def lasting_token() -> str:
 
 
 def _start(flags: Json) -> Link:
-    log = state_dir() / "server.log"
+    log = Stored.SERVER_LOG.path
     # The flags may hold credentials, which a command line would show to other users.
     with log.open("wb") as output, tempfile.TemporaryFile() as given:
         given.write(json.dumps(flags).encode())

@@ -17,10 +17,11 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp
 
 from ...cdp.errors import LaunchError
+from ..config.folders import Stored
 from ..config.settings import Settings
 from ..runtime.engine import Engine
 from .backend import Local
-from .background import lasting_token, published, token_file
+from .background import lasting_token, published
 from .guard import Guard
 from .hub import CLIENT_HEADER, Hub
 from .live.routes import live_routes
@@ -82,7 +83,7 @@ async def serve_http(
     bound, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound, bound)
     hub = Hub(Engine(settings), Record(host, port, os.getpid(), secrets.token_urlsafe(32)))
-    hub.engine.policy.own_ports.add(port)
+    hub.engine.policy.addresses.own_ports.add(port)
     sessions = StreamableHTTPSessionManager(
         build_server(settings, lambda context: _mcp_backend(hub, context)),
         max_request_body_size=MAX_BODY,
@@ -127,12 +128,13 @@ def _mcp_backend(hub: Hub, context: Context) -> Local:
 def _announce(record: Record, is_shared: bool, exposed: bool) -> None:
     # A log file is no place for the key.
     view = f"{record.url}/?token={record.key}" if sys.stderr.isatty() else f"{record.url}/"
+    token = "from TABWIRE_TOKEN" if os.environ.get("TABWIRE_TOKEN", "").strip() else f"in {Stored.TOKEN.path}"
     lines = [
         f"tabwire is serving at {record.url}",
         f"  MCP        {record.url}/mcp",
         f"  REST       {record.url}/openapi.json",
         f"  Live view  {view}",
-        f"  Token      {'from TABWIRE_TOKEN' if os.environ.get('TABWIRE_TOKEN', '').strip() else f'in {token_file()}'}",
+        f"  Token      {token}",
     ]
     if not is_shared:
         lines.append("Another tabwire server is running, and the CLI's commands go on using that one.")

@@ -4,11 +4,10 @@ import hmac
 import json
 import os
 from http.client import HTTPConnection, HTTPException
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...cdp.errors import Disconnected, TabwireError
-from ..config.folders import state_dir, working_dir
+from ..config.folders import Stored, working_dir
 
 _ANSWER_SECONDS = 30
 LOST = "The server stopped during the call, which may or may not have taken effect. Its tabs are gone."
@@ -62,19 +61,15 @@ def surroundings() -> dict[str, Any]:
     return {"environment": ours, "cwd": str(working_dir())}
 
 
-def record_file() -> Path:
-    return state_dir() / "server.json"
-
-
 def stuck() -> Disconnected:
-    fix = f"End the process named in {record_file()}, or if that is gone, delete the file."
+    fix = f"End the process named in {Stored.SERVER_RECORD.path}, or if that is gone, delete the file."
     return Disconnected("The tabwire server does not answer.", fix=fix)
 
 
 def find_server() -> Link | None:
     """A killed server leaves its record behind and anyone may have its port now, so nothing is sent unproved."""
     try:
-        record = Record(**json.loads(record_file().read_bytes()))
+        record = Record(**json.loads(Stored.SERVER_RECORD.path.read_bytes()))
     except OSError, ValueError, TypeError:
         return None
     challenge = os.urandom(16).hex()

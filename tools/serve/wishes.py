@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
-from ..config.settings import Settings, load_settings, named_by, named_in
+from ..config.settings import Settings, flag, load_settings, named_by, named_in
 from .locate import surroundings
 
 
@@ -31,7 +31,7 @@ class Wishes(BaseModel):
             return
         wanted = load_settings(**named)
         if others := [
-            f"--{name.replace('_', '-')}"
+            flag(name)
             for name in named
             if _absolute(getattr(wanted, name), self.cwd) != _absolute(getattr(running, name), Path())
         ]:

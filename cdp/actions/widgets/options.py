@@ -7,22 +7,23 @@ from difflib import get_close_matches
 from ...errors import ActionError
 from ...injected.records import Option
 from ...snapshot.describe import ElementRef
+from ...targets.words import folded
 from ...text import one_line, quote
 
 _PARTS = re.compile(r" [-\u2013\u2014|] |: |[()]")  # As in "CA - California" and "Norway (+47)".
 
 
 def is_same(text: str, other: str) -> bool:
-    return one_line(text).lower() == one_line(other).lower()
+    return folded(one_line(text)) == folded(one_line(other))
 
 
 def matching(options: list[Option], value: str) -> list[int]:
-    wanted = one_line(value).lower()
+    wanted = folded(one_line(value))
     tests = (
         lambda option: one_line(option.label) == one_line(value),
         lambda option: option.value == value,
-        lambda option: wanted in (one_line(option.label).lower(), option.value.lower()),
-        lambda option: wanted in map(str.strip, _PARTS.split(option.label.lower())) and bool(wanted),
+        lambda option: wanted in (folded(one_line(option.label)), folded(option.value)),
+        lambda option: wanted in map(str.strip, _PARTS.split(folded(option.label))) and bool(wanted),
     )
     return next(filter(None, ([at for at, option in enumerate(options) if test(option)] for test in tests)), [])
 
@@ -48,7 +49,7 @@ def index_of(name: ElementRef, options: list[Option], value: str) -> int:
 
 def no_option(name: ElementRef, options: list[Option], value: str) -> ActionError:
     labels = list(dict.fromkeys(option.label for option in options if not option.disabled))
-    close = [label for label in labels if value.lower() in label.lower()]
+    close = [label for label in labels if folded(value) in folded(label)]
     close += get_close_matches(value[:200], labels, n=5, cutoff=0.5)
     offer = list(dict.fromkeys(close + labels if len(labels) <= 10 else close or labels))[:10]
     listed = ", ".join(quote(label, 60) for label in offer)

@@ -55,7 +55,7 @@ async def test_our_own_port_is_out_of_reach(tmp_path, site, monkeypatch):
     caller = Caller(engine := Engine(load_settings(headless=True, isolated=True, browser_arg=LOOPBACK_ONLY)))
     async with Site() as server:
         ours, open_to_all = Recorder(server), Recorder(site, "b")
-        engine.policy.own_ports.add(server.port)
+        engine.policy.addresses.own_ports.add(server.port)
         try:
             for tool in ("navigate", "http_request"):
                 for url in (ours.url, redirect(site, ours.url)):

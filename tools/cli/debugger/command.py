@@ -10,10 +10,9 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from ....cdp.browser.attach import connect_to
-from ....cdp.browser.profile import Profile, is_profile
+from ....cdp.browser.profile import is_claimed, is_profile
 from ....cdp.errors import Disconnected, LaunchError
 from ....cdp.protocol.connection import Tap
-from ...config.folders import state_dir
 from ...config.settings import Settings
 from ...policy.policy import Policy
 from ...serve.background import ensure_server
@@ -42,7 +41,7 @@ def _find(parsed: Namespace, settings: Settings) -> Debuggee:
     flags = {name: value for name, value in flags_from(parsed).items() if name != "log_cdp"}  # That one is ours.
     if not (link := find_server()):
         # A plain `tabwire mcp` has no server to ask, and its browser is the one that the user means.
-        profile = settings.profile_dir or state_dir() / "profiles" / "default"
+        profile = settings.default_profile
         if not settings.isolated and (endpoint := _endpoint_of(profile)):
             return Debuggee(endpoint, {}, (endpoint, {}))
         print("No running browser was found, so this starts the background server's.", file=sys.stderr)
@@ -58,8 +57,7 @@ def _endpoint_of(profile: Path) -> str | None:
     """None if no tabwire has the profile open."""
     if (endpoint := live_endpoint(profile)) or not is_profile(profile):
         return endpoint
-    if unused := Profile.claim(profile):
-        unused.release()
+    if not is_claimed(profile):
         return None
     raise LaunchError(
         f"Another tabwire has {profile} open, and its browser has no debugging port. Start that one as "

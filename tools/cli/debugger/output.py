@@ -68,7 +68,7 @@ class Output:
                 (f"{info['type']} ", "bold"),
                 (" ".join(dict.fromkeys([label, info["targetId"][:8]])), "cyan"),
                 (f" session {(info['sessionId'] or 'none')[:8]} ", "dim"),
-                f"{quote(title, 60)} " * bool(title and title not in info["url"]),
+                f"{quote(title, 60)} " if title and title not in info["url"] else "",
                 (clip(one_line(info["url"]), 200), "green"),
                 (f" opened by {self._targets.label(info['openerId'])}" if "openerId" in info else "", "dim"),
             )
@@ -81,9 +81,9 @@ class Output:
                 ("frame ", "bold"),
                 (frame["id"][:8], "cyan"),
                 (f" session {frame['sessionId'][:8]} ", "dim"),
-                f"name={quote(frame.get('name', ''), 60)} " * bool(frame.get("name")),
+                f"name={quote(frame['name'], 60)} " if frame.get("name") else "",
                 (clip(one_line(frame["url"]), 200), "green"),
-                (" out of process" * ("parentId" in frame and frame["id"] == frame["targetId"]), "magenta"),
+                (" out of process" if "parentId" in frame and frame["id"] == frame["targetId"] else "", "magenta"),
                 (f" {frame['error']}" if "error" in frame else "", "red"),
             )
 

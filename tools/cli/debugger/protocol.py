@@ -101,7 +101,7 @@ def kind_of(entry: Json) -> str:
 
 def _traits(entry: Json) -> str:
     traits = [kind_of(entry), *(mark for mark in ("optional", "experimental", "deprecated") if entry.get(mark))]
-    return f" ({', '.join(filter(None, traits))})" * any(traits)
+    return f" ({', '.join(filter(None, traits))})" if any(traits) else ""
 
 
 def dom_params(styles: Sequence[str]) -> Json:

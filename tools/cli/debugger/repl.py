@@ -16,7 +16,7 @@ from rich.text import Text
 
 from ....cdp.errors import Disconnected, TabwireError, UsageError
 from ....cdp.text import printable, quote
-from ...config.folders import state_dir
+from ...config.folders import Stored, state_dir
 from .completer import ProtocolCompleter
 from .events import Watcher
 from .output import Output
@@ -61,7 +61,7 @@ class Repl:
 
     async def _converse(self) -> None:
         state_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
-        (history := state_dir() / "cdp-history").touch(mode=0o600)
+        (history := Stored.DEBUGGER_HISTORY.path).touch(mode=0o600)
         completer = ProtocolCompleter(self._protocol, _VERBS)
         prompt = PromptSession[str](
             history=FileHistory(history), completer=completer, auto_suggest=AutoSuggestFromHistory()
