@@ -86,7 +86,7 @@ class Action:
         await asyncio.gather(note_surroundings(self.view, document, target_id), self._settler.watch(document))
 
     def name(self, found: Found) -> ElementRef:
-        named = self.view.name(found.element, found.description, found.sort)
+        named = self.view.name(found.element, found.description, found.kind)
         return replace(named, row=found.row or None, replaces=found.replaces or None)
 
     # Acting

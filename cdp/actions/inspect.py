@@ -8,7 +8,7 @@ from ..errors import NotYet
 from ..injected.records import Offset
 from ..page.document import Document, Element
 from ..page.geometry import Box, Point, boxes
-from ..snapshot.refs import Sort
+from ..snapshot.refs import RefKind
 from ..snapshot.view import View
 from ..targets.resolver import Resolver
 from ..targets.search import Candidate, query
@@ -79,7 +79,7 @@ async def inspect_document(view: View, document: Document) -> FrameReport:
     for frame in (await query([Element(document, 0)], "frames"))[:LISTED]:
         inner = await view.tab.content(frame.element)
         children += [
-            (name, inner.frame.url if inner else None) for name in await view.names([frame.element], Sort.GROUP)
+            (name, inner.frame.url if inner else None) for name in await view.names([frame.element], RefKind.GROUP)
         ]
     canvases = [Element(document, each) for each in facts.canvases[:LISTED]]
     parent = view.tab.frames.parent(document.frame)

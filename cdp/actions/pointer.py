@@ -11,7 +11,7 @@ from ..page.document import Document, Element
 from ..page.geometry import Hop, Point, hops, to_top
 from ..page.settle.model import DEBOUNCE
 from ..snapshot.describe import ElementRef
-from ..snapshot.refs import Sort
+from ..snapshot.refs import RefKind
 from ..snapshot.view import View
 from ..targets.resolver import Found
 from ..text import quote
@@ -88,7 +88,7 @@ async def explain(view: View, aim: Aim, document: Document) -> str:
     if aim.problem != "covered":
         return _PROBLEMS[aim.problem]
     cover = Element(document, aim.cover)
-    (about,) = await view.describe([cover], [Sort.GROUP])
+    (about,) = await view.describe([cover], [RefKind.GROUP])
     if not about:
         return "is covered. Try again."
     inner = await view.tab.content(cover)
@@ -96,7 +96,7 @@ async def explain(view: View, aim: Aim, document: Document) -> str:
         Element(inner or document, each) for each in await (Element(inner, 0) if inner else cover).scripts.controls_in()
     ]
     says = f" {quote(about.facts.text, 80)}" if about.facts.text and not about.name else ""
-    sentence = f"is covered by {view.name(cover, about, Sort.GROUP)}{says}."
+    sentence = f"is covered by {view.name(cover, about, RefKind.GROUP)}{says}."
     if names := await view.names(controls[:8]):
         return f"{sentence}\nIt has: {', '.join(names)}"
     return f"{sentence} Close that first (Escape often does), or click it with method=dom."
@@ -176,7 +176,7 @@ async def click(action: Action, target: str | None, offset: Offset | None, how: 
         found, located = await action.resolver.examine(target, look, "control", False)
         if offset and found.is_frame:
             return await _click_point(action, await reach(action, found, "clicked", offset), offset, how)
-        if found.sort is Sort.ITEM and not offset:
+        if found.kind is RefKind.ITEM and not offset:
             link = Element(found.element.document, await found.element.scripts.main_link())
             if link != found.element:
                 found, located = await action.resolver.found(link), None
@@ -214,7 +214,7 @@ async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -
     if "disabled" in found.description.states:
         raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}", "disabled")
     if not found.description.facts.clickable:
-        found = replace(found, description=replace(found.description, container=True), sort=Sort.GROUP)
+        found = replace(found, description=replace(found.description, container=True), kind=RefKind.GROUP)
     action.record(how.outcome(action.name(found), offset))
     action.before_input()
     await how.send(spot)

@@ -11,7 +11,7 @@ from ..page.settle.model import SCROLL
 from ..snapshot.diff import DIFF_TOKENS, keep_only, report_changes
 from ..snapshot.items import ACTIONABLE, Item, Kind, unfolded
 from ..snapshot.reader import Reading
-from ..snapshot.refs import Sort
+from ..snapshot.refs import RefKind
 from ..snapshot.view import View
 from .action import Action
 from .outcomes import Scrolled
@@ -56,13 +56,13 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
 async def _outcome(action: Action, scroller: Element, start: ScrollStart, to: To | None) -> Scrolled:
     """From where the scroller has come to rest: the page may have moved it back, or added to it."""
     now = await action.ask(scroller.scripts.scroll_position())
-    (about,) = await action.view.describe([scroller], [Sort.GROUP]) if now and scroller.id else [None]
+    (about,) = await action.view.describe([scroller], [RefKind.GROUP]) if now and scroller.id else [None]
     if not now or (scroller.id and not about):
         return Scrolled("gone")
     has_moved = to == "view" or (now.x, now.y) != (start.before.x, start.before.y)
     return Scrolled(
         "moved" if has_moved else "wheeled" if start.wheeled else "at_limit",
-        action.view.name(scroller, about, Sort.GROUP) if about else None,
+        action.view.name(scroller, about, RefKind.GROUP) if about else None,
         bool(scroller.document.frame.parent_id),
         now,
     )

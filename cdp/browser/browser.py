@@ -24,7 +24,7 @@ class _Dormant(CDPSession):
         super().__init__(connection, "dormant", None)
         self.block(Disconnected("This tab is not attached yet.", advice="select_tab"))
 
-    def post(self, method: Command, params: Json | None = None, **_: Any) -> asyncio.Future[Json]:
+    def send_always(self, method: Command, params: Json | None = None, **_: Any) -> asyncio.Future[Json]:
         return self.send(method, params)
 
 
@@ -124,7 +124,7 @@ class Browser:
         if (known := self.tabs.get(info["targetId"])) and is_dormant(known) and known.id in self._waking:
             tab = self._add(info, session)
             tab.opener, tab.first_url = known.opener, known.first_url
-            session.post("Page.setWebLifecycleState", {"state": "active"})  # Chrome freezes idle tabs.
+            session.send_always("Page.setWebLifecycleState", {"state": "active"})  # Chrome freezes idle tabs.
             for callback in self.on_tab_woken:
                 callback(known, tab)
             self._set_up(tab, session, "page")
@@ -156,9 +156,11 @@ class Browser:
         self.workers = {known: each for known, each in self.workers.items() if not known.closed} | {session: info}
         for callback in self.on_worker:
             callback(session, info)
-        session.post("Runtime.runIfWaitingForDebugger")
+        session.send_always("Runtime.runIfWaitingForDebugger")
         # A service worker that wakes up again keeps its session, and waits for us once more.
-        session.on("Inspector.targetReloadedAfterCrash", lambda _: session.post("Runtime.runIfWaitingForDebugger"))
+        session.on(
+            "Inspector.targetReloadedAfterCrash", lambda _: session.send_always("Runtime.runIfWaitingForDebugger")
+        )
 
     def _child_attached(self, tab: Tab, event: Json) -> None:
         info, session = event["targetInfo"], self.connection.sessions[event["sessionId"]]
@@ -175,10 +177,10 @@ class Browser:
     def _set_up(self, tab: Tab, session: CDPSession, kind: str) -> None:
         session.on("Target.attachedToTarget", partial(self._child_attached, tab))
         session.on("Target.detachedFromTarget", lambda _: chrome_page(tab).drop_closed_sessions())
-        session.post("Target.setAutoAttach", _AUTO_ATTACH)
+        session.send_always("Target.setAutoAttach", _AUTO_ATTACH)
         for callback in self.on_session:
             callback(tab, session, kind)
-        session.post("Runtime.runIfWaitingForDebugger")
+        session.send_always("Runtime.runIfWaitingForDebugger")
 
     def _info_changed(self, event: Json) -> None:
         info = event["targetInfo"]
@@ -216,6 +218,6 @@ def _is_tab(info: Json) -> bool:
 
 def _let_go(session: CDPSession) -> None:
     """A target stays paused for good if we detach without resuming it."""
-    session.post("Runtime.runIfWaitingForDebugger")
+    session.send_always("Runtime.runIfWaitingForDebugger")
     if session.parent:
-        session.parent.post("Target.detachFromTarget", {"sessionId": session.id})
+        session.parent.send_always("Target.detachFromTarget", {"sessionId": session.id})

@@ -24,8 +24,8 @@ class Target(NamedTuple):
     tab: Tab | None  # None for a shared or service worker, which has a `url` instead.
     url: str = ""
 
-    def post(self, feature: Feature) -> list[asyncio.Future[Json]]:
-        return [self.session.post(*command) for command in feature.commands(self.kind)]
+    def queue(self, feature: Feature) -> list[asyncio.Future[Json]]:
+        return [self.session.send_always(*command) for command in feature.commands(self.kind)]
 
 
 class Feature(Protocol):
@@ -104,11 +104,11 @@ class Context:
 
     async def apply(self, feature: Feature) -> None:
         """Tell every target. A busy page gets it later, and one that lacks a command goes without."""
-        if sent := self.post(feature):
+        if sent := self.queue(feature):
             await asyncio.wait(sent, timeout=_APPLY_SECONDS)
 
-    def post(self, feature: Feature) -> list[asyncio.Future[Json]]:
-        return [sent for target in self._live() for sent in target.post(feature)]
+    def queue(self, feature: Feature) -> list[asyncio.Future[Json]]:
+        return [sent for target in self._live() for sent in target.queue(feature)]
 
     async def allow(self, permission: str, origin: str | None = None) -> None:
         """For one origin, or for all."""
@@ -132,15 +132,15 @@ class Context:
             empty = fulfilment(Mock(200, [("Content-Type", "text/html")], ""))
             session.on(
                 "Fetch.requestPaused",
-                lambda e: session.post("Fetch.fulfillRequest", empty | {"requestId": e["requestId"]}),
+                lambda e: session.send_always("Fetch.fulfillRequest", empty | {"requestId": e["requestId"]}),
             )
-            session.post("Network.enable")
-            session.post("Network.setBypassServiceWorker", {"bypass": True})
-            session.post("Emulation.setFocusEmulationEnabled", {"enabled": True})
+            session.send_always("Network.enable")
+            session.send_always("Network.setBypassServiceWorker", {"bypass": True})
+            session.send_always("Emulation.setFocusEmulationEnabled", {"enabled": True})
             await session.send("Fetch.enable")
             yield session
         finally:
-            root.post("Target.closeTarget", created)
+            root.send_always("Target.closeTarget", created)
 
     async def close(self) -> None:
         """Let go of its tabs. A context that we created ends; the profile's own stays as it is."""

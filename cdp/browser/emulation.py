@@ -66,7 +66,7 @@ class Emulation:
         for is_set, method, params in self._of_the_process():
             if is_set:
                 for session in chrome_page(tab).sessions:
-                    session.post(method, params)
+                    session.send_always(method, params)
 
     def _of_the_process(self) -> list[tuple[object, Command, Json]]:
         return [

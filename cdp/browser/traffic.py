@@ -36,15 +36,15 @@ class Traffic:
         self.capture.listen(session, lambda: _lineage(tab) or self._tabs_at(url))
         self.interceptor.listen(session)
         if kind.endswith("worker"):  # A tab does this for its frames.
-            session.post("Network.enable")
+            session.send_always("Network.enable")
         for method, params in self.commands(kind):
-            sent = session.post(method, params)
+            sent = session.send_always(method, params)
             if method == BY_RULE and kind == "page":
                 sent.add_done_callback(self._check_support)
         if tab and kind != "worker":
             session.on("Page.frameNavigated", lambda event: self._arrived(tab, event["frame"]))
         if tab and kind == "page":  # An attached browser's popup is under way before we hear of it.
-            session.post("Page.getFrameTree", then=lambda tree: self._arrived(tab, tree["frameTree"]["frame"]))
+            session.send_always("Page.getFrameTree", then=lambda tree: self._arrived(tab, tree["frameTree"]["frame"]))
 
     def commands(self, kind: str) -> list[tuple[Command, Json]]:
         return [command for each in (self.guard, self.interceptor, self.capture) for command in each.commands(kind)]
@@ -52,7 +52,7 @@ class Traffic:
     def refresh(self) -> None:
         """The address rules have changed."""
         if self.context:
-            self.context.post(self)
+            self.context.queue(self)
 
     def remember(self, url: str) -> None:
         self.origins.add(url)

@@ -23,7 +23,7 @@ async def check_visible(document: Document, paths: Sequence[Path]) -> None:
     await session.send("DOM.setFileInputFiles", field | {"files": [str(path) for path in paths]})
     probe = {"functionDeclaration": _PROBE, "awaitPromise": True, "returnByValue": True}
     sizes = result_of(await session.send("Runtime.callFunctionOn", field | probe))["value"]
-    session.post("Runtime.releaseObject", field)
+    session.send_always("Runtime.releaseObject", field)
     if sizes != [path.stat().st_size for path in paths]:
         raise ActionError(
             "Nothing was uploaded: the browser runs on another machine, or in a container, and cannot see these "

@@ -40,7 +40,7 @@ class DocumentDriver(Protocol):
     async def call(self, calls: Sequence[ScriptCall]) -> bytes:
         """Run the calls in one round trip. Gives their results as a JSON array."""
 
-    def tell(self, name: str, *args: object) -> None:
+    def call_nowait(self, name: str, *args: object) -> None:
         """Call without waiting. Nothing happens where the scripts are not installed."""
 
     async def call_for_nodes(self, name: str, *args: object) -> list[RemoteNode]: ...

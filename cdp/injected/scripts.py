@@ -47,7 +47,7 @@ class Channel(Protocol):
     """The ways in which a call can travel to a document."""
 
     async def call(self, kind: Any, name: str, *args: object) -> Any: ...
-    def tell(self, name: str, *args: object) -> None: ...
+    def call_nowait(self, name: str, *args: object) -> None: ...
     async def call_on_nodes(self, name: str, handles: Sequence[Handle]) -> list[int]: ...
     async def call_for_nodes(self, name: str, *args: object) -> list[RemoteNode]: ...
 
@@ -159,14 +159,14 @@ class Scripts:
 
     def changes_shown(self) -> None:
         """Until this is told, `changes` repeats what it gave."""
-        self._channel.tell("changesShown")
+        self._channel.call_nowait("changesShown")
 
     def has_added(self, words: str) -> Call[bool]:
         """Whether the action has put these words on the page."""
         return self._channel.call(bool, "hasAdded", words)
 
     def finish_action(self, channel: str) -> None:
-        self._channel.tell("finishAction", channel)
+        self._channel.call_nowait("finishAction", channel)
 
     # The mouse
 
@@ -291,7 +291,7 @@ class Scripts:
 
     def end_edit(self, next_id: int) -> None:
         """Leave the field that we typed into, unless that would close the list that `next_id` is in."""
-        self._channel.tell("endEdit", next_id)
+        self._channel.call_nowait("endEdit", next_id)
 
     def guard_enter(self) -> Call[None]:
         """Keep from the page what Enter sets off once a `change` handler has rewritten the field."""

@@ -109,7 +109,7 @@ class Capture:
                 hop.no_body = f"Chrome no longer has it.{advice}"
 
         which = {"requestId": hop.chain.id}
-        reading = self._reading[hop] = hop.session.post("Network.getResponseBody", which, timeout=_BODY_SECONDS)
+        reading = self._reading[hop] = hop.session.send_always("Network.getResponseBody", which, timeout=_BODY_SECONDS)
         reading.add_done_callback(done)
         return reading
 
@@ -123,7 +123,7 @@ class Capture:
             self._sent(hop.post_data)
 
         which = {"requestId": hop.chain.id}
-        return hop.session.post("Network.getRequestPostData", which, then=keep, timeout=_BODY_SECONDS)
+        return hop.session.send_always("Network.getRequestPostData", which, then=keep, timeout=_BODY_SECONDS)
 
     def _kept(self, hop: Exchange, data: bytes) -> bytes | None:
         if len(data) > MAX_BODY:

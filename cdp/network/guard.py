@@ -57,5 +57,5 @@ class Guard:
     def evict(self, tab: Tab, url: str) -> None:
         """The last line of defence: a page that arrived from a refused address is left before it is read."""
         if reason := self._rules.refusal(url):
-            chrome_page(tab).session.post("Page.navigate", {"url": "about:blank"})
+            chrome_page(tab).session.send_always("Page.navigate", {"url": "about:blank"})
             tab.notices.append(f"Left a page that is off limits. {reason}")

@@ -77,13 +77,13 @@ class Interceptor:
     def _paused(self, session: CDPSession, event: Json) -> None:
         request, which = event["request"], {"requestId": event["requestId"]}
         if self._rules.refusal(request["url"]):
-            session.post("Fetch.failRequest", which | {"errorReason": "BlockedByClient"})
+            session.send_always("Fetch.failRequest", which | {"errorReason": "BlockedByClient"})
         elif route := next((each for each in reversed(self.routes) if each.pattern.matches(request["url"])), None):
             method, params, delay = *_answer(route, request), route.delay * (not _is_preflight(request))
             route.hits += not _is_preflight(request)
-            asyncio.get_running_loop().call_later(delay, session.post, method, which | params)
+            asyncio.get_running_loop().call_later(delay, session.send_always, method, which | params)
         else:
-            session.post("Fetch.continueRequest", which)
+            session.send_always("Fetch.continueRequest", which)
 
     def _challenged(self, session: CDPSession, event: Json) -> None:
         """A login goes only to whom it is for, and once: Chrome would ask again forever if it is wrong."""
@@ -95,7 +95,9 @@ class Interceptor:
         if login and attempt not in self._tried:
             self._tried.append(attempt)
             answer = {"response": "ProvideCredentials", "username": login.user, "password": login.password}
-        session.post("Fetch.continueWithAuth", {"requestId": event["requestId"], "authChallengeResponse": answer})
+        session.send_always(
+            "Fetch.continueWithAuth", {"requestId": event["requestId"], "authChallengeResponse": answer}
+        )
 
 
 def fulfilment(mock: Mock) -> Json:

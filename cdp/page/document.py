@@ -26,7 +26,11 @@ class Document:
         self.driver = driver
         self.input = driver.input
         self.owner: Element | None = None  # The iframe element, once known.
-        self.tell, self.call_on_nodes, self.call_for_nodes = driver.tell, driver.call_on_nodes, driver.call_for_nodes
+        self.call_nowait, self.call_on_nodes, self.call_for_nodes = (
+            driver.call_nowait,
+            driver.call_on_nodes,
+            driver.call_for_nodes,
+        )
         self._handles: dict[int, Handle] = {}
         self._batch: tuple[list[ScriptCall], asyncio.Future[list[msgspec.Raw]]] | None = None
 
@@ -35,7 +39,7 @@ class Document:
         return Scripts(self)
 
     async def call(self, kind: Any, name: str, *args: object) -> Any:
-        """For `Scripts`, as are `tell`, `call_on_nodes` and `call_for_nodes`. The answer is decoded into `kind`."""
+        """For `Scripts`, as are the other `call_…` methods. The answer is decoded into `kind`."""
         if self._batch:
             calls, answers = self._batch
             at = len(calls)

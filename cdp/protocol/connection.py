@@ -71,17 +71,17 @@ class CDPSession:
     def send(
         self, method: Command, params: Json | None = None, *, timeout: float = COMMAND_SECONDS
     ) -> asyncio.Future[Json]:
-        return self.fetch(dict, method, params, timeout=timeout)
+        return self.send_as(dict, method, params, timeout=timeout)
 
-    def fetch[T](
-        self, kind: type[T], method: str, params: Json | None = None, *, timeout: float = COMMAND_SECONDS
+    def send_as[T](
+        self, kind: type[T], method: Command, params: Json | None = None, *, timeout: float = COMMAND_SECONDS
     ) -> asyncio.Future[T]:
         """Send, and decode only the fields that `kind` declares."""
         if blocker := self.blocker:
             return _failed(blocker)
         return self._queue(kind, method, params, timeout, None)
 
-    def post(
+    def send_always(
         self,
         method: Command,
         params: Json | None = None,
@@ -92,7 +92,7 @@ class CDPSession:
         """Send even while blocked; the answer may be ignored. `then` gets it in order with the events."""
         return self._queue(dict, method, params, timeout, then)
 
-    def tidy(self, method: Command, params: Json) -> None:
+    def send_later(self, method: Command, params: Json) -> None:
         """Clean up, with no answer. It lingers until the next command or for a moment, so that our reply goes first."""
         if not self.closed:
             self.connection.write(self.id, method, params, urgent=False)

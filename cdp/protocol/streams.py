@@ -16,4 +16,4 @@ async def copy_stream(session: CDPSession, handle: str, file: BinaryIO) -> int:
             if piece["eof"]:
                 return size
     finally:
-        session.post("IO.close", {"handle": handle})
+        session.send_always("IO.close", {"handle": handle})

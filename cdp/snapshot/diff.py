@@ -63,14 +63,14 @@ async def note_surroundings(view: View, document: Document, target_id: int) -> N
         baseline.apply(Patch(around, 0, tree.nodes))
 
 
-async def report_changes(view: View, told: Set[Element] = frozenset(), read: Changes | None = None) -> PageChanges:
-    """`told` are fields whose values the caller reports. `read` are the top document's changes, if it has them."""
+async def report_changes(view: View, reported: Set[Element] = frozenset(), read: Changes | None = None) -> PageChanges:
+    """`reported` are fields whose values the caller reports. `read` are the top document's changes, if it has them."""
     tab, baselines = view.tab, view.reader.baselines
     if tab.main is not view.shown:
         return PageChanges(tab.url, (await view.outline()).split("\n"), new_page=True)
     documents = [each for each in tab.documents() if each.frame.id not in tab.activity.navigations]
     known = [each for each in documents if each in baselines]
-    diffs = await asyncio.gather(*(_guarded_diff(view, each, told, read) for each in known))
+    diffs = await asyncio.gather(*(_guarded_diff(view, each, reported, read) for each in known))
     shown = [item for diff in diffs for item in diff.shown]
     for document in documents:
         if document not in baselines and (frame := await _new_frame(view, document)):
@@ -84,17 +84,17 @@ async def report_changes(view: View, told: Set[Element] = frozenset(), read: Cha
         removed_count=len(removed),
         scrolled=any(diff.scrolled for diff in diffs),
         restyled=any(diff.restyled for diff in diffs),
-        omits_fields=bool(told),
+        omits_fields=bool(reported),
     )
 
 
-async def _guarded_diff(view: View, document: Document, told: Set[Element], top: Changes | None) -> Diff:
+async def _guarded_diff(view: View, document: Document, reported: Set[Element], top: Changes | None) -> Diff:
     if not document.frame.parent_id:
-        return await _diff(view, document, told, top)
-    return await from_frame(_diff(view, document, told), _FRAME_SECONDS) or Diff()
+        return await _diff(view, document, reported, top)
+    return await from_frame(_diff(view, document, reported), _FRAME_SECONDS) or Diff()
 
 
-async def _diff(view: View, document: Document, told: Set[Element], read: Changes | None = None) -> Diff:
+async def _diff(view: View, document: Document, reported: Set[Element], read: Changes | None = None) -> Diff:
     reader = view.reader
     changes = read or await document.scripts.changes()
     if changes.grew or changes.hosts:
@@ -104,13 +104,13 @@ async def _diff(view: View, document: Document, told: Set[Element], read: Change
         for patch in changes.patches if any(learned) else ():
             if patch.nodes:
                 patch.nodes = (await reader.read(document, Reading(tier="ax"), patch.id)).nodes
-    diff = compare(document, reader.baselines[document], changes.patches, changes.removed, told)
+    diff = compare(document, reader.baselines[document], changes.patches, changes.removed, reported)
     document.scripts.changes_shown()
     return replace(diff, restyled=changes.restyled, scrolled=changes.scrolled, title=changes.title)
 
 
 def compare(
-    document: Document, baseline: Baseline, patches: list[Patch], removed: list[int], told: Set[Element]
+    document: Document, baseline: Baseline, patches: list[Patch], removed: list[int], reported: Set[Element]
 ) -> Diff:
     """Apply the patches, and compare by content, so that a part that was rebuilt alike is no change."""
     before: list[Node] = []
@@ -133,9 +133,11 @@ def compare(
             pairs = [(a, b) for a, b in zip(olds, news, strict=True) if not _is_tick(a, b)]
             olds = [a for a, b in pairs if (a.kind, a.slot) != (b.kind, b.slot) or known.get(b.node.id, a) is not a]
             news = [b for _, b in pairs]
-        changed.update(item for item in news if item.element not in told)
+        changed.update(item for item in news if item.element not in reported)
         gone += olds
-    remaining = {item.node.id for item in changed} | {_signature(item) for item in changed} | {each.id for each in told}
+    remaining = (
+        {item.node.id for item in changed} | {_signature(item) for item in changed} | {each.id for each in reported}
+    )
     gone = [item for item in gone if item.node.id not in remaining and _signature(item) not in remaining]
     return Diff(keep_only(new_items, changed), gone)
 

@@ -6,17 +6,17 @@ from ..injected.constants import SCROLLER
 from ..text import clip, count, one_line, quote
 from .describe import condition, title
 from .items import ACTIONABLE, Item, Kind, unfolded
-from .refs import Sort
+from .refs import RefKind
 from .roles import CONTROLS, FIELDS
 from .tables import estimated_rows
 
-_SORTS = {
-    Kind.CONTROL: Sort.ELEMENT,
-    Kind.FIELD: Sort.ELEMENT,
-    Kind.ITEM: Sort.ITEM,
-    Kind.GROUP: Sort.GROUP,
-    Kind.FRAME: Sort.GROUP,
-    Kind.LIST: Sort.GROUP,
+_REF_KINDS = {
+    Kind.CONTROL: RefKind.ELEMENT,
+    Kind.FIELD: RefKind.ELEMENT,
+    Kind.ITEM: RefKind.ITEM,
+    Kind.GROUP: RefKind.GROUP,
+    Kind.FRAME: RefKind.GROUP,
+    Kind.LIST: RefKind.GROUP,
 }
 
 
@@ -27,9 +27,9 @@ class Hints(NamedTuple):
     cut: str
 
 
-def sort_of(item: Item) -> Sort | None:
-    """The sort of ref that the item's line has."""
-    return _SORTS.get(item.kind)
+def ref_kind(item: Item) -> RefKind | None:
+    """The kind of ref that the item's line has."""
+    return _REF_KINDS.get(item.kind)
 
 
 def line(item: Item, ref: str, hints: Hints) -> str:

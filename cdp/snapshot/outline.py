@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from ..injected.constants import MODAL
 from . import roles
 from .items import ACTIONABLE, Item, Kind, flatten
-from .lines import Hints, left_out, line, sort_of
+from .lines import Hints, left_out, line, ref_kind
 from .tokens import estimate, fit
 
 _MARKER = 16  # The tokens of a line that stands for left-out content.
@@ -64,7 +64,7 @@ class Planner:
     def needs_rest_ref(self, entry: Entry) -> bool:
         if not entry.item:
             return True
-        return not sort_of(entry.item) and (bool(entry.omitted) or self._is_long(line(entry.item, "", self._hints)))
+        return not ref_kind(entry.item) and (bool(entry.omitted) or self._is_long(line(entry.item, "", self._hints)))
 
     def _is_long(self, text: str) -> bool:
         """No one line may take more than a third of the budget."""
@@ -108,7 +108,7 @@ class Planner:
 
     def _cost(self, item: Item) -> int:
         if not (cost := self._costs.get(item)):
-            text = line(item, self._sample_ref if sort_of(item) else "", self._hints)
+            text = line(item, self._sample_ref if ref_kind(item) else "", self._hints)
             cost = self._costs[item] = min(estimate(text[: self._budget * 3]), self._budget // 3 + _MARKER) + 3
         before = self._before.get(item)
         # A line that does not follow a chosen one splits what is left out in two.

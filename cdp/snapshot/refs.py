@@ -10,7 +10,7 @@ from .describe import Description, Question
 KEPT = 50_000
 
 
-class Sort(Enum):
+class RefKind(Enum):
     """What a ref stands for, which decides what retires it."""
 
     ELEMENT = 1  # A new role, name or row.
@@ -24,7 +24,7 @@ class Ref:
     name: str
     tab_id: str
     element: Element
-    sort: Sort
+    kind: RefKind
     description: Description | None
     last_id: int  # A stretch's last node.
 
@@ -32,42 +32,42 @@ class Ref:
         """`now` must have been described with this ref's question."""
         if not self.description:
             return True
-        if self.sort is Sort.ITEM:
+        if self.kind is RefKind.ITEM:
             return now.facts.anchored
-        return now.is_same(self.description) and (self.sort is Sort.GROUP or now.facts.anchored)
+        return now.is_same(self.description) and (self.kind is RefKind.GROUP or now.facts.anchored)
 
 
-def question(element: Element, sort: Sort, earlier: Description | None) -> Question:
+def question(element: Element, kind: RefKind, earlier: Description | None) -> Question:
     facts = earlier.facts if earlier else None
-    return Question(element.id, sort is not Sort.ELEMENT, sort is not Sort.ITEM, sort is not Sort.GROUP, facts)
+    return Question(element.id, kind is not RefKind.ELEMENT, kind is not RefKind.ITEM, kind is not RefKind.GROUP, facts)
 
 
 class Refs:
     def __init__(self) -> None:
         self._count = 0
         self._by_name: dict[str, Ref] = {}
-        self._current: dict[tuple[Element, Sort, int], Ref] = {}
+        self._current: dict[tuple[Element, RefKind, int], Ref] = {}
 
     @property
     def sample(self) -> str:
         """A name as long as the next ones, for counting tokens."""
         return f"e{self._count + 500}"
 
-    def question(self, element: Element, sort: Sort) -> Question:
-        ref = self._current.get((element, sort, 0))
-        return question(element, sort, ref.description if ref else None)
+    def question(self, element: Element, kind: RefKind) -> Question:
+        ref = self._current.get((element, kind, 0))
+        return question(element, kind, ref.description if ref else None)
 
     def issue(
-        self, tab_id: str, element: Element, sort: Sort, description: Description | None, last_id: int = 0
+        self, tab_id: str, element: Element, kind: RefKind, description: Description | None, last_id: int = 0
     ) -> str:
         """The element's ref: the one it has, if that still stands for it, else a new one."""
-        ref = self._current.get((element, sort, last_id))
+        ref = self._current.get((element, kind, last_id))
         if ref and (not description or ref.stands_for(description)):
             del self._by_name[ref.name]  # Put back below, as the most recently shown.
         else:
             self._count += 1
-            ref = Ref(f"e{self._count}", tab_id, element, sort, description, last_id)
-            self._current[element, sort, last_id] = ref
+            ref = Ref(f"e{self._count}", tab_id, element, kind, description, last_id)
+            self._current[element, kind, last_id] = ref
         self._by_name[ref.name] = ref
         if len(self._by_name) > KEPT:
             self._drop(next(iter(self._by_name.values())))
@@ -92,6 +92,6 @@ class Refs:
 
     def _drop(self, ref: Ref) -> None:
         del self._by_name[ref.name]
-        key = ref.element, ref.sort, ref.last_id
+        key = ref.element, ref.kind, ref.last_id
         if self._current.get(key) is ref:
             del self._current[key]

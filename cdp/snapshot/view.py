@@ -13,11 +13,11 @@ from .baseline import Built
 from .build import build
 from .describe import Description, ElementRef, describe
 from .items import Item, Kind
-from .lines import Hints, line, sort_of
+from .lines import Hints, line, ref_kind
 from .nodes import Tree
 from .outline import Entry, Planner
 from .reader import Reader, Reading, Tier
-from .refs import Refs, Sort
+from .refs import RefKind, Refs
 from .tokens import estimate
 
 OUTLINE_TOKENS = 4000
@@ -92,9 +92,9 @@ class View:
                 yield f"{'  ' * depth}- {line(item, self.ref(item), self._hints)}"
 
     async def describe(
-        self, elements: Sequence[Element], sorts: Sequence[Sort] | None = None
+        self, elements: Sequence[Element], kinds: Sequence[RefKind] | None = None
     ) -> list[Description | None]:
-        sorts = sorts or [Sort.ELEMENT] * len(elements)
+        kinds = kinds or [RefKind.ELEMENT] * len(elements)
         places: defaultdict[Document, list[int]] = defaultdict(list)
         for at, element in enumerate(elements):
             places[element.document].append(at)
@@ -102,7 +102,7 @@ class View:
 
         async def fill(document: Document, own: list[int]) -> None:
             try:
-                answers = await describe(document, [self.refs.question(elements[at], sorts[at]) for at in own])
+                answers = await describe(document, [self.refs.question(elements[at], kinds[at]) for at in own])
             except DocumentGone:
                 if not document.frame.parent_id:
                     raise
@@ -113,13 +113,13 @@ class View:
         await asyncio.gather(*(fill(document, own) for document, own in places.items()))
         return found
 
-    def name(self, element: Element, about: Description, sort: Sort = Sort.ELEMENT) -> ElementRef:
-        ref = self.refs.issue(self.tab.id, element, sort, about)
+    def name(self, element: Element, about: Description, kind: RefKind = RefKind.ELEMENT) -> ElementRef:
+        ref = self.refs.issue(self.tab.id, element, kind, about)
         return ElementRef(ref, about.role, about.name, about.title(), about.facts.tag, about.facts.secret)
 
-    async def names(self, elements: Sequence[Element], sort: Sort = Sort.ELEMENT) -> list[str]:
-        described = zip(elements, await self.describe(elements, [sort] * len(elements)), strict=True)
-        return [str(self.name(element, description, sort)) for element, description in described if description]
+    async def names(self, elements: Sequence[Element], kind: RefKind = RefKind.ELEMENT) -> list[str]:
+        described = zip(elements, await self.describe(elements, [kind] * len(elements)), strict=True)
+        return [str(self.name(element, description, kind)) for element, description in described if description]
 
     async def elements(self, items: Sequence[Item]) -> list[Element]:
         await self._adopt(items)
@@ -145,7 +145,7 @@ class View:
         lines = [item for item in items if not item.description]
         await self._adopt(lines)
         new = [item for item in lines if item.kind not in (Kind.TEXT, Kind.GAP)]
-        found = await self.describe([item.element for item in new], [sort_of(item) or Sort.GROUP for item in new])
+        found = await self.describe([item.element for item in new], [ref_kind(item) or RefKind.GROUP for item in new])
         for item, description in zip(new, found, strict=True):
             item.description = description
 
@@ -164,15 +164,15 @@ class View:
 
     def ref(self, item: Item) -> str:
         """Empty for an item that gets none, or is not described yet."""
-        sort = sort_of(item)
-        if not sort or not item.description:
+        kind = ref_kind(item)
+        if not kind or not item.description:
             return ""
-        return self.refs.issue(self.tab.id, item.element, sort, item.description)
+        return self.refs.issue(self.tab.id, item.element, kind, item.description)
 
     def _render(self, planner: Planner, entry: Entry, sample: str = "") -> str:
         """With `sample`, that stands in for each ref, and none is issued."""
         ref = rest_ref = ""
-        if entry.item and sort_of(entry.item):
+        if entry.item and ref_kind(entry.item):
             ref = sample or self.ref(entry.item)
         if planner.needs_rest_ref(entry):
             stretch = [entry.item, *entry.omitted] if entry.item else entry.omitted
@@ -181,6 +181,6 @@ class View:
                 last = last.children[-1]
             first = stretch[0].children[0] if stretch[0].role == "list" else stretch[0]
             rest_ref = sample or self.refs.issue(
-                self.tab.id, first.element, Sort.STRETCH, None, last.last_id or last.node.id
+                self.tab.id, first.element, RefKind.STRETCH, None, last.last_id or last.node.id
             )
         return planner.render(entry, ref, rest_ref)

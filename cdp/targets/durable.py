@@ -6,7 +6,7 @@ from contextlib import suppress
 from ..errors import ActionError, UsageError
 from ..page.document import Element
 from ..snapshot.describe import Description, guess
-from ..snapshot.refs import Sort
+from ..snapshot.refs import RefKind
 from ..snapshot.view import View
 from .resolver import Found, Resolver
 from .syntax import leading_ref
@@ -18,7 +18,7 @@ async def without_ref(view: View, target: str) -> str:
     if not leading_ref(target):
         return target
     found = await Resolver(view).one(target, hidden=True)
-    if found.sort is Sort.ITEM:
+    if found.kind is RefKind.ITEM:
         link = Element(found.element.document, await found.element.scripts.main_link())
         found = await Resolver(view).found(link)
     return await _durable(view, found)
@@ -71,7 +71,7 @@ async def _scopes(view: View, found: Found) -> list[str]:
     scopes = [*(f"{_quoted(text)} >> " for text in anchors), *row, "", "dialog >> "]
     scopes += [f"{_quoted(text)} >> " for text in facts.place.split("|") if text]
     if owner := await view.tab.owner(found.element.document):
-        (frame,) = await view.describe([owner], [Sort.GROUP])
+        (frame,) = await view.describe([owner], [RefKind.GROUP])
         if frame and frame.name:
             scopes += [f"role=iframe[name={_quoted(frame.name)}] >> {scope}" for scope in scopes]
     return scopes

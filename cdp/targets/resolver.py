@@ -10,7 +10,7 @@ from ..errors import ActionError, Advice, NotYet
 from ..injected.constants import APART
 from ..page.document import Document, Element
 from ..snapshot.describe import Description, describe
-from ..snapshot.refs import Sort, question
+from ..snapshot.refs import RefKind, question
 from ..snapshot.view import Region, View
 from ..text import count, quote
 from .search import Candidate, query, search
@@ -25,7 +25,7 @@ _LISTED, _NEAR = 8, 3
 class Found:
     element: Element
     description: Description
-    sort: Sort = Sort.ELEMENT
+    kind: RefKind = RefKind.ELEMENT
     last_id: int = 0  # The end of a stretch.
     replaces: str = ""  # The ref of an element that this one has taken the place of.
     row: str = ""  # The text that the target gave as its scope.
@@ -114,12 +114,12 @@ class Resolver:
             raise NotYet("The element left the page.", "stale_ref", "look_again")
         return Found(element, description)
 
-    async def heir(self, found: Found) -> Found | None:
+    async def replacement(self, found: Found) -> Found | None:
         """The one element that has taken the place of one that left."""
         if await found.element.scripts.element_box():
             return None
-        alike = await self._alike(found.element.document, found.description, found.sort)
-        return _heir_among(alike, found.description)
+        alike = await self._alike(found.element.document, found.description, found.kind)
+        return _replacement_among(alike, found.description)
 
     async def focused(self) -> Found | None:
         """Followed from the top: a frame that has lost the focus still names an active element."""
@@ -263,14 +263,14 @@ class Resolver:
         element = ref.element
         if element.document.frame.gone:
             raise ActionError(f"{name} is from a page that is no longer open.", "stale_ref", "look_again")
-        (now,) = await describe(element.document, [question(element, ref.sort, ref.description)])
+        (now,) = await describe(element.document, [question(element, ref.kind, ref.description)])
         if now and ref.stands_for(now):
-            return Found(element, now, ref.sort, ref.last_id)
+            return Found(element, now, ref.kind, ref.last_id)
         if not ref.description:
             raise ActionError(f"The content that {name} stood for has changed.", "stale_ref", "look_again")
-        alike = await self._alike(element.document, ref.description, ref.sort)
-        if heir := _heir_among(alike, ref.description):
-            return replace(heir, replaces=name)
+        alike = await self._alike(element.document, ref.description, ref.kind)
+        if replacement := _replacement_among(alike, ref.description):
+            return replace(replacement, replaces=name)
         was = ref.description.title() + "".join(f" of {quote(text, 60)}" for text in ref.description.facts.anchor)
         if not now and not alike:
             raise ActionError(f"{name} was {was}, but it has left the page.", "stale_ref", "look_again")
@@ -278,22 +278,22 @@ class Resolver:
         lines = await self.listing([element] if now else [found.element for found in alike])
         raise ActionError("\n".join([f"{name} was {was}, but {fate}", *lines]), "stale_ref")
 
-    async def _alike(self, document: Document, old: Description, sort: Sort) -> list[Found]:
+    async def _alike(self, document: Document, old: Description, kind: RefKind) -> list[Found]:
         """The visible elements with the role and name that one had."""
-        text = " ".join(old.facts.anchor[:1]) if sort is Sort.ITEM else old.dom_name[:60]
+        text = " ".join(old.facts.anchor[:1]) if kind is RefKind.ITEM else old.dom_name[:60]
         candidates = await query([Element(document, 0)], "role", text, old.facts.tag)
         elements = [each.element for each in candidates if each.match.visible][:500]
-        described = await describe(document, [question(each, sort, old) for each in elements])
+        described = await describe(document, [question(each, kind, old) for each in elements])
         return [
-            Found(element, now, sort)
+            Found(element, now, kind)
             for element, now in zip(elements, described, strict=True)
             if now and now.is_same(old) and now.facts.hint == old.facts.hint
         ]
 
 
-def _heir_among(alike: list[Found], old: Description) -> Found | None:
-    heirs = [found for found in alike if _succeeds(found, old)]
-    return heirs[0] if len(heirs) == 1 else None
+def _replacement_among(alike: list[Found], old: Description) -> Found | None:
+    replacements = [found for found in alike if _succeeds(found, old)]
+    return replacements[0] if len(replacements) == 1 else None
 
 
 def _succeeds(found: Found, old: Description) -> bool:

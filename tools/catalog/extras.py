@@ -106,7 +106,7 @@ async def browser_cdp(
     _apply_policy(call, method, given)
     page = cdp_session(call.tab, Capability.CDP)
     session = page.connection.root if method.startswith(("Browser.", "Target.")) else page
-    result = await session.post(cast("Command", method), given, timeout=call.deadline.left)
+    result = await session.send_always(cast("Command", method), given, timeout=call.deadline.left)
     return CdpResult(call.masks.data(result))
 
 

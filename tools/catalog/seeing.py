@@ -11,7 +11,7 @@ from ...cdp.page.document import Element
 from ...cdp.snapshot import listing
 from ...cdp.snapshot.items import flatten
 from ...cdp.snapshot.reader import Reading, Tier
-from ...cdp.snapshot.refs import Sort
+from ...cdp.snapshot.refs import RefKind
 from ...cdp.snapshot.view import OUTLINE_TOKENS, Region, View
 from ...cdp.targets.resolver import Resolver
 from ...cdp.text import Pattern
@@ -74,7 +74,7 @@ async def _dialogs(view: View, budget: int) -> list[str]:
         for dialog in dialogs.open:
             items += await view.items(Region(document, dialog), Reading())
         if dialogs.blocking and scope == "the whole page":
-            scope = "".join(await view.names([Element(document, dialogs.open[-1])], Sort.GROUP))
+            scope = "".join(await view.names([Element(document, dialogs.open[-1])], RefKind.GROUP))
     focused = await Resolver(view).focused()
     focus = view.name(focused.element, focused.description) if focused else "nothing"
     return [
@@ -98,7 +98,7 @@ async def browser_find(
     hits = list(find.hits(items, regex))
     others = 0 if hits or ignore_case else sum(1 for _ in find.hits(items, Pattern(pattern, True)))
     scrollers = [] if hits or others else [each for each in flatten(items) if each.node.flags & SCROLLER]
-    names = await call.view.names(await call.view.elements(scrollers[:1]), Sort.GROUP)
+    names = await call.view.names(await call.view.elements(scrollers[:1]), RefKind.GROUP)
     entries = [line for hit, beside in hits[:limit] for line in find.hit_lines(hit, beside, regex)]
     lines = [line async for line in call.view.listing(entries)]
     return Found(pattern, len(hits), min(len(hits), limit), lines, others, next(iter(names), None))

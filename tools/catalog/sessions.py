@@ -45,9 +45,9 @@ async def browser_session(
         return _listing(call)
     if action == "start":
         isolated = None if persistent is None else not persistent
-        wishes = {"isolated": isolated, "headless": headless, "proxy": proxy, "profile_dir": profile_dir}
+        options = {"isolated": isolated, "headless": headless, "proxy": proxy, "profile_dir": profile_dir}
         return await _start(
-            call, name or DEFAULT_SESSION, download_dir, {k: v for k, v in wishes.items() if v is not None}
+            call, name or DEFAULT_SESSION, download_dir, {k: v for k, v in options.items() if v is not None}
         )
     if action == "select" and name is None:
         raise UsageError("Say which session to select with `name`.")
@@ -113,7 +113,7 @@ async def _enter(call: Call, session: BrowserSession, how: How) -> Entered:
 
 def _listed(call: Call, session: BrowserSession) -> ListedSession:
     profile = session.host.profile
-    lasts = not session.guest and profile and profile.persistent
+    lasts = not session.ephemeral and profile and profile.persistent
     return ListedSession(
         name=session.name,
         current=session is call.caller.session,

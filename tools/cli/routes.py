@@ -13,15 +13,15 @@ from ...cdp.errors import TabwireError, UsageError
 from ..runtime.dispatch import dispatch
 from ..serve.backend import reply_to_json
 from ..serve.cdp_relay import relay_cdp
+from ..serve.client_settings import ClientSettings
 from ..serve.hub import Hub
 from ..serve.rest import model_body, while_connected
-from ..serve.wishes import Wishes
 from .flags import flags_from
 from .forwarding import FAILED, refusal
 from .grammar import Grammar
 
 
-class _CommandLine(Wishes):
+class _CommandLine(ClientSettings):
     words: list[str]
     stdin: str = ""
 
@@ -39,8 +39,8 @@ def cli_routes(hub: Hub) -> list[BaseRoute]:
 
     async def debuggee(request: Request) -> Response:
         """Start the browser, and say what the debugger calls its tabs."""
-        (wishes := await model_body(request, Wishes)).check(hub.engine.settings)
-        caller, engine = hub.caller(wishes.environment.get("TABWIRE_CLIENT")), hub.engine
+        (settings := await model_body(request, ClientSettings)).check(hub.engine.settings)
+        caller, engine = hub.caller(settings.environment.get("TABWIRE_CLIENT")), hub.engine
         if not caller.session.running and not caller.session.attached:
             await caller.current_tab(replace_closed=True)
         await caller.session.connected()

@@ -89,13 +89,13 @@ class Engine:
             opener.tab.notices.append(f"{news}.")
 
     def _closed(self, closed: OpenTab) -> None:
-        heir = closed.tab.opener and closed.session.tabs.get(closed.tab.opener)
+        opener = closed.tab.opener and closed.session.tabs.get(closed.tab.opener)
         for caller in self.callers:
-            if caller.current is closed and heir and closed.session.running:
-                caller.current = heir
+            if caller.current is closed and opener and closed.session.running:
+                caller.current = opener
                 caller.notices += [
                     *closed.tab.notices,
-                    f"{closed.id} closed, so its opener {heir.id} is the current tab again.",
+                    f"{closed.id} closed, so its opener {opener.id} is the current tab again.",
                 ]
                 closed.tab.notices.clear()
 

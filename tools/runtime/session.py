@@ -66,15 +66,15 @@ class Shared:
 
 
 class BrowserSession:
-    """Has a profile's own context, or, as a `guest`, one that keeps nothing. Starts whenever it is needed."""
+    """Has a profile's own context, or, if `ephemeral`, one that keeps nothing. Starts whenever it is needed."""
 
     def __init__(
-        self, name: str, settings: Settings, shared: Shared, host: Host, download_dir: Path, *, guest: bool
+        self, name: str, settings: Settings, shared: Shared, host: Host, download_dir: Path, *, ephemeral: bool
     ) -> None:
         self.name = name
         self.settings = settings
         self.host = host
-        self.guest = guest
+        self.ephemeral = ephemeral
         self.closed = False
         self.proxy = Proxy.parse(settings.proxy) if settings.proxy else None
         self.tabs: dict[Tab, OpenTab] = {}
@@ -96,7 +96,7 @@ class BrowserSession:
     @property
     def borrowed(self) -> bool:
         """Whether its cookies, downloads and windows are those of somebody's own browser."""
-        return self.attached and not self.guest
+        return self.attached and not self.ephemeral
 
     @property
     def browser(self) -> Browser | None:
@@ -131,7 +131,7 @@ class BrowserSession:
             self.host.users.add(self)
             self._arriving += 1
             try:
-                browser = await self.host.ready(opens_tab=not self.guest)
+                browser = await self.host.ready(opens_tab=not self.ephemeral)
                 async with self._lock:
                     if not self.context or not self.running:
                         self.context = await self._join(browser)
@@ -196,7 +196,7 @@ class BrowserSession:
         self.closed = True
         cancelled = [] if self.borrowed else self.downloads.unfinished()
         async with self._lock:
-            if self.context and self.running and not self.guest:
+            if self.context and self.running and not self.ephemeral:
                 stays = self.attached or self.host.users != {self}
                 ours = [tab for tab in self.tabs if not self.attached or tab.id in self._opened_by_us]
                 if stays and (self.host.headless or not self.attached):
@@ -231,7 +231,7 @@ class BrowserSession:
 
     def target_started(self, target: Target) -> None:
         self.traffic.cover(target)
-        target.post(self.emulation)
+        target.queue(self.emulation)
         if target.tab and target.kind != "worker":
             self.downloads.listen(target.session, target.tab)
             watch_secret_fields(target.tab, target.session.id, self._shared.policy.masks)
@@ -243,15 +243,15 @@ class BrowserSession:
         host, again = self.host, bool(self.context)
         self.notices += [] if self.borrowed else self.downloads.unfinished()
         self.downloads.stop()
-        if browser.lazy and not self.guest:
+        if browser.lazy and not self.ephemeral:
             await browser.find_tabs()
         if not self.emulation.changed:
             self.emulation.size = self.default_size
         self.emulation.own_agent = browser.user_agent
-        context = await Context.create(browser, self.proxy) if self.guest else Context(browser, None)
+        context = await Context.create(browser, self.proxy) if self.ephemeral else Context(browser, None)
         await self.downloads.start(context, redirect=not self.borrowed)
         self.traffic.context = context
-        if host.profile and host.profile.persistent and not self.guest:
+        if host.profile and host.profile.persistent and not self.ephemeral:
             self.traffic.origins.keep_in(host.profile.path)
         context.watch(self)
         if self.emulation.geolocation and not self.borrowed:

@@ -61,13 +61,15 @@ class Sessions:
                     "With --attach, the browser decides on its profile and windows, and further sessions are "
                     "throwaway. Leave out persistent, profile_dir and headless; save_state keeps a login."
                 )
-            guest = bool(settings.isolated or settings.proxy)  # Only a new context can have its own proxy.
+            ephemeral = bool(settings.isolated or settings.proxy)  # Only a new context can have its own proxy.
         else:
-            guest = settings.isolated and name != DEFAULT_SESSION
+            ephemeral = settings.isolated and name != DEFAULT_SESSION
             chosen = settings.profile_dir and profile_folder(settings.profile_dir)
             settings.profile_dir = None if settings.isolated else chosen or Stored.PROFILES.path / name
         folder = download_dir or self.shared.policy.files.output / "downloads" / name
-        session = BrowserSession(name, settings, self.shared, self._host(name, settings, guest), folder, guest=guest)
+        session = BrowserSession(
+            name, settings, self.shared, self._host(name, settings, ephemeral), folder, ephemeral=ephemeral
+        )
         self._all[name] = session
         return session
 
@@ -83,15 +85,15 @@ class Sessions:
         """Gives the downloads that this cancels."""
         return [each for own in await asyncio.gather(*(session.close() for session in self)) for each in own]
 
-    def _host(self, name: str, settings: Settings, guest: bool) -> Host:
+    def _host(self, name: str, settings: Settings, ephemeral: bool) -> Host:
         others = [each for each in self if each.name != name]
         hosts = [each.host for each in others]
         if settings.attach:
             # Behind a URL may be a whole farm. A user's browser would ask for consent to each connection.
             fitting = [] if host_and_port(settings.attach) else hosts
-        elif guest:
+        elif ephemeral:
             # Never a named session's browser, which must be free to end and give up its profile.
-            spare = [each.host for each in others if each.guest or each.name == DEFAULT_SESSION]
+            spare = [each.host for each in others if each.ephemeral or each.name == DEFAULT_SESSION]
             settings = settings.model_copy(update={"proxy": self._settings.proxy})
             wanted = settings.headless, settings.proxy
             fitting = [host for host in spare if host.users and (host.headless, host.settings.proxy) == wanted]

@@ -11,9 +11,9 @@ from ..runtime.engine import Caller, Engine
 from ..runtime.registry import tool_named
 from ..runtime.reply import Reply, ToolError
 from .backend import Backend, Local
+from .client_settings import ClientSettings
 from .methods import Methods
 from .remote import Remote
-from .wishes import Wishes
 
 
 class Tools(Methods):
@@ -78,7 +78,9 @@ class Client(Tools):
         self._url, self._token = url, token
 
     async def __aenter__(self) -> Self:
-        self._remote = Remote(self.name, self._url, self._token, Wishes() if self._url else Wishes.here({}))
+        self._remote = Remote(
+            self.name, self._url, self._token, ClientSettings() if self._url else ClientSettings.here({})
+        )
         try:
             await self._remote.connect()
         except BaseException:

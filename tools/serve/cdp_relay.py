@@ -52,7 +52,7 @@ async def relay_cdp(socket: WebSocket, connection: Connection) -> None:
     finally:
         connection.taps.remove(heard)
         connection.on_close.remove(gone.set)
-        connection.root.post("Target.detachFromTarget", attached)
+        connection.root.send_always("Target.detachFromTarget", attached)
 
 
 def _is_below(session: CDPSession | None, top: CDPSession) -> bool:

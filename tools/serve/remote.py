@@ -15,9 +15,9 @@ from ..runtime.registry import tool_named
 from ..runtime.reply import Reply
 from .backend import Resource, reply_from_json
 from .background import ensure_server, lasting_token
+from .client_settings import ClientSettings
 from .hub import CLIENT_HEADER, ORDER_HEADER, TOOLS_HEADER
 from .locate import LOST
-from .wishes import Wishes
 
 _RESTARTED = "The shared server had stopped, so it was started again. Its old tabs and refs are gone."
 
@@ -26,12 +26,12 @@ class Remote:
     """With no `url` it uses the background server, which it starts, and starts again after that has died."""
 
     def __init__(
-        self, name: str, url: str | None, token: str | None, wishes: Wishes, mcp_tools: str | None = None
+        self, name: str, url: str | None, token: str | None, settings: ClientSettings, mcp_tools: str | None = None
     ) -> None:
         self._headers = {CLIENT_HEADER: quote(name)} | ({TOOLS_HEADER: mcp_tools} if mcp_tools else {})
         self._given = (url.rstrip("/"), token or _token_for(url)) if url else None
         self._url = ""
-        self._wishes = wishes
+        self._settings = settings
         timeout = aiohttp.ClientTimeout(sock_connect=10)  # Each tool has its own deadline.
         self._http = aiohttp.ClientSession(timeout=timeout, connector=aiohttp.TCPConnector(limit=0))
         self._presence: aiohttp.ClientResponse | None = None
@@ -45,7 +45,7 @@ class Remote:
                 return
             url, token = self._given or await asyncio.to_thread(self._background)
             self._url, self._headers["Authorization"] = url, f"Bearer {token}"
-            response = await self._send("POST", "/api/presence", self._wishes)
+            response = await self._send("POST", "/api/presence", self._settings)
             if not response.ok:
                 raise UsageError((await self._body(response))["text"])
             self._sender, self._calls = secrets.token_hex(8), 0
@@ -79,7 +79,7 @@ class Remote:
         await self._http.close()
 
     def _background(self) -> tuple[str, str]:
-        link = ensure_server(self._wishes.flags)
+        link = ensure_server(self._settings.flags)
         link.close()
         return link.record.url, link.record.key
 

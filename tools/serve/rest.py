@@ -16,8 +16,8 @@ from ..runtime.registry import TOOLS, find_tool
 from ..runtime.reply import Reply
 from . import openapi
 from .backend import Local, reply_to_json
+from .client_settings import ClientSettings
 from .hub import CLIENT_HEADER, ORDER_HEADER, TOOLS_HEADER, Hub
-from .wishes import Wishes
 
 MAX_BODY = 16 << 20
 
@@ -58,7 +58,7 @@ def rest_routes(hub: Hub) -> list[Route]:
 
     async def presence(request: Request) -> Response:
         """Stays open, so the server is not idle while this client lives, and the client sees it die."""
-        (await model_body(request, Wishes)).check(hub.engine.settings)
+        (await model_body(request, ClientSettings)).check(hub.engine.settings)
         return StreamingResponse(_endless())
 
     async def stop(_: Request) -> Response:

@@ -111,7 +111,7 @@ class TextField(Widget):
         resolver = self.action.resolver
         if await self.element.scripts.focus_on(select):
             return self.element
-        if (rebuilt := await resolver.heir(self.found)) and await rebuilt.element.scripts.focus_on(select):
+        if (rebuilt := await resolver.replacement(self.found)) and await rebuilt.element.scripts.focus_on(select):
             return rebuilt.element
         holder = await resolver.focused()
         where = f", which is on {self.action.name(holder)}. Type there, or open" if holder else ". Open"

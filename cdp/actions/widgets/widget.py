@@ -106,7 +106,7 @@ class Widget:
         """Of the field, or of the one that the page has rebuilt it as. None if it has left the page."""
 
         async def read_replacement() -> State | None:
-            found = await self.action.resolver.heir(self.found)
+            found = await self.action.resolver.replacement(self.found)
             return await found.element.scripts.field_state() if found else None
 
         state, self._after = self._after, None

@@ -36,7 +36,7 @@ class _Partial(Record):
 
 async def accessibles(session: CDPSession, handles: Sequence[Handle]) -> list[Accessible | None]:
     sent = [
-        session.fetch(_Partial, "Accessibility.getPartialAXTree", {"backendNodeId": each, "fetchRelatives": False})
+        session.send_as(_Partial, "Accessibility.getPartialAXTree", {"backendNodeId": each, "fetchRelatives": False})
         for each in handles
     ]
     found: list[Accessible | None] = []

@@ -19,7 +19,7 @@ def listen_to_console(session: CDPSession, console: Console) -> None:
         add(event["type"], _format(event["args"], console.hide), frames[0])
         if any("objectId" in arg for arg in event["args"]):
             # Chrome would keep every logged object alive for us.
-            session.post("Runtime.releaseObjectGroup", {"objectGroup": "console"})
+            session.send_always("Runtime.releaseObjectGroup", {"objectGroup": "console"})
 
     def thrown(event: Json) -> None:
         details = event["exceptionDetails"]

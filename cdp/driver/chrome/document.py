@@ -56,16 +56,16 @@ class ChromeDocument:
     async def call(self, calls: Sequence[ScriptCall]) -> bytes:
         return str((await self._invoke(CALL_MANY, [{"value": calls}], {"awaitPromise": True}))["value"]).encode()
 
-    def tell(self, name: str, *args: object) -> None:
+    def call_nowait(self, name: str, *args: object) -> None:
         if self._api and not self._frame.gone:
             arguments = [{"value": each} for each in (name, *args)]
             call = {"objectId": self._api, "functionDeclaration": CALL_ONE, "arguments": arguments}
-            self.session.tidy("Runtime.callFunctionOn", call)
+            self.session.send_later("Runtime.callFunctionOn", call)
 
     async def call_for_nodes(self, name: str, *args: object) -> list[RemoteNode]:
         options = {"serializationOptions": {"serialization": "deep", "maxDepth": 1}}
         result = await self._invoke(CALL_ONE, [{"value": each} for each in (name, *args)], options)
-        self.session.tidy("Runtime.releaseObject", {"objectId": result["objectId"]})
+        self.session.send_later("Runtime.releaseObject", {"objectId": result["objectId"]})
         return [_remote_node(each.get("value", {})) for each in result["deepSerializedValue"]["value"]]
 
     async def call_on_nodes(self, name: str, handles: Sequence[Handle]) -> list[int]:
@@ -79,7 +79,7 @@ class ChromeDocument:
         try:
             result = await self._invoke(CALL_ONE, [{"value": name}, *arguments], {"returnByValue": True})
         finally:
-            self.session.tidy("Runtime.releaseObjectGroup", {"objectGroup": group})
+            self.session.send_later("Runtime.releaseObjectGroup", {"objectGroup": group})
         return list(result["value"])
 
     async def run_in_page(self, script: str) -> None:
@@ -101,7 +101,7 @@ class ChromeDocument:
     async def prepare_accessibles(self) -> None:
         """Chrome builds the tree on the first question."""
         if root := await self._page_document():
-            self.session.post("Accessibility.getPartialAXTree", {"objectId": root, "fetchRelatives": False})
+            self.session.send_always("Accessibility.getPartialAXTree", {"objectId": root, "fetchRelatives": False})
             await asyncio.sleep(0)
 
     async def frame_owner(self, frame_id: str) -> Handle:
@@ -124,7 +124,7 @@ class ChromeDocument:
         if not (root := await self._page_document()):
             return []
         params = {"objectId": root, "depth": -1, "pierce": True}
-        found = await self._ask(self.session.fetch(_Listeners, "DOMDebugger.getEventListeners", params))
+        found = await self._ask(self.session.send_as(_Listeners, "DOMDebugger.getEventListeners", params))
         return [(each.backend_node_id, each.type) for each in found.listeners]
 
     async def dom_snapshot(self, root: Handle | None, viewport: tuple[float, float]) -> list[Node]:

@@ -48,7 +48,7 @@ class _Snapshot(Record):
 
 
 async def capture(session: CDPSession, frame_id: str, root: Handle | None, viewport: tuple[float, float]) -> list[Node]:
-    snapshot = await session.fetch(_Snapshot, "DOMSnapshot.captureSnapshot", {"computedStyles": _STYLES})
+    snapshot = await session.send_as(_Snapshot, "DOMSnapshot.captureSnapshot", {"computedStyles": _STYLES})
     own = [each for each in snapshot.documents if snapshot.strings[each.frame_id] == frame_id]
     if not own:
         raise DocumentGone

@@ -20,7 +20,7 @@ async def evaluate(session: CDPSession, context: int, script: str, argument: Han
     try:
         return await _run(session, context, script, argument, limit)
     finally:
-        session.post("Runtime.releaseObjectGroup", {"objectGroup": _GROUP})
+        session.send_always("Runtime.releaseObjectGroup", {"objectGroup": _GROUP})
 
 
 def result_of(answer: Json) -> Json:

@@ -60,7 +60,7 @@ class SessionEvents:
                 self._tab.activity.committed(top["id"])
             self._tab.signal.wake()
 
-        self.session.post("Page.getFrameTree", then=listed)
+        self.session.send_always("Page.getFrameTree", then=listed)
 
     def _frame(self, info: Json) -> Frame:
         url, failed_url = info["url"] + info.get("urlFragment", ""), info.get("unreachableUrl", "")

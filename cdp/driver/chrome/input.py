@@ -48,10 +48,10 @@ class ChromeInput:
 
         def stop() -> None:
             stop_listening()
-            self.session.tidy("Page.setInterceptFileChooserDialog", {"enabled": False})
+            self.session.send_later("Page.setInterceptFileChooserDialog", {"enabled": False})
 
         stop_listening = self.session.on("Page.fileChooserOpened", opened)
-        self.session.post("Page.setInterceptFileChooserDialog", {"enabled": True})
+        self.session.send_always("Page.setInterceptFileChooserDialog", {"enabled": True})
         return stop
 
     def set_files(self, handle: Handle, paths: Sequence[str]) -> Awaitable[object]:
@@ -59,11 +59,11 @@ class ChromeInput:
 
     def _key(self, event: KeyEvent | str) -> asyncio.Future[Json]:
         if isinstance(event, str):
-            return self.session.post("Input.insertText", {"text": event})
+            return self.session.send_always("Input.insertText", {"text": event})
         key, kind = event.key, "keyUp" if not event.down else "keyDown" if event.text else "rawKeyDown"
         params = {"type": kind, "key": key.key, "code": key.code, "windowsVirtualKeyCode": key.number}
         effect = {"modifiers": event.modifiers, "text": event.text, "commands": event.commands}
-        return self.session.post("Input.dispatchKeyEvent", params | effect)
+        return self.session.send_always("Input.dispatchKeyEvent", params | effect)
 
 
 class _DataDrag:
@@ -84,7 +84,7 @@ class _DataDrag:
 
     def _send(self, kind: str) -> asyncio.Future[Json]:
         x, y = self._at or (0, 0)
-        return self._session.post("Input.dispatchDragEvent", {"type": kind, "x": x, "y": y, "data": self._data})
+        return self._session.send_always("Input.dispatchDragEvent", {"type": kind, "x": x, "y": y, "data": self._data})
 
 
 class _MouseDrag:
@@ -94,7 +94,7 @@ class _MouseDrag:
         self._session, self._at = session, start
         self._html: _DataDrag | None = None
         self._stop_listening = session.on("Input.dragIntercepted", self._intercepted)
-        session.post("Input.setInterceptDrags", {"enabled": True})
+        session.send_always("Input.setInterceptDrags", {"enabled": True})
         _mouse(session, "mouseMoved", start)
         self._pressed = _mouse(session, "mousePressed", start, "left", clickCount=1)
 
@@ -111,7 +111,7 @@ class _MouseDrag:
         self._stop_listening()
         sent = [self._html.end(drop=drop)] if self._html else []
         sent.append(_mouse(self._session, "mouseReleased", self._at, "left", clickCount=1))
-        self._session.post("Input.setInterceptDrags", {"enabled": False})
+        self._session.send_always("Input.setInterceptDrags", {"enabled": False})
         return asyncio.gather(*sent)
 
     def _intercepted(self, event: Json) -> None:
@@ -121,4 +121,4 @@ class _MouseDrag:
 def _mouse(session: CDPSession, kind: str, at: Position, button: str = "none", **more: float) -> asyncio.Future[Json]:
     held = _BUTTON_BITS[button] if kind != "mouseReleased" else 0
     params = {"type": kind, "x": at[0], "y": at[1], "button": button, "buttons": held, **more}
-    return session.post("Input.dispatchMouseEvent", params)
+    return session.send_always("Input.dispatchMouseEvent", params)

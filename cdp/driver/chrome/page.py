@@ -36,7 +36,7 @@ class ChromePage:
         self._listen(session)
         listen_to_page(session, self.tab)
         # A prerendered page would take the tab over with another session.
-        session.post("Page.setPrerenderingAllowed", {"isAllowed": False})
+        session.send_always("Page.setPrerenderingAllowed", {"isAllowed": False})
 
     @property
     def closed(self) -> bool:
@@ -67,7 +67,7 @@ class ChromePage:
 
     async def navigate(self, url: str, seconds: float) -> Navigated:
         try:
-            answer = await self.session.post("Page.navigate", {"url": url}, timeout=seconds)
+            answer = await self.session.send_always("Page.navigate", {"url": url}, timeout=seconds)
         except ProtocolError as error:
             if "invalid URL" in error.reason:
                 raise UsageError(f"{clip(url, 200)} is not a valid URL. Check its spelling.") from None
@@ -77,27 +77,27 @@ class ChromePage:
         return Navigated(answer.get("isDownload", False), "" if is_status else answer.get("errorText", ""))
 
     def reload(self, ignore_cache: bool, seconds: float) -> asyncio.Future[Json]:
-        return self.session.post("Page.reload", {"ignoreCache": ignore_cache}, timeout=seconds)
+        return self.session.send_always("Page.reload", {"ignoreCache": ignore_cache}, timeout=seconds)
 
     async def traverse(self, steps: int, seconds: float) -> bool:
         if entry := await self._history_entry(steps):
-            await self.session.post("Page.navigateToHistoryEntry", {"entryId": entry["id"]}, timeout=seconds)
+            await self.session.send_always("Page.navigateToHistoryEntry", {"entryId": entry["id"]}, timeout=seconds)
         return bool(entry)
 
     async def came_from_form(self) -> bool:
         return (await self._history_entry(0)).get("transitionType") == "form_submit"
 
     def stop_loading(self) -> None:
-        self.session.post("Page.stopLoading")
+        self.session.send_always("Page.stopLoading")
 
     def answer_dialog(self, accept: bool, text: str) -> asyncio.Future[Json]:
-        return self.session.post("Page.handleJavaScriptDialog", {"accept": accept, "promptText": text})
+        return self.session.send_always("Page.handleJavaScriptDialog", {"accept": accept, "promptText": text})
 
     def ping(self, process: str) -> asyncio.Future[Json]:
-        return self._session_of(process).post("Runtime.evaluate", {"expression": "0"})
+        return self._session_of(process).send_always("Runtime.evaluate", {"expression": "0"})
 
     def stop_script(self, process: str) -> None:
-        self._session_of(process).post("Runtime.terminateExecution")
+        self._session_of(process).send_always("Runtime.terminateExecution")
 
     def preload(self, process: str, script: str, reported: Callable[[Hashable, str], None]) -> None:
         def called(event: Json) -> None:
@@ -106,12 +106,12 @@ class ChromePage:
 
         session = self._session_of(process)
         session.on("Runtime.bindingCalled", called)
-        session.post("Runtime.addBinding", {"name": _BINDING, "executionContextName": WORLD})
+        session.send_always("Runtime.addBinding", {"name": _BINDING, "executionContextName": WORLD})
         params = {"source": script, "worldName": WORLD, "runImmediately": True}
-        session.post("Page.addScriptToEvaluateOnNewDocument", params)
+        session.send_always("Page.addScriptToEvaluateOnNewDocument", params)
 
     def bring_to_front(self) -> asyncio.Future[Json]:
-        return self.session.post("Page.bringToFront")
+        return self.session.send_always("Page.bringToFront")
 
     async def metrics(self) -> Metrics:
         metrics = await self.session.send("Page.getLayoutMetrics")
@@ -125,7 +125,7 @@ class ChromePage:
         if part:
             area = {name: each * part.zoom for name, each in zip(("x", "y", "width", "height"), part.area, strict=True)}
             params |= {"clip": area | {"scale": 1 / part.density}, "captureBeyondViewport": not part.in_viewport}
-        return (await self.session.fetch(_Captured, "Page.captureScreenshot", params)).data
+        return (await self.session.send_as(_Captured, "Page.captureScreenshot", params)).data
 
     async def screencast(self, painted: Callable[[Picture], object]) -> ChromeScreencast:
         connection = self.session.connection
@@ -145,7 +145,7 @@ class ChromePage:
 
     def add_worker_session(self, session: CDPSession) -> None:
         listen_to_console(session, self.tab.console)
-        session.post("Runtime.enable")
+        session.send_always("Runtime.enable")
 
     def drop_closed_sessions(self) -> None:
         for session in self.sessions:
@@ -157,20 +157,20 @@ class ChromePage:
     def _listen(self, session: CDPSession) -> None:
         events = self._processes[session.id] = SessionEvents(session, self.tab)
         listen_to_console(session, self.tab.console)
-        session.post("Page.enable")
+        session.send_always("Page.enable")
         events.list_frames()
-        session.post("Page.setLifecycleEventsEnabled", {"enabled": True})
+        session.send_always("Page.setLifecycleEventsEnabled", {"enabled": True})
         # Without this, a background tab acknowledges input and drops it.
-        session.post("Emulation.setFocusEmulationEnabled", {"enabled": True})
-        session.post("Runtime.enable")
-        session.post("Log.enable")
-        session.post("Network.enable")
+        session.send_always("Emulation.setFocusEmulationEnabled", {"enabled": True})
+        session.send_always("Runtime.enable")
+        session.send_always("Log.enable")
+        session.send_always("Network.enable")
 
     def _session_of(self, process: str) -> CDPSession:
         return events.session if (events := self._processes.get(process)) else self.session
 
     async def _history_entry(self, steps: int) -> Json:
-        history = await self.session.post("Page.getNavigationHistory")
+        history = await self.session.send_always("Page.getNavigationHistory")
         entries, index = history["entries"], history["currentIndex"] + steps
         return entries[index] if 0 <= index < len(entries) else {}
 

@@ -22,18 +22,18 @@ class ChromeScreencast:
         self._unseen = 0
         self._skipping = False
         session.on("Page.screencastFrame", self._painted)
-        session.post("Page.startScreencast", _PICTURES)
+        session.send_always("Page.startScreencast", _PICTURES)
 
     def acknowledge(self, frame: int) -> None:
-        self._session.post("Page.screencastFrameAck", {"sessionId": frame})
+        self._session.send_always("Page.screencastFrameAck", {"sessionId": frame})
         self._unseen = max(0, self._unseen - 1)
         if self._skipping and not self._unseen:  # The page's last change may have been skipped.
             self._skipping = False
-            self._session.post("Page.stopScreencast")
-            self._session.post("Page.startScreencast", _PICTURES)
+            self._session.send_always("Page.stopScreencast")
+            self._session.send_always("Page.startScreencast", _PICTURES)
 
     def close(self) -> None:
-        self._session.connection.root.post("Target.detachFromTarget", {"sessionId": self._session.id})
+        self._session.connection.root.send_always("Target.detachFromTarget", {"sessionId": self._session.id})
 
     def _painted(self, event: Json) -> None:
         self._unseen += 1

@@ -106,7 +106,7 @@ export function pointIn(element, { x, y, relative }) {
 }
 
 /**
- * The point to use, or what is in the way. `offset` is a point in the element's box that the caller insists on.
+ * The point to use, or what is in the way. `offset` is a point in the element's box that the caller requires.
  * @param {Element} element
  * @param {Offset | null} [offset]
  * @returns {Aim}

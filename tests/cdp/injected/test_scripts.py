@@ -12,13 +12,13 @@ METHODS = {name: method for name, method in vars(Scripts).items() if not name.st
 class Recorder:
     """A channel that notes the entry point and the arguments of the last call."""
 
-    def tell(self, name, *args):
+    def call_nowait(self, name, *args):
         self.name, self.args = name, args
 
     def call(self, _kind, name, *args):
-        self.tell(name, *args)
+        self.call_nowait(name, *args)
 
-    call_on_nodes = call_for_nodes = tell
+    call_on_nodes = call_for_nodes = call_nowait
 
 
 def sent_by(method):

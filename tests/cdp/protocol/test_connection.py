@@ -56,12 +56,12 @@ async def wired():
 
 async def test_a_clean_up_keeps_its_place_and_leaves_by_itself(wired):
     connection, peer = wired
-    connection.root.tidy("First", {})
-    connection.root.post("Second")
+    connection.root.send_later("First", {})
+    connection.root.send_always("Second")
     assert [(await peer.next())["method"] for _ in range(2)] == ["First", "Second"]
-    connection.root.tidy("Alone", {})
+    connection.root.send_later("Alone", {})
     assert (await peer.next())["method"] == "Alone"
-    connection.root.tidy("Last", {})
+    connection.root.send_later("Last", {})
     await connection.close()
     assert (await peer.next())["method"] == "Last"
 
@@ -81,7 +81,7 @@ async def test_errors_deadlines_and_missing_fields(wired):
         needed: int
 
     connection, peer = wired
-    refused, odd = connection.root.send("Bad"), connection.root.fetch(Narrow, "Odd")
+    refused, odd = connection.root.send("Bad"), connection.root.send_as(Narrow, "Odd")
     await peer.say(id=(await peer.next())["id"], error={"code": -1, "message": "No such thing"})
     await peer.say(id=(await peer.next())["id"], result={"other": 1})
     with pytest.raises(ProtocolError, match="Bad: No such thing"):

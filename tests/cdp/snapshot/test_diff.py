@@ -24,9 +24,9 @@ def read(node, parent=0, rebuilt=False):
     return Patch(node.id, parent, [deepcopy(node)], rebuilt)
 
 
-def diff(baseline, *patches, removed=(), told=()):
+def diff(baseline, *patches, removed=(), reported=()):
     """The lines that are shown, and the texts of what was removed."""
-    found = compare(DOCUMENT, baseline, list(patches), list(removed), {Element(DOCUMENT, each.id) for each in told})
+    found = compare(DOCUMENT, baseline, list(patches), list(removed), {Element(DOCUMENT, each.id) for each in reported})
     return lines(found.shown), [item.text for item in found.removed]
 
 
@@ -128,7 +128,7 @@ def test_a_field_whose_value_was_told_is_not_repeated():
     body = el("body", first, second)
     baseline = shown(body)
     first.details = second.details = replace(first.details, value="Ada")
-    assert diff(baseline, read(body), told=[first]) == (['textbox "Copy": "Ada"'], [])
+    assert diff(baseline, read(body), reported=[first]) == (['textbox "Copy": "Ada"'], [])
 
 
 def test_a_ticker_is_shown_only_when_more_than_its_digits_change():

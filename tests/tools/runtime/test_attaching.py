@@ -85,7 +85,8 @@ async def test_detaching_leaves_the_browser_as_it_was(tmp_path, site):
         async with chrome.session(mine) as session:
             await session.send("Page.enable")
             session.on(
-                "Page.javascriptDialogOpening", lambda _: session.post("Page.handleJavaScriptDialog", {"accept": False})
+                "Page.javascriptDialogOpening",
+                lambda _: session.send_always("Page.handleJavaScriptDialog", {"accept": False}),
             )
             assert (await session.send("Runtime.evaluate", {"expression": "confirm(1)"}))["result"]["value"] is False
 

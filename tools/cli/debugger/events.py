@@ -45,7 +45,7 @@ class Watcher:
         named = [each.partition(".")[0] for each in self.patterns]
         self._domains = list(dict.fromkeys(each for name in named for each in ([name] if name.isalnum() else _USUAL)))
         if "Target" in named:
-            self._targets.root.post("Target.setDiscoverTargets", {"discover": True})
+            self._targets.root.send_always("Target.setDiscoverTargets", {"discover": True})
         for session in self._followed.values():
             self._enable(session)
         answers = await asyncio.gather(*self._follow(place.session, place.target_id), return_exceptions=True)
@@ -58,23 +58,25 @@ class Watcher:
             self._followed = {key: each for key, each in self._followed.items() if not each.closed}
             self._followed[target_id] = session
             session.on("Target.attachedToTarget", self._attached)
-        return [*self._enable(session), session.post("Target.setAutoAttach", _AUTO_ATTACH)]
+        return [*self._enable(session), session.send_always("Target.setAutoAttach", _AUTO_ATTACH)]
 
     def _enable(self, session: CDPSession) -> list[asyncio.Future[Json]]:
         if not session.id:
             return []
         sent = [
-            session.post(cast("Command", f"{domain}.enable")) for domain in self._domains if domain not in _NOT_ENABLED
+            session.send_always(cast("Command", f"{domain}.enable"))
+            for domain in self._domains
+            if domain not in _NOT_ENABLED
         ]
         if "Page" in self._domains:
-            session.post("Page.setLifecycleEventsEnabled", {"enabled": True})
+            session.send_always("Page.setLifecycleEventsEnabled", {"enabled": True})
         return sent
 
     def _attached(self, event: Json) -> None:
         info, session = event["targetInfo"], self._targets.root.connection.sessions[event["sessionId"]]
         if not (known := self._followed.get(info["targetId"])) or known.closed:
             self._follow(self._targets.adopt(info, session.id), info["targetId"])
-        session.post("Runtime.runIfWaitingForDebugger")
+        session.send_always("Runtime.runIfWaitingForDebugger")
 
     def _heard(self, direction: str, data: bytes) -> None:
         if direction == "send" or not self.patterns or data.startswith(b'{"id"'):

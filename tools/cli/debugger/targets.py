@@ -131,7 +131,7 @@ class Targets:
         try:
             await session.send("Runtime.enable")
         finally:
-            self.root.post("Target.detachFromTarget", attached)
+            self.root.send_always("Target.detachFromTarget", attached)
         for context in contexts:
             if context.get("auxData", {}).get("isDefault") and context["auxData"]["frameId"] == place.frame_id:
                 return int(context["id"])

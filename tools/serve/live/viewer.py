@@ -81,7 +81,7 @@ class Viewer:
 
     async def _keep_up(self) -> None:
         """The one place that changes which tab is shown and held."""
-        told = None
+        sent = None
         while True:
             self._stale = False
             try:
@@ -93,8 +93,8 @@ class Viewer:
             for browser in {each.session.browser for each in self._engine.tabs if each.session.browser}:
                 with suppress(TabwireError):
                     await browser.refresh_titles()
-            if (state := self._state()) != told:
-                self._outbox.put_nowait(told := state)
+            if (state := self._state()) != sent:
+                self._outbox.put_nowait(sent := state)
             await self._changed.until(lambda: self._stale, _REFRESH_SECONDS)
 
     def _choose(self) -> OpenTab | None:

@@ -11,7 +11,7 @@ from ..config.settings import Settings, flag, load_settings, named_by, named_in
 from .locate import surroundings
 
 
-class Wishes(BaseModel):
+class ClientSettings(BaseModel):
     """The settings that a client names itself, and the folder that its paths start from."""
 
     flags: Json = {}
@@ -19,7 +19,7 @@ class Wishes(BaseModel):
     cwd: Path = Path()
 
     @classmethod
-    def here(cls, flags: Json) -> Wishes:
+    def here(cls, flags: Json) -> ClientSettings:
         return cls(flags=flags, **surroundings())
 
     def check(self, running: Settings) -> None:
