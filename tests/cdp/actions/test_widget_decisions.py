@@ -155,3 +155,8 @@ def test_which_option_a_value_names():
     assert [index_of("FIELD", options, each) for each in ("california", "Norway (+47)", "+47", "b")] == [0, 1, 1, 3]
     codes = [refusal(index_of, "FIELD", options, each).code for each in ("Twin", "Off", "Nor")]
     assert codes == ["ambiguous", "disabled", "not_found"]
+
+
+def test_an_option_is_found_by_its_text_as_a_keyboard_types_it():
+    options = [Option("Chad", "td", False), Option("Côte d\u2019Ivoire", "ci", False)]
+    assert index_of("FIELD", options, "côte d'ivoire") == 1
