@@ -31,7 +31,7 @@ class Download(Struct, frozen=True):
     received: int = 0
     total: int = 0
     path: str | None = None
-    problem: Literal["interrupted", "browser_closed", "remote", "unnamed"] | None = None
+    problem: Literal["interrupted", "closed", "remote", "unnamed"] | None = None
     reason: str | None = None  # The system's, for a file that could not be named.
 
     @property
@@ -121,7 +121,7 @@ class Downloads:
             self._stops.pop()()
         for guid, each in self._all.items():
             if each.download.running:
-                each.download = replace(each.download, state="cancelled", problem="browser_closed")
+                each.download = replace(each.download, state="cancelled", problem="closed")
                 with suppress(OSError):
                     (self.folder / f"{guid}.crdownload").unlink()
         self._signal.wake()

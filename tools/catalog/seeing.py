@@ -60,7 +60,7 @@ async def _inputs(view: View, target: str | None) -> list[str]:
     lines = []
     for candidate, described in zip(matches, await view.describe([each.element for each in matches]), strict=True):
         if described:
-            marks = ["hidden"] * (not candidate.match.visible)
+            marks = [] if candidate.match.visible else ["hidden"]
             lines.append(f"- {view.name(candidate.element, described)}{described.condition(marks)}")
     return lines or ["There are no inputs."]
 

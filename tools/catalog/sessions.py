@@ -89,7 +89,7 @@ async def _start(call: Call, name: str, download_dir: str | None, changes: dict[
         changes["profile_dir"] = call.engine.policy.files.profile_folder(changes["profile_dir"])
     folder = call.engine.policy.files.folder(download_dir) if download_dir else None
     if (session := sessions.get(name)) and session.in_use:
-        differs = [key for key, wish in changes.items() if getattr(session.settings, key) != wish]
+        differs = [key for key, wanted in changes.items() if getattr(session.settings, key) != wanted]
         if differs or folder not in (None, session.downloads.folder):
             raise UsageError(f"The session {session.name} is running with other options. Close it first, or select it.")
         return await _enter(call, session, "was_running")

@@ -41,7 +41,7 @@ class ToolCommand:
 
     def arguments(self, parsed: argparse.Namespace, stdin: str) -> Json:
         given = {key.removeprefix(_ARGUMENT): each for key, each in vars(parsed).items() if key.startswith(_ARGUMENT)}
-        words = [*parsed.words, *[stdin.removesuffix("\n").removesuffix("\r")] * parsed.stdin]
+        words = [*parsed.words, stdin.removesuffix("\n").removesuffix("\r")] if parsed.stdin else parsed.words
         given |= self._assign(words, [name for name in self._positional if name not in given])
         return {name: self._value(name, value) for name, value in given.items()}
 
@@ -49,7 +49,7 @@ class ToolCommand:
         """The target and what is required; else the first argument, and the choices that follow a first choice."""
         names = [name for name in self._properties if name != "tab"]
         if self._required:
-            wanted = ["target"] * ("target" in names) + self._required
+            wanted = ["target", *self._required] if "target" in names else self._required
             return list(dict.fromkeys(wanted))
         choices = [name for name in names[:2] if "enum" in self._properties[name]]
         return choices if choices == names[:2] else names[:1]
@@ -94,13 +94,15 @@ class ToolCommand:
     def _shape(self, name: str) -> str:
         schema = self._properties[name]
         shape = " ".join(_plain_keys(schema.get("items", {})) or [name]).upper()
-        shape += " ..." * (schema.get("type") == "array")
+        shape += " ..." if schema.get("type") == "array" else ""
         return shape if name in self._required else f"[{shape}]"
 
     def _add_flag(self, parser: argparse.ArgumentParser, name: str) -> None:
         schema, default = self._properties[name], self.tool.arguments.model_fields[name].default
         kind = schema.get("type")
-        about = [schema.get("description") or _ABOUT_TAB * (name == "tab"), "Repeatable" * (kind == "array")]
+        about = [schema.get("description") or (_ABOUT_TAB if name == "tab" else "")]
+        if kind == "array":
+            about.append("Repeatable")
         if default and name not in self._required:
             about.append(f"Default: {default}")
         options: Json = {"dest": _ARGUMENT + name, "default": argparse.SUPPRESS}

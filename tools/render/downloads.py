@@ -7,7 +7,7 @@ from ..results import Downloaded
 from .text import joined, render
 
 _PROBLEMS = {
-    "browser_closed": "The browser closed.",
+    "closed": "The browser closed.",
     "interrupted": "It was interrupted or cancelled, and no file was kept.",
     "remote": "It is on the browser's machine; http_request with use_cookies and save_as brings it here.",
     "unnamed": "It could not be given its name: {}.",

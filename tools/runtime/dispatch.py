@@ -111,8 +111,8 @@ async def run(turn: Turn, tool: Tool, given: Json, *, reports: bool = True) -> R
 
 async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None, reports: bool) -> Reply:
     timeout_ms = arguments.get("timeout_ms")
-    waits = (WAIT_SECONDS * bool(arguments.get("wait_for")), LOAD_SECONDS * bool(arguments.get("save_as")))
-    seconds = timeout_ms / 1000 if timeout_ms else max(tool.seconds, *waits)
+    waits = [wait for name, wait in (("wait_for", WAIT_SECONDS), ("save_as", LOAD_SECONDS)) if arguments.get(name)]
+    seconds = timeout_ms / 1000 if timeout_ms else max([tool.seconds, *waits])
     seconds += arguments.get("seconds") or 0
     if not open_tab:
         call = Call(turn, Deadline(seconds), bool(timeout_ms), reports)

@@ -67,7 +67,7 @@ class Engine:
         lines = [f"{tab.id} {message}" for tab in self.tabs for message in tab.tab.console.messages]
         backwards = self.policy.masks.text("\n".join(lines))[::-1]
         kept = fit(backwards[:MAX_CHARACTERS], MAX_TOKENS)
-        return "(Older messages are left out.)\n" * (kept < len(backwards)) + backwards[:kept][::-1]
+        return ("(Older messages are left out.)\n" if kept < len(backwards) else "") + backwards[:kept][::-1]
 
     def worded(self, facts: object) -> str:
         return render(self.policy.masks.facts(facts))

@@ -87,7 +87,7 @@ def failure(status: int, text: str, headers: Mapping[str, str] | None = None) ->
 async def _explain(_: Request, error: Exception) -> Response:
     if not isinstance(error, HTTPException):
         return failure(400, str(error))
-    advice = ". /openapi.json lists the routes." * (error.status_code in (404, 405))
+    advice = ". /openapi.json lists the routes." if error.status_code in (404, 405) else ""
     return failure(error.status_code, error.detail + advice, error.headers)
 
 
