@@ -15,6 +15,7 @@ from ..cdp.errors import Code
 from ..cdp.masks.facts import Masked
 from ..cdp.page.console import ConsoleMessage
 from ..cdp.page.geometry import Box
+from ..cdp.page.pending import Pending
 from ..cdp.problem import Problem
 from ..cdp.protocol.codec import Json
 from ..cdp.snapshot.diff import PageChanges
@@ -41,6 +42,7 @@ class Navigated(Struct, frozen=True):
     status: int | None = None
     problem: Problem | None = None  # A failing status, the network's error, or a dialog that holds the page up.
     lines: list[str] = []
+    pending: list[Pending] = []
     download: bool = False  # The address was one, so the page stayed.
 
 

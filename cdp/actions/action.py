@@ -13,6 +13,7 @@ from ..errors import ActionError, Code, DialogOpen, Disconnected, DocumentGone, 
 from ..injected.records import Changes, Questions, State
 from ..page.document import Document, Element
 from ..page.navigation import page_failure
+from ..page.pending import Pending
 from ..page.retry import persist
 from ..page.settle.model import EFFECT, STEP, Policy
 from ..page.settle.runner import Settler
@@ -22,6 +23,7 @@ from ..snapshot.diff import PageChanges, note_surroundings, report_changes
 from ..snapshot.view import View
 from ..targets.resolver import Found, Resolver
 from ..targets.waiting import Condition, wait_until
+from ..text import clip, one_line
 from ..timing import Deadline
 from .outcomes import ActionResult, InvalidField, Outcome, Scrolled
 
@@ -67,6 +69,14 @@ class Action:
                 return replace(self._result, failed=error.code, problem=Problem.of(error))
             await self._finish()
         return self._result
+
+    def cut_short(self) -> ActionResult | None:
+        """What is known of an action that was ended because its new page does not answer."""
+        if not self._result.outcomes or self.tab.main is self._top or self.options.wait_for:
+            return None
+        changes = PageChanges(self.tab.url, [f"URL: {clip(one_line(self.tab.url), 200)}"], new_page=True)
+        problem = Problem.of(page_failure(self.tab))
+        return replace(self._result, page_problem=problem, changes=changes, pending=[Pending("script")])
 
     # Finding
 

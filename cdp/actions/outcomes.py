@@ -7,7 +7,7 @@ from msgspec import Struct
 from ..driver.input import Button
 from ..errors import Code
 from ..injected.records import Offset, Position, State
-from ..page.settle.runner import Pending
+from ..page.pending import Pending
 from ..problem import Problem
 from ..snapshot.describe import ElementRef
 from ..snapshot.diff import PageChanges
@@ -148,5 +148,6 @@ class ActionResult[O = Any](Struct, frozen=True):
     invalid: list[InvalidField] = []  # What kept a form from being sent.
     changes: PageChanges | None = None
     pending: list[Pending] = []
+    has_notices: bool = False  # Something happened beside the page, such as a download or a new tab.
     download: str | None = None  # Where it was saved.
     download_problem: Problem | None = None

@@ -1,5 +1,9 @@
 """What Python and the scripts must agree on. The linker offers these to the scripts as constants.js."""
 
+import secrets
+
+CHANNEL = secrets.token_hex(8)  # Names the events between timers.js and our own world. A page cannot guess it.
+
 # Node.flags
 BLOCK = 1
 SPACED = 2  # Inline, but set apart from its neighbours.

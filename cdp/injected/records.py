@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 
+BodyUse = Literal["unknown", "unread", "streamed", "read"]  # Of the bodies that a page fetches.
 type Rect = tuple[float, float, float, float]  # Left, top, width and height in the viewport.
 type Handle = int  # The driver's number for a node; 0 for none.
 
@@ -78,6 +79,7 @@ class Changes(Record):
     restyled: bool
     scrolled: bool
     title: str
+    passed: list[str]  # Messages that were shown and are gone again.
 
 
 class Facts(Record):
@@ -230,7 +232,8 @@ class Timer(Record):
     delay: float
     left: float
     caused: bool
-    is_answer: bool  # Not a timer: a worker's or a database's answer, and how long it is worth waiting for.
+    # An answer is no timer, but a worker's or a database's, and how long it is worth waiting for.
+    kind: Literal["once", "repeats", "answer"] = "once"
 
 
 class Questions(Record):
@@ -250,8 +253,19 @@ class Asking(Record):
     awaits_frame: bool = False  # If the action has had no effect yet.
 
 
+class Startup(Record):
+    stage: Literal["blank", "busy", "bare", "drawn"]
+    is_sparse: bool  # It has script files, and little text.
+    changes: int
+
+
 class Probe(Record):
     changes: int = 0
+    text: Literal["none", "slight", "full"] = "none"  # How much the changes have added.
+    edited: bool = False
+    spinning: bool = False
+    bodies: BodyUse = "unknown"
+    spans: tuple[tuple[float, float], ...] = ()  # When the page was answering our input, since the last probe.
     busy: bool = False  # The page shows that it is working.
     transition: float = 0
     closing: bool = False

@@ -22,6 +22,7 @@ from .records import (
     Rect,
     RemoteNode,
     ScrollStart,
+    Startup,
     State,
     Walked,
     WalkOptions,
@@ -137,9 +138,9 @@ class Scripts:
         """Two frames."""
         return self._channel.call(None, "drawn")
 
-    def app_started(self, ms: float) -> Call[None]:
-        """Until the page is more than the empty shell of an app."""
-        return self._channel.call(None, "appStarted", ms)
+    def startup(self, ms: float) -> Call[Startup]:
+        """How far a new page has come, after this long."""
+        return self._channel.call(Startup, "startup", ms)
 
     def next_change(self, ms: float) -> Call[int]:
         """Until the next mutation. Gives the count of changes so far."""
@@ -151,8 +152,8 @@ class Scripts:
         """Gives the subtree around the target."""
         return self._channel.call(int, "beginAction", target_id)
 
-    def activity(self, channel: str, asking: Asking) -> Call[Probe]:
-        return self._channel.call(Probe, "activity", channel, asking)
+    def activity(self, asking: Asking) -> Call[Probe]:
+        return self._channel.call(Probe, "activity", asking)
 
     def changes(self) -> Call[Changes]:
         return self._channel.call(Changes, "changes")
@@ -165,8 +166,8 @@ class Scripts:
         """Whether the action has put these words on the page."""
         return self._channel.call(bool, "hasAdded", words)
 
-    def finish_action(self, channel: str) -> None:
-        self._channel.call_nowait("finishAction", channel)
+    def finish_action(self) -> None:
+        self._channel.call_nowait("finishAction")
 
     # The mouse
 

@@ -1,35 +1,18 @@
 """What a tab is waiting for: navigations, requests and popups. No I/O."""
 
 import math
-import re
 import time
-from collections import Counter, deque
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from ..timing import Deadline
+from ..injected.records import BodyUse
+from .requests import Request, Requests, use_body
 
-_POLLS_AFTER = 2
-_MAX_TRACKED = 1000
 _EVENT_SECONDS = 0.03  # The page may hear of an answer this much before we do.
 _CHAIN_SECONDS = 0.1  # A request that starts this soon after an action's work has ended carries it on.
-_BODY_SECONDS = 0.4
-_SMALL_LENGTH, _SMALL_SECONDS = re.compile(r"\d{1,4}"), 0.05
-
-
-@dataclass(slots=True)
-class Request:
-    number: int
-    url: str
-    frame_id: str
-    action: int  # The one that led to it; 0 if none did.
-    is_fetch: bool  # Otherwise it is a script or a style sheet.
-    body_due: Deadline | None = None  # Once the headers are in. A body that takes longer is a stream.
-    is_small: bool = False  # Then it came with the headers. Chrome reports no end if the page never reads it.
-
-    @property
-    def is_stream(self) -> bool:
-        return bool(self.body_due and self.body_due.passed)
+_CHATTY_SECONDS = 0.5  # A socket that spoke this recently, and unasked, sends news and not answers.
+_ASKED_SECONDS = 5
 
 
 @dataclass(slots=True)
@@ -59,16 +42,17 @@ class Activity:
         self.posted: str | None = None  # The address of a document that came from a POST. None: we did not see it come.
         self.rewrote_entry = False  # The History API has made the current entry, which a reload then GETs.
         self._causes: deque[tuple[float, int]] = deque(maxlen=100)  # When the page got input, an answer or a timer.
-        self.fetched = False  # Whether this page's scripts have asked for data.
+        self.is_fetching = False  # Whether this page's scripts have asked for data or code, or used a socket.
         self.navigations: dict[str, Navigation] = {}  # By frame, until they commit or end.
         self.loading: dict[str, int] = {}  # By frame, until it has loaded.
         self.response = Response()
-        self.has_sent = False  # Over a WebSocket, since an action last waited for an answer.
+        self.messages_sent = self.messages_received = 0  # Over WebSockets.
+        self._sent_at = self._news_at = -math.inf
+        self._watched: set[str] = set()  # The frames that tell us of their work, for the length of an action.
         self._main_id = main_id
         self._acting = False
         self._popups: deque[str] = deque(maxlen=5)  # The URLs of windows asked for and not yet open.
-        self._requests: dict[str, Request] = {}
-        self._unprompted: Counter[str] = Counter()
+        self._requests = Requests()
 
     @property
     def navigation(self) -> Navigation | None:
@@ -84,12 +68,16 @@ class Activity:
         return bool(self._popups)
 
     def start_action(self) -> None:
-        self._acting, self.has_sent = True, False
+        self._acting = True
         self.action += 1
         self._popups.clear()
 
+    def watch(self, frame_id: str) -> None:
+        self._watched.add(frame_id)
+
     def end_action(self) -> None:
         self._acting = False
+        self._watched.clear()
 
     def popup_requested(self, url: str) -> None:
         self._popups.append(url)
@@ -103,6 +91,7 @@ class Activity:
         self._popups.clear()
 
     def input_sent(self) -> None:
+        self._requests.input_sent()
         self._causes.append((time.monotonic(), self.action))
 
     def timer_set(self, due: float) -> None:
@@ -115,13 +104,31 @@ class Activity:
         return max((each for each in self._causes if 0 <= now - each[0] <= within), default=(0, 0))[1]
 
     def requests_since(self, count: int) -> list[Request]:
-        later = (request for request in self._requests.values() if request.number > count)
-        return [request for request in later if not (request.is_small and request.is_stream)]
+        return self._requests.since(count, time.monotonic())
+
+    def awaits_request(self, count: int) -> bool:
+        return self._requests.is_awaited(count, time.monotonic())
 
     def is_waiting(self, count: int) -> bool:
         """Whether a request or a frame that started after `count` is still to arrive."""
         frames = (number for frame_id, number in self.loading.items() if frame_id != self._main_id)
-        return any(number > count for number in frames) or not all(r.is_stream for r in self.requests_since(count))
+        return any(number > count for number in frames) or self.awaits_request(count)
+
+    @property
+    def has_chatty_socket(self) -> bool:
+        return time.monotonic() - self._news_at < _CHATTY_SECONDS
+
+    def open_bodies(self, frame_id: str) -> list[Request]:
+        return self._requests.open_bodies(frame_id)
+
+    def probed(self, bodies: list[Request], use: BodyUse, spans: Iterable[tuple[float, float]]) -> None:
+        """A frame has told what it does with these open bodies, and when it was answering our input."""
+        for request in self._requests.vouch(spans):
+            request.number = request.number or self._number()
+        for request in bodies:
+            use_body(request, use, time.monotonic())
+        if bodies and use != "unread":
+            self._number()  # The page has yet to use them, even if they have ended meanwhile.
 
     def navigation_started(self, frame_id: str, url: str, loader_id: str = "") -> None:
         """Without a loader, the page has only asked for it."""
@@ -133,15 +140,16 @@ class Activity:
             navigation.loader_id = loader_id
 
     def committed(self, frame_id: str) -> None:
+        self._watched.discard(frame_id)
         self.navigations.pop(frame_id, None)
         if frame_id == self._main_id:
-            self.fetched = False
+            self._watched.clear()
+            self.is_fetching = False
             self._requests.clear()
-            self._unprompted.clear()
             self.navigations.clear()
             self.loading = {frame_id: self.count}
         else:
-            self._forget_requests(frame_id)
+            self._requests.clear(frame_id)
 
     def arrived(self, loader_id: str, url: str) -> None:
         """A new top document."""
@@ -155,46 +163,36 @@ class Activity:
 
     def removed(self, frame_id: str) -> None:
         self.stopped(frame_id)
-        self._forget_requests(frame_id)
+        self._requests.clear(frame_id)
 
     def document_requested(self, loader_id: str, method: str) -> None:
         """For the main frame. The request goes by its loader's id."""
         self.response = Response(loader_id, method)
 
-    def request_sent(self, request_id: str, url: str, frame_id: str, *, is_fetch: bool) -> None:
+    def request_sent(self, request_id: str, request: Request) -> None:
         """Of the page's own, and for something that may change what it says."""
-        if request_id in self._requests:
-            return
-        # An address that the page keeps asking for on its own is a poll, whenever it is sent.
-        address = re.sub(r"=[\d.]+", "=", url[:300])
-        if self._unprompted[address] > _POLLS_AFTER:
-            return
-        if not self.acting and is_fetch and len(self._unprompted) < _MAX_TRACKED:
-            self._unprompted[address] += 1
-        if len(self._requests) >= _MAX_TRACKED:
-            del self._requests[next(iter(self._requests))]
-        self.count += 1
-        self.fetched |= is_fetch
-        action = self.cause() if self.acting else self.cause(within=_CHAIN_SECONDS)
-        self._requests[request_id] = Request(self.count, url, frame_id, action, is_fetch)
+        request.action = self.cause() if self._watched else self.cause(within=_CHAIN_SECONDS)
+        if self._requests.sent(request_id, request, time.monotonic()):
+            request.number = self._number()
+            self.is_fetching |= request.kind != "code" or bool(request.initiator)
 
     def message_sent(self) -> None:
-        self.has_sent = True
+        self.messages_sent += 1
+        self._sent_at, self.is_fetching = time.monotonic(), True
 
-    def response_received(
-        self, request_id: str, status: int, status_text: str, mime_type: str, headers: Mapping[str, str]
-    ) -> None:
+    def message_received(self) -> None:
+        self.messages_received += 1
+        if (now := time.monotonic()) - self._sent_at > _ASKED_SECONDS:
+            self._news_at = now
+
+    def response_received(self, request_id: str, status: int, status_text: str, headers: Mapping[str, str]) -> None:
         if request_id == self.response.loader_id:
             self.response.status, self.response.status_text = status, status_text
-        elif mime_type == "text/event-stream":
-            self._requests.pop(request_id, None)
-        elif (request := self._requests.get(request_id)) and request.is_fetch:
-            length = {name.lower(): value for name, value in headers.items()}.get("content-length", "")
-            request.is_small = bool(_SMALL_LENGTH.fullmatch(length))
-            request.body_due = Deadline(_SMALL_SECONDS if request.is_small else _BODY_SECONDS)
+        else:
+            self._requests.headers_received(request_id, headers, self._watched, time.monotonic())
 
     def request_ended(self, request_id: str, error: str = "", *, cancelled: bool = False) -> None:
-        if (request := self._requests.pop(request_id, None)) and request.action:
+        if (request := self._requests.ended(request_id)) and request.action and not request.is_doubtful:
             self._causes.append((time.monotonic(), request.action))
         if request_id == self.response.loader_id:
             self.response.finished = True
@@ -204,8 +202,9 @@ class Activity:
                 if navigation.loader_id == request_id:
                     self.stopped(frame_id)
 
-    def _forget_requests(self, frame_id: str) -> None:
-        self._requests = {key: each for key, each in self._requests.items() if each.frame_id != frame_id}
+    def _number(self) -> int:
+        self.count += 1
+        return self.count
 
 
 def _loads_document(url: str) -> bool:

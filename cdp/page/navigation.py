@@ -1,18 +1,18 @@
 """Going to a page, and knowing when it is there."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Literal
 
-from ..errors import DeadlineError, DocumentGone, NavigationError
+from ..errors import DeadlineError, NavigationError
 from ..text import clip, one_line
 from ..timing import Deadline, unwatched
+from .loading import wait_for_load
+from .pending import Pending
 from .tab import Tab
 
 Go = Literal["back", "forward", "reload", "hard_reload"]
 WaitUntil = Literal["commit", "domcontentloaded", "load", "networkidle"]
 
-PATIENCE = 2.0  # How long slow subresources may delay a reply.
 _REMEDIES = {
     "PROXY": "Check the session's proxy.",
     "TUNNEL": "Check the session's proxy.",
@@ -22,19 +22,18 @@ _REMEDIES = {
 }
 
 
-async def navigate(tab: Tab, url: str, wait_until: WaitUntil | None, deadline: Deadline) -> bool:
-    """False if the address was a download, which leaves the page as it is."""
+async def navigate(tab: Tab, url: str, wait_until: WaitUntil | None, deadline: Deadline) -> list[Pending] | None:
+    """Gives what the page still lacks. None if the address was a download, which leaves the page as it is."""
     is_download, error = await _start(tab, lambda: tab.driver.navigate(url, deadline.left), deadline)
     if is_download:
-        return False
+        return None
     if error:
         await tab.until(lambda: not tab.activity.navigation, 1)
         raise _failure(url, error)
-    await _arrive(tab, wait_until, deadline)
-    return True
+    return await _arrive(tab, wait_until, deadline)
 
 
-async def go(tab: Tab, where: Go, wait_until: WaitUntil | None, deadline: Deadline) -> None:
+async def go(tab: Tab, where: Go, wait_until: WaitUntil | None, deadline: Deadline) -> list[Pending]:
     async def send() -> None:
         before = tab.frames.main, tab.url, tab.activity.count
         if where in ("back", "forward"):
@@ -47,7 +46,7 @@ async def go(tab: Tab, where: Go, wait_until: WaitUntil | None, deadline: Deadli
         await tab.signal.until(lambda: before != (tab.frames.main, tab.url, tab.activity.count), 1)
 
     await _start(tab, send, deadline)
-    await _arrive(tab, wait_until, deadline)
+    return await _arrive(tab, wait_until, deadline)
 
 
 async def _would_post(tab: Tab) -> bool:
@@ -56,46 +55,6 @@ async def _would_post(tab: Tab) -> bool:
     if activity.posted is not None:
         return activity.posted == tab.url.partition("#")[0] and not activity.rewrote_entry
     return await tab.driver.came_from_form()
-
-
-async def wait_for_load(tab: Tab, deadline: Deadline) -> None:
-    """The default wait for a committed page: until it has loaded and fetched its data, within patience."""
-    activity = tab.activity
-    frame = tab.frames.main
-
-    def replaced() -> bool:
-        return frame.gone or bool(activity.navigation)
-
-    # The document itself gets longer than its subresources, but may be a stream that never ends.
-    await tab.until(
-        lambda: replaced() or activity.response.finished or "domcontentloaded" in frame.stages,
-        min(deadline.left, 2 * PATIENCE),
-    )
-    patience = Deadline(min(deadline.left, PATIENCE))
-    await tab.until(lambda: replaced() or "load" in frame.stages, patience.left)
-    while not replaced() and not patience.passed:
-        seen = activity.count
-        while not (replaced() or patience.passed or all(each.is_stream for each in activity.requests_since(0))):
-            await tab.until(lambda: replaced() or not activity.requests_since(0), min(patience.left, 0.1))
-        if not activity.fetched:
-            break
-        with suppress(DocumentGone):  # Let the page use what it fetched; it may fetch more.
-            await tab.race(tab.main.scripts.tick(), replaced, patience.left)
-        if seen == activity.count:
-            break
-    with suppress(DocumentGone):
-        if not replaced() and not patience.passed:
-            await tab.race(tab.main.scripts.app_started(1000 * patience.left), replaced, patience.left)
-    if replaced() and not deadline.passed and await tab.until(lambda: not activity.navigation, deadline.left):
-        await wait_for_load(tab, deadline)  # The page sent us on.
-
-
-async def wait_for_popup(tab: Tab) -> None:
-    """A popup starts out blank, and its first navigation may have begun before we listened."""
-    deadline = Deadline(PATIENCE)
-    blank = ("", "about:blank")
-    if tab.first_url not in blank and await tab.until(lambda: tab.frames.main.url not in blank, deadline.left):
-        await wait_for_load(tab, deadline)
 
 
 def page_failure(tab: Tab) -> NavigationError | None:
@@ -123,18 +82,20 @@ async def _start[T](tab: Tab, send: Callable[[], Awaitable[T]], deadline: Deadli
     return answer
 
 
-async def _arrive(tab: Tab, wait_until: WaitUntil | None, deadline: Deadline) -> None:
+async def _arrive(tab: Tab, wait_until: WaitUntil | None, deadline: Deadline) -> list[Pending]:
     if not await tab.until(lambda: not tab.activity.navigation, deadline.left):
         raise _too_slow(tab, deadline)
     unwatched(tab.main.driver.install())
-    if wait_until is None:
-        await wait_for_load(tab, deadline)
-    elif wait_until != "commit" and not await tab.until(lambda: wait_until in tab.frames.main.stages, deadline.left):
+    pending = await wait_for_load(tab, deadline) if wait_until is None else []
+    if wait_until not in (None, "commit") and not await tab.until(
+        lambda: wait_until in tab.frames.main.stages, deadline.left
+    ):
         raise DeadlineError(
             f"The page opened but did not reach {wait_until} within {deadline.seconds:g} s.", advice="look_anyway"
         )
     if tab.activity.response.status < 400 and (failure := page_failure(tab)):
         raise failure
+    return pending
 
 
 def _too_slow(tab: Tab, deadline: Deadline) -> DeadlineError:

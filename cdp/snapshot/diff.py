@@ -25,6 +25,7 @@ from .reader import Reading
 from .view import View
 
 DIFF_TOKENS = 1500
+_TICKER_TOKENS = 300
 _FRAME_SECONDS = 0.5
 _REMOVALS_NAMED = 4
 _DIGITS = re.compile(r"\d+")
@@ -38,6 +39,7 @@ class PageChanges(Struct, frozen=True):
     new_page: bool = False
     removed: list[str] = []  # The first few.
     removed_count: int = 0
+    passed: list[str] = []  # Messages that were shown, and are gone again.
     scrolled: bool = False
     restyled: bool = False  # Styles or attributes changed.
     omits_fields: bool = False  # Those whose values the result has elsewhere.
@@ -47,6 +49,8 @@ class PageChanges(Struct, frozen=True):
 class Diff:
     shown: list[Item] = field(default_factory=list)
     removed: list[Item] = field(default_factory=list)
+    ticking: list[Item] = field(default_factory=list)  # What keeps changing by themselves.
+    passed: list[str] = field(default_factory=list)
     restyled: bool = False
     scrolled: bool = False
     title: str = ""
@@ -76,12 +80,15 @@ async def report_changes(view: View, reported: Set[Element] = frozenset(), read:
         if document not in baselines and (frame := await _new_frame(view, document)):
             shown = [item for item in shown if item.element != frame.element] + [frame]
     lines = await view.fit(shown, DIFF_TOKENS)
+    ticking = await view.fit([item for diff in diffs for item in diff.ticking], _TICKER_TOKENS)
+    lines += [line for line in ticking if line not in lines]
     removed = _outermost([item for diff in diffs for item in diff.removed])
     return PageChanges(
         tab.url,
         view.new_heading(diffs[0].title) + lines,
         removed=[title(each.role, clip(each.text, 40), each.node.details.hint) for each in removed[:_REMOVALS_NAMED]],
         removed_count=len(removed),
+        passed=[text for diff in diffs for text in diff.passed],
         scrolled=any(diff.scrolled for diff in diffs),
         restyled=any(diff.restyled for diff in diffs),
         omits_fields=bool(reported),
@@ -106,7 +113,8 @@ async def _diff(view: View, document: Document, reported: Set[Element], read: Ch
                 patch.nodes = (await reader.read(document, Reading(tier="ax"), patch.id)).nodes
     diff = compare(document, reader.baselines[document], changes.patches, changes.removed, reported)
     document.scripts.changes_shown()
-    return replace(diff, restyled=changes.restyled, scrolled=changes.scrolled, title=changes.title)
+    passed = [text for text in changes.passed if all(text != each.text for each in diff.removed)]
+    return replace(diff, passed=passed, restyled=changes.restyled, scrolled=changes.scrolled, title=changes.title)
 
 
 def compare(
@@ -130,16 +138,18 @@ def compare(
     gone: list[Item] = []
     for olds, news in _differences(old, new):
         if len(olds) == len(news):  # Each was replaced in its place.
-            pairs = [(a, b) for a, b in zip(olds, news, strict=True) if not _is_tick(a, b)]
+            pairs = zip(olds, news, strict=True)
             olds = [a for a, b in pairs if (a.kind, a.slot) != (b.kind, b.slot) or known.get(b.node.id, a) is not a]
-            news = [b for _, b in pairs]
         changed.update(item for item in news if item.element not in reported)
         gone += olds
     remaining = (
         {item.node.id for item in changed} | {_signature(item) for item in changed} | {each.id for each in reported}
     )
     gone = [item for item in gone if item.node.id not in remaining and _signature(item) not in remaining]
-    return Diff(keep_only(new_items, changed), gone)
+    ticking = {item for item in changed if item.node.flags & TICKER}
+    if counters := {_DIGITS.sub("", item.text) for item in ticking}:
+        gone = [item for item in gone if _DIGITS.sub("", item.text) not in counters]
+    return Diff(keep_only(new_items, changed - ticking), gone, keep_only(new_items, ticking) if ticking else [])
 
 
 def _leaves(items: list[Item]) -> list[Item]:
@@ -161,10 +171,6 @@ def _signature(item: Item) -> tuple[object, ...]:
 def _differences(old: list[Item], new: list[Item]) -> list[tuple[list[Item], list[Item]]]:
     matcher = SequenceMatcher(None, [*map(_signature, old)], [*map(_signature, new)], autojunk=len(new) > 1000)
     return [(old[a:b], new[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
-
-
-def _is_tick(old: Item, new: Item) -> bool:
-    return bool(new.node.flags & TICKER) and _DIGITS.sub("", old.text) == _DIGITS.sub("", new.text)
 
 
 def keep_only(items: list[Item], changed: set[Item]) -> list[Item]:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Literal
 
 from ..errors import ActionError, NotYet
-from ..page.navigation import PATIENCE, wait_for_load
+from ..page.loading import PATIENCE, wait_for_load
 from ..page.retry import persist
 from ..snapshot.view import View
 from ..text import Pattern, quote

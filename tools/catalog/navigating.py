@@ -29,11 +29,14 @@ async def browser_navigate(
     tab = call.tab
     try:
         if go is not None and url is None:
-            await navigation.go(tab, go, wait_until, call.deadline)
+            pending = await navigation.go(tab, go, wait_until, call.deadline)
         elif url is None or go is not None:
             raise UsageError("Give either url or go.")
-        elif not await navigation.navigate(tab, await call.open_tab.session.address(url), wait_until, call.deadline):
-            return Navigated(tab.url, download=True)
+        else:
+            address = await call.open_tab.session.address(url)
+            if (lacking := await navigation.navigate(tab, address, wait_until, call.deadline)) is None:
+                return Navigated(tab.url, download=True)
+            pending = lacking
         title, lines = None, []
         if call.reports:
             lines, title = (await call.view.outline()).split("\n"), call.view.title
@@ -41,7 +44,7 @@ async def browser_navigate(
         return Navigated(tab.url, problem=Problem.of(dialog))
     response = tab.activity.response
     status = response.status if response.loader_id == tab.frames.main.loader_id else None
-    return Navigated(tab.url, title, status or None, Problem.of(navigation.page_failure(tab)), lines)
+    return Navigated(tab.url, title, status or None, Problem.of(navigation.page_failure(tab)), lines, pending)
 
 
 @tool("core", "reads", WAIT_SECONDS)

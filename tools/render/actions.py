@@ -16,7 +16,7 @@ from ...cdp.actions.outcomes import (
     Uploaded,
 )
 from ...cdp.injected.records import Position
-from ...cdp.page.settle.runner import Pending
+from ...cdp.page.pending import Pending
 from ...cdp.snapshot.diff import PageChanges
 from ...cdp.text import clip, count, one_line, quote
 from .text import joined, render
@@ -35,12 +35,11 @@ def _action(result: ActionResult) -> str:
         lines.append("That asks for a file: use browser_upload_file on the same target.")
     for field in result.invalid:
         lines.append(f"The form is invalid at {field.element}. {clip(one_line(field.message), 150)}".rstrip())
-    if changes := result.changes:
+    if (changes := result.changes) and (result.pending or result.has_notices):
+        lines.append(_news(changes))  # That nothing changed would be half the truth.
+    elif changes:
         lines.append(render(changes) or ("Nothing else changed." if result.submitted else ""))
-    if pending := result.pending:
-        more = f" and {len(pending) - _PENDING_NAMED} more" if len(pending) > _PENDING_NAMED else ""
-        named = [clip(one_line(_pending(each)), 120) for each in pending[:_PENDING_NAMED]]
-        lines.append(f"Still pending: {', '.join(named)}{more}.")
+    lines.append(still_pending(result.pending))
     if result.download:
         lines.append(f"Saved the download to {result.download}")
     return joined(*lines, render(result.download_problem))
@@ -58,7 +57,17 @@ def _changes(changes: PageChanges) -> str:
 def _news(changes: PageChanges) -> str:
     rest = changes.removed_count - len(changes.removed)
     removed = [*changes.removed, count(rest, "more element")] if rest else changes.removed
-    return joined(*changes.lines, f"Removed: {', '.join(removed)}" if removed else None)
+    return joined(
+        *changes.lines,
+        f"Removed: {', '.join(removed)}" if removed else None,
+        f"Shown, and gone again: {', '.join(map(quote, changes.passed))}" if changes.passed else None,
+    )
+
+
+def still_pending(pending: list[Pending]) -> str:
+    more = f" and {len(pending) - _PENDING_NAMED} more" if len(pending) > _PENDING_NAMED else ""
+    named = [clip(one_line(_pending(each)), 120) for each in pending[:_PENDING_NAMED]]
+    return f"Still pending: {', '.join(named)}{more}." if pending else ""
 
 
 def _pending(work: Pending) -> str:
@@ -69,6 +78,12 @@ def _pending(work: Pending) -> str:
             return f"a request to {work.url}"
         case "timer":
             return f"a timer due in {work.due_ms} ms"
+        case "socket":
+            return "more answers over a WebSocket"
+        case "changes":
+            return "more changes, as the page has not come to rest"
+        case "busy":
+            return "work that the page shows as under way"
         case "script":
             return "a script that keeps the page from responding"
 

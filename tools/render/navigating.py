@@ -3,6 +3,7 @@
 from ...cdp.problem import Problem
 from ...cdp.text import clip
 from ..results import Navigated, Waited
+from .actions import still_pending
 from .advice import failure_text
 from .text import joined, render
 
@@ -13,7 +14,7 @@ def _navigated(page: Navigated) -> str:
         return "That address is a download, so the page stays as it was."
     if page.problem and page.problem.code == "dialog_open":
         return render(page.problem)
-    return joined(render(page.problem), *(page.lines or [f"Opened {clip(page.url, 200)}"]))
+    return joined(render(page.problem), *(page.lines or [f"Opened {clip(page.url, 200)}"]), still_pending(page.pending))
 
 
 @render.register

@@ -48,6 +48,7 @@ class PageCall(Call):
     """A call that works in one tab, and holds its lock."""
 
     open_tab: OpenTab
+    latest_action: Action | None = None
 
     @property
     def view(self) -> View:
@@ -63,7 +64,9 @@ class PageCall(Call):
 
     def action(self, wait_for: str | None = None) -> Action:
         condition = Condition.parse(wait_for) if wait_for is not None else None
-        return Action(self.view, self.deadline, Options(self.patient, self.reports, condition, self._fill_in))
+        options = Options(self.patient, self.reports, condition, self._fill_in)
+        self.latest_action = Action(self.view, self.deadline, options)
+        return self.latest_action
 
     def _fill_in(self, document: Document, is_password: bool, text: str) -> str:
         policy = self.engine.policy

@@ -7,10 +7,12 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from contextvars import ContextVar
 
+from msgspec.structs import replace
+
 from ...cdp.actions.action import Action, Options, observe
 from ...cdp.actions.outcomes import ActionResult
 from ...cdp.errors import DeadlineError, Refused, TabwireError
-from ...cdp.page.navigation import wait_for_popup
+from ...cdp.page.loading import wait_for_popup
 from ...cdp.protocol.codec import Json
 from ...cdp.snapshot.diff import report_changes
 from ...cdp.snapshot.tokens import estimate
@@ -118,9 +120,16 @@ async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None
         call = Call(turn, Deadline(seconds), bool(timeout_ms), reports)
         return await _reply(call, await tool.handler(call, **arguments))
     call = PageCall(turn, Deadline(seconds), bool(timeout_ms), reports, open_tab=open_tab)
-    reply = await _reply(call, await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline))
+    earlier = [*open_tab.tab.notices, *turn.caller.notices]
+    try:
+        result = await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
+    except DeadlineError:
+        if not (result := call.latest_action and call.latest_action.cut_short()):
+            raise
     await open_tab.session.downloads.settle(open_tab.tab, call.deadline.left * call.patient)
-    return reply
+    if isinstance(result, ActionResult) and earlier != [*open_tab.tab.notices, *turn.caller.notices]:
+        result = replace(result, has_notices=True)
+    return await _reply(call, result)
 
 
 async def _reply(call: Call, result: object) -> Reply:

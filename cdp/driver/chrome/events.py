@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator
 
+from ...page.requests import Kind, Request
 from ...page.tab import Dialog, Tab
 from ...protocol.codec import Json
 from ...protocol.connection import CDPSession
 from ..records import Frame
 lazy from ...protocol.names import Event
 
-_FETCHES = ("XHR", "Fetch")
-_AWAITED_TYPES = {*_FETCHES, "Script", "Stylesheet"}  # Pictures, media, fonts and beacons do not change what is said.
+# Pictures, media, fonts and beacons do not change what is said.
+_AWAITED: dict[str, Kind] = {"Fetch": "fetch", "XHR": "xhr", "Script": "code", "Stylesheet": "code"}
 
 
 class SessionEvents:
@@ -35,6 +36,7 @@ class SessionEvents:
             "Network.requestWillBeSent": self._request_sent,
             "Network.responseReceived": self._response_received,
             "Network.webSocketFrameSent": lambda _: activity.message_sent(),
+            "Network.webSocketFrameReceived": lambda _: activity.message_received(),
             "Network.loadingFinished": lambda e: activity.request_ended(e["requestId"]),
             "Network.loadingFailed": lambda e: activity.request_ended(
                 e["requestId"], e["errorText"], cancelled=e.get("canceled", False)
@@ -106,18 +108,20 @@ class SessionEvents:
             self._tab.activity.navigation_started(event["frameId"], event["url"], event["loaderId"])
 
     def _request_sent(self, event: Json) -> None:
-        url, kind, frame_id = event["request"]["url"], event.get("type"), event.get("frameId", "")
+        url, kind, frame_id = event["request"]["url"], event.get("type", ""), event.get("frameId", "")
         if kind == "Document" and frame_id == self._tab.id:
             self._tab.activity.document_requested(event["loaderId"], event["request"]["method"])
         # A worker's script has no loader, and ends in the worker's own session.
-        if kind in _AWAITED_TYPES and event.get("loaderId") and not url.startswith(("chrome-extension:", "chrome:")):
-            self._tab.activity.request_sent(event["requestId"], url, frame_id, is_fetch=kind in _FETCHES)
+        if kind in _AWAITED and event.get("loaderId") and not url.startswith(("chrome-extension:", "chrome:")):
+            # Our wrappers of timers have no URL.
+            calls = [each for each in event["initiator"].get("stack", {}).get("callFrames", ()) if each["url"]]
+            place = tuple((each["scriptId"], each["lineNumber"], each["columnNumber"]) for each in calls)
+            request = Request(url, frame_id, _AWAITED[kind], place, 1000 * event["wallTime"])
+            self._tab.activity.request_sent(event["requestId"], request)
 
     def _response_received(self, event: Json) -> None:
         head = event["response"]
-        self._tab.activity.response_received(
-            event["requestId"], head["status"], head["statusText"], head["mimeType"], head["headers"]
-        )
+        self._tab.activity.response_received(event["requestId"], head["status"], head["statusText"], head["headers"])
 
     def _context_created(self, event: Json) -> None:
         details = event["context"].get("auxData", {})

@@ -1,15 +1,15 @@
 // The action that is under way, and its input.
 
 import { secretFields } from "./secrets.js";
-import { tick } from "./tasks.js";
 import { focused } from "./tree.js";
 
 /**
  * @typedef {object} Action
  * @property {Element | null} target
  * @property {number} since The count of changes at its start.
- * @property {Element | null} fragment The element that the address pointed to at its start.
  * @property {number} shown How many batches of mutations have shown an effect.
+ * @property {"none" | "slight" | "full"} text How much text they have added. Controls count as full.
+ * @property {[number, number][]} spans When the page was answering our input, by Date.now().
  * @property {NavigateEvent[]} downloads
  * @property {Set<HTMLInputElement>} invalid Fields that kept a form from being sent.
  * @property {[Element, unknown][]} values What the fields held at its start.
@@ -17,7 +17,7 @@ import { focused } from "./tree.js";
  * @property {AbortController} listeners
  * @property {Element} [aimedAt] What we scrolled to.
  * @property {boolean} [hadInput]
- * @property {boolean} [inInput] The page is handling our input in this very task.
+ * @property {boolean} [isAnswering] The page is answering our input in this very task.
  * @property {boolean} [edited]
  * @property {boolean} [scrolled] By the page, in answer to our input.
  * @property {boolean} [busy] The page shows that it is working.
@@ -39,11 +39,19 @@ export function endAction() {
 
 export const forgetEdit = () => void (lastEdited = null);
 
+/** Our input has led to the task that is running. It ends with the promises that it settles. */
+export function noteCause() {
+  const [current, start] = [action, Date.now()];
+  if (!current || current.isAnswering) return;
+  current.isAnswering = true;
+  const end = () => ((current.isAnswering = false), current.spans.push([start, Date.now()]));
+  scheduler.postTask(end, { priority: "user-blocking" });
+}
+
 /** @param {Event} [event] */
 export function noteInput(event) {
-  const current = action;
-  if (!current) return;
-  if (event?.type === "input") [current.edited, lastEdited] = [true, focused()];
-  current.inInput = current.hadInput = true;
-  tick().then(() => (current.inInput = false));
+  if (!action) return;
+  if (event?.type === "input") [action.edited, lastEdited] = [true, focused()];
+  action.hadInput = true;
+  noteCause();
 }

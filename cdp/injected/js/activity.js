@@ -1,17 +1,16 @@
 // An action from its start to its end, and whether the page is still busy with it.
 
-import { action, endAction, noteInput, startAction } from "./action.js";
-import { changes, fieldValues, fragmentElement, neighbourhood } from "./changes.js";
-import { hasFewer, is } from "./dom.js";
+import { action, endAction, noteCause, noteInput, startAction } from "./action.js";
+import { isSpinner, startupStage } from "./busy.js";
+import { changes, fieldValues, neighbourhood } from "./changes.js";
+import { CHANNEL } from "./constants.js";
 import { fieldState } from "./fields.js";
-import { allAnimations, BUSY, changeCount, flushMutations, nextChange, touch } from "./mutations.js";
+import { allAnimations, changeCount, flushMutations, touch } from "./mutations.js";
 import { elementOf, idOf } from "./numbers.js";
 import { endGuard } from "./press.js";
 import { idle, nextFrame, pause } from "./tasks.js";
-import { isHidden, textsOf } from "./text.js";
-import { queryAll, within } from "./tree.js";
+import { within } from "./tree.js";
 import { isSecret } from "./values.js";
-import { isVisible } from "./visibility.js";
 /** @import { Action } from "./action.js" */
 
 /**
@@ -19,7 +18,8 @@ import { isVisible } from "./visibility.js";
  * @typedef {{ field: number | null, changes: boolean }} Questions
  */
 
-const INPUTS = ["pointerup", "click", "keydown", "input", "change", "drop"];
+const INPUTS = ["pointerover", "pointerdown", "pointerup", "click", "keydown", "keyup", "input", "change", "drop"];
+const TIMER_KINDS = ["once", "repeats", "answer"];
 const LAYOUT =
   /opacity|transform|translate|scale|height|width|top|left|right|bottom|margin|visibility|display|grid|clip/i;
 
@@ -34,7 +34,8 @@ export function beginAction(id) {
   const { invalid, listeners, downloads } = startAction({
     target,
     since: changeCount,
-    fragment: fragmentElement(),
+    text: "none",
+    spans: [],
     shown: 0,
     downloads: [],
     invalid: new Set(),
@@ -43,6 +44,7 @@ export function beginAction(id) {
     listeners: new AbortController(),
   });
   for (const type of INPUTS) addEventListener(type, noteInput, { capture: true, signal: listeners.signal });
+  performance.addEventListener(`${CHANNEL} cause`, noteCause, { signal: listeners.signal });
   addEventListener("invalid", (event) => invalid.add(/** @type {HTMLInputElement} */ (event.target)), {
     capture: true,
     signal: listeners.signal,
@@ -58,22 +60,22 @@ export function beginAction(id) {
   return target ? idOf(neighbourhood(target)) : 0;
 }
 
-/** @param {string} channel */
-export function finishAction(channel) {
-  performance.dispatchEvent(new Event(`${channel} stop`));
+export function finishAction() {
+  performance.dispatchEvent(new Event(`${CHANNEL} stop`));
   endAction();
   endGuard();
 }
 
 /**
  * How long the transitions that an action started, and that can show or hide things, still run.
- * @param {Action} action
+ * @param {Animation[]} started
+ * @param {Element | null} target
  */
-function transitionTime({ animations, target }) {
-  const left = allAnimations().map((animation) => {
+function transitionTime(started, target) {
+  const left = started.map((animation) => {
     const { playState, currentTime } = animation;
     const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
-    if (animations.has(animation) || playState !== "running" || !effect?.target) return 0;
+    if (playState !== "running" || !effect?.target) return 0;
     // The target's own are ripples and the like, unless it was dragged and now glides into its place.
     const isOwn = target && within(effect.target, target) && getComputedStyle(effect.target).position !== "fixed";
     if (effect.pseudoElement || isOwn) return 0;
@@ -89,18 +91,19 @@ function transitionTime({ animations, target }) {
 
 /**
  * What timers.js knows. It runs in the page's world, so its answer may be anything.
- * @param {string} channel
  */
-function pendingTimers(channel) {
+function workInPage() {
   let answer = "";
   const listen = (/** @type {Event} */ event) => (answer = String(/** @type {CustomEvent<unknown>} */ (event).detail));
-  performance.addEventListener(`${channel} answer`, listen);
-  performance.dispatchEvent(new Event(`${channel} ask`));
-  performance.removeEventListener(`${channel} answer`, listen);
-  const timers = answer.split(";").map((each) => each.split(",").map(Number));
-  return timers
+  performance.addEventListener(`${CHANNEL} answer`, listen);
+  performance.dispatchEvent(new Event(`${CHANNEL} ask`));
+  performance.removeEventListener(`${CHANNEL} answer`, listen);
+  const [bodies, ...rest] = answer.split(";");
+  const timers = rest
+    .map((each) => each.split(",").map(Number))
     .filter((each) => each.length === 4 && each.every(Number.isFinite))
-    .map(([delay, left, caused, isAnswer]) => ({ delay, left, caused: caused > 0, isAnswer: isAnswer > 0 }));
+    .map(([delay, left, caused, kind]) => ({ delay, left, caused: caused > 0, kind: TIMER_KINDS[kind] ?? "once" }));
+  return { timers, bodies: /^(read|streamed|unread)$/.test(bodies) ? bodies : "unknown" };
 }
 
 /**
@@ -114,10 +117,9 @@ const answersTo = (questions) => ({
 
 /**
  * `questions` are answered unless a transition runs.
- * @param {string} channel
  * @param {{ questions: Questions, awaitsFrame: boolean }} asking
  */
-export async function activity(channel, { questions, awaitsFrame }) {
+export async function activity({ questions, awaitsFrame }) {
   await idle();
   // Observers and scroll listeners run with the next frame, and a view transition makes its change after that.
   if (awaitsFrame && action && !action.shown && !action.edited) await nextFrame().then(idle);
@@ -127,10 +129,16 @@ export async function activity(channel, { questions, awaitsFrame }) {
   const invalid = [...action.invalid]
     .filter((field) => !field.validity.valid)
     .map((field) => [idOf(field), isSecret(field) ? "" : field.validationMessage]);
-  const transition = transitionTime(action);
+  const { animations, target } = action;
+  const started = allAnimations().filter((each) => !animations.has(each));
+  const transition = transitionTime(started, target);
   return {
     answers: transition ? {} : answersTo(questions),
-    timers: pendingTimers(channel),
+    ...workInPage(),
+    spans: action.spans.splice(0),
+    text: action.text,
+    edited: Boolean(action.edited),
+    spinning: started.some(isSpinner),
     changes: action.shown,
     invalid,
     busy: Boolean(action.busy),
@@ -144,17 +152,10 @@ export async function activity(channel, { questions, awaitsFrame }) {
 }
 
 /**
- * The page of an app that has loaded its scripts and drawn nothing yet, or only that it is loading.
- * @param {Document} page
+ * How far a new page has come, after `ms`.
+ * @param {number} ms
  */
-function isShell({ body } = document) {
-  if (!body || !hasFewer(body, 60) || !document.querySelector("script[src]")) return false;
-  if (queryAll(body, "canvas, iframe, video, input, button").some(isVisible)) return false;
-  const isSkipped = (/** @type {Element} */ each) => isHidden(each) || is(each, "a[href^='#']");
-  return textsOf(body, 5, isSkipped).every((text) => BUSY.test(text));
-}
-
-/** @param {number} ms */
-export async function appStarted(ms) {
-  for (const end = performance.now() + ms; isShell() && performance.now() < end;) await nextChange(100);
+export async function startup(ms) {
+  if (ms) await pause(ms).then(idle);
+  return { ...startupStage(), changes: changeCount };
 }

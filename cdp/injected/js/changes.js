@@ -2,17 +2,17 @@
 
 import { action } from "./action.js";
 import { dom, hasFewer, isElement, known, precedes, rootElement } from "./dom.js";
-import { controlAround } from "./labels.js";
+import { redrawn } from "./drawn.js";
 import { changeCount, flushMutations, forgetRead, lastRoot, touch, touched } from "./mutations.js";
 import { idOf, numbers } from "./numbers.js";
+import { forgetMessages, passedMessages } from "./passing.js";
 import { SUGGESTIONS } from "./selectors.js";
 import { textsOf } from "./text.js";
 import { closest, lineage, parentOf, within } from "./tree.js";
-import { isHiddenToggle } from "./visibility.js";
 import { noteProbed, Walk } from "./walk.js";
 /** @import { Maybe } from "./dom.js" */
 
-const SMALL = 400; // A subtree with fewer elements is read again whole, which also catches pure CSS effects.
+const SMALL = 400; // A subtree with fewer elements is read again whole.
 /** @type {{ root: Element, hosts: number[] } | null} */
 let offered = null; // The root and the hosts of the latest `changes`.
 
@@ -46,21 +46,6 @@ export const isSuggestion = (element) => closest(element, SUGGESTIONS);
 /** @param {Element} field */
 const heldBy = (field) => dom(field).checked || dom(field).value;
 
-export const fragmentElement = () => (location.hash ? document.querySelector(":target") : null);
-
-/**
- * What CSS alone may show or hide for an action: the fragment's element, and the siblings of a hidden checkbox.
- * @param {Element | null} target
- */
-function steeredBy(target) {
-  const control = controlAround(target) ?? target;
-  const fragments = [known(action).fragment, fragmentElement()];
-  return [
-    control && isHiddenToggle(control) && parentOf(control),
-    ...(fragments[0] === fragments[1] ? [] : fragments),
-  ].filter(Boolean);
-}
-
 /** The subtrees to read again, each with whether its children were replaced wholesale, and the nodes that left. */
 function changedParts() {
   flushMutations();
@@ -72,7 +57,7 @@ function changedParts() {
   if (action?.target && dom(action.target).isConnected && hasFewer(action.target, SMALL))
     mark(neighbourhood(action.target));
   for (const [field, held] of action?.values ?? []) if (heldBy(field) !== held) touch(field).self = true;
-  for (const element of action ? steeredBy(action.target) : []) touch(element).self = true;
+  for (const element of redrawn()) touch(element).self = true;
   for (const [element, change] of touched) {
     if (!dom(element).isConnected) continue;
     const moved = change.added.some((node) => change.removed.includes(node) && dom(node).isConnected);
@@ -101,7 +86,7 @@ export function changes(ifSmall) {
   const isSmall = (/** @type {Node} */ root) => !isElement(root) || hasFewer(root, SMALL);
   if (ifSmall && (outermost.length > 3 || !outermost.every(isSmall))) return null;
   outermost.sort((a, b) => (precedes(a, b) ? -1 : 1));
-  const walk = outermost.length ? new Walk({}) : null;
+  const walk = outermost.length ? new Walk({ baseline: true }) : null;
   const patches = outermost.map((root) => ({
     id: idOf(root),
     parent: numbers.get(/** @type {Node} */ (parentOf(root))) ?? 0,
@@ -118,13 +103,23 @@ export function changes(ifSmall) {
   for (const change of touched.values()) change.read = true;
   offered = { root: rootElement(), hosts: walk?.hosts ?? [] };
   const scrolled = Boolean(action?.scrolled);
-  return { patches, removed, hosts: offered.hosts, grew, restyled, scrolled, title: document.title };
+  return {
+    patches,
+    removed,
+    hosts: offered.hosts,
+    grew,
+    restyled,
+    scrolled,
+    title: document.title,
+    passed: passedMessages(),
+  };
 }
 
 /** The latest `changes` has been shown. Until then, the next one repeats it. */
 export function changesShown() {
   const { root, hosts } = known(offered);
   forgetRead(root);
+  forgetMessages();
   noteProbed(hosts);
 }
 

@@ -1,6 +1,6 @@
 // The entry points of our isolated world. ../scripts.py has a method for each.
 
-export { activity, appStarted, beginAction, finishAction } from "./activity.js";
+export { activity, beginAction, finishAction, startup } from "./activity.js";
 export { aim, bringIntoView, controlsIn, domClick, mainLink, reveal } from "./aim.js";
 export { elementBox, screenSize, viewportSize } from "./boxes.js";
 export { changes, changesShown, hasAdded } from "./changes.js";

@@ -1,7 +1,10 @@
 // Which elements changed, and which of them do so by themselves.
 
 import { action } from "./action.js";
+import { looksBusy } from "./busy.js";
 import { dom, hasFewer, is, isElement, known, rootElement } from "./dom.js";
+import { forgetMessages, noteMessages } from "./passing.js";
+import { CONTROLS } from "./selectors.js";
 import { pause } from "./tasks.js";
 import { parentOf, within } from "./tree.js";
 /** @import { Action } from "./action.js" */
@@ -20,7 +23,7 @@ import { parentOf, within } from "./tree.js";
  */
 
 const MANY = 50;
-export const BUSY = /(\.\.\.|…)\s*$|\b(loading|please wait)\b/i;
+const SLIGHT = 60; // Characters.
 const observer = new MutationObserver(noteMutations);
 /** @type {WeakSet<Node>} */
 const watched = new WeakSet();
@@ -28,6 +31,8 @@ const watched = new WeakSet();
 const shadowRoots = new Set();
 /** @type {WeakMap<Element, Pulse>} */
 const pulses = new WeakMap();
+/** @type {WeakSet<Element>} */
+const tickerLines = new WeakSet(); // The parents of tickers.
 /** @type {WeakMap<Element, number>} */
 export const restyled = new WeakMap();
 /** @type {Set<(value: void) => void>} */
@@ -86,6 +91,8 @@ export function touch(element) {
 function noteMutations(records) {
   /** @type {Set<Element>} */
   const elements = new Set();
+  /** @type {Node[]} */
+  const added = [];
   let shows = false;
   for (const { type, target, attributeName, addedNodes, removedNodes } of records) {
     const element = isElement(target)
@@ -97,6 +104,8 @@ function noteMutations(records) {
     // A button that marks itself as pressed or open has yet to show its effect.
     const isMark = element === action?.target ? /^(class|style|aria-expanded|data-.*)$/ : /^data-/;
     shows ||= !isMark.test(attributeName ?? "") && !isTicker(element);
+    if (action && action.text !== "full" && type !== "attributes" && !isTicker(element))
+      added.push(...(type === "childList" ? [...addedNodes].slice(0, MANY) : [target]));
     if (attributeName === "style") restyled.set(element, performance.now());
     if (type !== "childList") change.self = true;
     else if (
@@ -108,26 +117,37 @@ function noteMutations(records) {
   }
   for (const element of elements) {
     notePulse(element);
-    if (isTicker(element)) continue;
+    if (isTicker(element)) {
+      tickerLines.add(parentOf(element) ?? element);
+      continue;
+    }
     changeCount++;
     if (action) action.busy ||= looksBusy(element);
   }
   if (action && shows) action.shown++;
+  if (action && added.length) action.text = amountOfText(added) || action.text;
+  noteMessages(records);
   for (const wake of waiters) wake();
 }
 
 export const flushMutations = () => noteMutations(observer.takeRecords());
 
-/** @param {Element} element */
-const looksBusy = (element) =>
-  is(element, ":disabled, [aria-busy=true]") || (hasFewer(element, 5) && BUSY.test(dom(element).textContent));
+/** @param {Node[]} added */
+function amountOfText(added) {
+  let length = 0;
+  for (const node of added) {
+    if (isElement(node) && (is(node, CONTROLS) || node.querySelector(CONTROLS))) return "full";
+    if ((length += dom(node).textContent.trim().length) > SLIGHT) return "full";
+  }
+  return length ? "slight" : "";
+}
 
 /** @param {Element} element */
 function notePulse(element) {
   const now = performance.now();
   const pulse = pulses.get(element);
   // What changes along with our input is its effect, unless it was about to change anyway.
-  if (action?.inInput && !(pulse && pulse.idle > 1 && now - pulse.at < 250)) return pulses.delete(element);
+  if (action?.isAnswering && !(pulse && pulse.idle > 1 && now - pulse.at < 250)) return pulses.delete(element);
   /** @type {Pulse} */
   const fresh = !pulse || now - pulse.at > 5000 ? { idle: 0, acting: 0, at: now } : pulse;
   // One change in each of several actions is their effect, and no sign of a ticker.
@@ -140,15 +160,21 @@ function notePulse(element) {
  * An element that keeps changing with nobody's help.
  * @param {Element} element
  */
-export function isTicker(element) {
+function isTicker(element) {
   const pulse = pulses.get(element);
-  if (!pulse) return false;
-  const isClock = hasFewer(element, 5) && /\d:\d\d/.test(dom(element).textContent);
-  return pulse.idle + Number(isClock) > 1 || ((pulse.idle > 0 || isClock) && pulse.acting > 1);
+  return Boolean(pulse && (pulse.idle > 1 || (pulse.idle > 0 && pulse.acting > 1)));
 }
+
+/**
+ * Whether its numbers may be a ticker's. A container whose state keeps changing says nothing of its content.
+ * @param {Element} element
+ */
+export const ticksWhole = (element) =>
+  isTicker(element) ? hasFewer(element, 30) : tickerLines.has(element) && hasFewer(element, 4);
 
 export function forgetChanges() {
   flushMutations();
+  forgetMessages();
   touched = new Map();
   lastRoot = rootElement();
 }

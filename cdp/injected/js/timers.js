@@ -1,12 +1,14 @@
 // Runs in the page's own world for the length of one action, the only place where timers show.
-// Reports the timers that the page set meanwhile, whether the action's input led to each, and the answers of
-// workers and databases that it still waits for.
-// Our isolated world talks to it through events that are named after `channel`, which the page cannot guess.
+// Reports the timers that the page set meanwhile, whether the action's input led to each, the answers of
+// workers and databases that it still waits for, and what it does with the bodies that it fetches.
+// Our isolated world talks to it through events.
 
-/** @param {string} channel */
-export function watchTimers(channel) {
+import { CHANNEL } from "./constants.js";
+
+export function watchTimers() {
   const ANSWER_MS = 300;
-  /** @type {Map<string | EventTarget, { delay: number, caused: boolean, due: number, isAnswer?: boolean }>} */
+  const [ONCE, REPEATS, ANSWER] = [0, 1, 2];
+  /** @type {Map<string | EventTarget, { delay: number, caused: boolean, due: number, kind: number }>} */
   const pending = new Map();
   /** @type {Set<string>} */
   const fired = new Set();
@@ -15,6 +17,9 @@ export function watchTimers(channel) {
   let inCausedTask = false;
   let stopped = false;
   let answersDue = 0;
+  let bodiesRead = 0; // At this moment.
+  let hasStreamed = false;
+  let followsBodies = false; // The page may have locked or replaced Response.
 
   const isCaused = () =>
     inCausedTask ||
@@ -32,6 +37,7 @@ export function watchTimers(channel) {
   function noteCausedTask() {
     if (stopped) return;
     inCausedTask = true;
+    performance.dispatchEvent(new Event(`${CHANNEL} cause`));
     nextTask(() => (inCausedTask = false));
   }
 
@@ -63,7 +69,7 @@ export function watchTimers(channel) {
       if (!isCaused() || isPoll || !(source instanceof EventTarget)) return result;
       // One allowance for a whole conversation, which may never end.
       if (!answersDue || window.event instanceof UIEvent) answersDue = performance.now() + ANSWER_MS;
-      pending.set(source, { delay: ANSWER_MS, caused: true, due: answersDue, isAnswer: true });
+      pending.set(source, { delay: ANSWER_MS, caused: true, due: answersDue, kind: ANSWER });
       const end = () => pending.delete(source) && noteCausedTask();
       for (const type of types) source.addEventListener(type, end, { capture: true, once: true });
       return result;
@@ -81,9 +87,11 @@ export function watchTimers(channel) {
       const delay = Number(rest[0]) || 0;
       // RxJS debounces with an interval, which it clears at the first beat.
       const isDebounce = repeats && delay > 50 && /^(input|change|keydown|keyup)$/.test(window.event?.type ?? "");
-      if (typeof callback !== "function" || (repeats && delay > 50 && !isDebounce)) return set(callback, ...rest);
       const caused = isCaused();
+      if (typeof callback !== "function" || (repeats && delay > 50 && !caused)) return set(callback, ...rest);
       const signature = `${delay} ${callback}`;
+      const note = (/** @type {string} */ name, /** @type {number} */ kind) =>
+        pending.set(name, { delay: repeats && delay <= 50 ? 0 : delay, caused, due: performance.now() + delay, kind });
       /** @type {string} */
       const key =
         family +
@@ -94,44 +102,60 @@ export function watchTimers(channel) {
            */
           function (...args) {
             if (!repeats || isDebounce) pending.delete(key);
+            else if (delay > 50 && pending.has(key)) note(key, REPEATS);
             fired.add(signature);
             if (caused) noteCausedTask();
             return callback.apply(this, args);
           },
           ...rest,
         );
-      // A slow timer that sets itself again is a clock or a poll; one that input sets again is a debounce.
-      // A quick interval counts as the steps of an animation, awaited only while the page changes.
-      if (delay <= 50 || window.event instanceof UIEvent || !fired.has(signature))
-        pending.set(key, { delay: repeats && !isDebounce ? 0 : delay, caused, due: performance.now() + delay });
+      // A slow timer that sets itself again is a countdown or a poll; one that input sets again is a debounce.
+      // A quick interval counts as the steps of an animation.
+      const isAgain = delay > 50 && !(window.event instanceof UIEvent) && fired.has(signature);
+      if (caused || !isAgain) note(key, isAgain || (repeats && !isDebounce) ? REPEATS : ONCE);
       return Number(key.slice(family.length));
     });
     wrap(window, clearName, (clear, args) => (pending.delete(family + args[0]), clear(...args)));
   }
 
+  function followBodies() {
+    const { prototype } = Response;
+    for (const name of ["arrayBuffer", "blob", "bytes", "formData", "json", "text"])
+      wrap(prototype, name, (read) => (bodiesRead++, read().finally(() => bodiesRead--)));
+    const original = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(prototype, "body"));
+    const get = new Proxy(/** @type {() => unknown} */ (original.get), {
+      apply: (call, self) => ((hasStreamed = true), call.call(self)),
+    });
+    Object.defineProperty(prototype, "body", { get });
+    restores.push(() => Object.defineProperty(prototype, "body", original));
+    followsBodies = true;
+  }
+
   function report() {
     const now = performance.now();
     const timers = [...pending.values()]
-      .filter(({ due, isAnswer }) => !isAnswer || due > now)
-      .map(({ delay, caused, due, isAnswer = false }) => [delay, due - now, caused, isAnswer].map(Number));
-    performance.dispatchEvent(new CustomEvent(`${channel} answer`, { detail: timers.join(";") }));
+      .filter(({ due, kind }) => kind !== ANSWER || due > now)
+      .map(({ delay, caused, due, kind }) => [delay, due - now, caused, kind].map(Number));
+    const bodies = !followsBodies ? "" : bodiesRead ? "read" : hasStreamed ? "streamed" : "unread";
+    performance.dispatchEvent(new CustomEvent(`${CHANNEL} answer`, { detail: [bodies, ...timers].join(";") }));
   }
 
   function stop() {
     stopped = true;
     restores.forEach((restore) => restore());
     clearTimeout(failsafe);
-    performance.removeEventListener(`${channel} ask`, report);
-    performance.removeEventListener(`${channel} stop`, stop);
+    performance.removeEventListener(`${CHANNEL} ask`, report);
+    performance.removeEventListener(`${CHANNEL} stop`, stop);
   }
 
   // On `performance`, since `document.open` drops the listeners of the window.
-  performance.addEventListener(`${channel} ask`, report);
-  performance.addEventListener(`${channel} stop`, stop);
+  performance.addEventListener(`${CHANNEL} ask`, report);
+  performance.addEventListener(`${CHANNEL} stop`, stop);
   const failsafe = setTimeout(stop, 15000); // In case we never come back.
   track("setTimeout", "clearTimeout", "timer", false);
   track("setInterval", "clearInterval", "timer", true);
   track("requestAnimationFrame", "cancelAnimationFrame", "frame", false);
   follow(Worker.prototype, "postMessage", ["message", "error"]);
   follow(IDBDatabase.prototype, "transaction", ["complete", "abort"]);
+  followBodies();
 }

@@ -15,10 +15,11 @@ import {
   TICKER,
 } from "./constants.js";
 import { dom, hasFewer, is, isElement, isText, known, rootElement, shownTag, tagOf } from "./dom.js";
+import { noteClipping, noteDrawn } from "./drawn.js";
 import { labelOf } from "./labels.js";
 import { listening, looksClickable } from "./listeners.js";
 import { topDialog } from "./modal.js";
-import { forgetChanges, isTicker, watch } from "./mutations.js";
+import { forgetChanges, ticksWhole, watch } from "./mutations.js";
 import { commonAncestor, idOf, nodeOf, Stretch } from "./numbers.js";
 import { detailsOf, flagsOf, gap, layoutOf, LEAVES, NATIVE, SIZED, spans } from "./rows.js";
 import { UNDRAWN } from "./selectors.js";
@@ -62,7 +63,8 @@ export const noteProbed = (ids) => ids.forEach((id) => nodeOf(id) && probed.add(
 
 export class Walk {
   /** @param {WalkOptions} options */
-  constructor({ whole = false, first = 0, last = 0, urls = false }) {
+  constructor({ whole = false, first = 0, last = 0, urls = false, baseline = false }) {
+    this.baseline = baseline;
     this.whole = whole;
     this.urls = urls;
     this.stretch = new Stretch(first, last);
@@ -91,7 +93,7 @@ export class Walk {
       cursor: style.cursor,
       inView: true,
       depth: 0,
-      ticker: lineage(parent).some(isTicker),
+      ticker: lineage(parent, 3).some(ticksWhole),
       struck: lineage(parent).some((each) => isStruck(getComputedStyle(each))),
     };
     if (isElement(node)) this.element(node, around, out);
@@ -127,6 +129,7 @@ export class Walk {
     const own = dom(element);
     const tag = shownTag(element, own.localName);
     if (UNDRAWN.has(tag) || tag === "area") return;
+    if (this.baseline) noteDrawn(element);
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === "none") return;
@@ -141,6 +144,7 @@ export class Walk {
     // What flows inside a box far below the viewport is down there too, and need not be measured.
     const isFar = around.far && !clips && position === "static" && !SIZED.has(tag) && own.firstChild;
     const box = (isFar && around.far) || element.getBoundingClientRect();
+    if (clips && this.baseline) noteClipping(element, box);
     if (clips && !NATIVE.has(tag) && isCollapsed(element, style, box)) return;
     const ariaHidden = isMarked && element.getAttribute("aria-hidden") === "true";
     const role = isMarked && element.getAttribute("role");
@@ -151,7 +155,7 @@ export class Walk {
     const clip = position === "fixed" ? viewportBox() : around.clip;
     const inView = display === "contents" ? around.inView : overlaps(box, clip);
     const cursor = style.cursor;
-    const ticker = around.ticker || isTicker(element);
+    const ticker = around.ticker || ticksWhole(element);
     let flags = (inView ? IN_VIEW : 0) | (ticker ? TICKER : 0) | layoutOf(tag, display, around.style);
     if (!invisible) {
       if (cursor !== around.cursor && HAND_CURSORS.has(cursor)) flags |= POINTER;
@@ -239,6 +243,7 @@ export class Walk {
         if (box && !dom(node).firstChild && !node.checkVisibility() && !shadowOf(node)) continue;
         below = !box || box.top > 2 * this.height;
         if (!box || (!overlaps(box, around.clip) && (box.height || !node.firstElementChild))) {
+          if (box && !box.height && this.baseline) noteDrawn(node);
           skipped.push(node);
           continue;
         }

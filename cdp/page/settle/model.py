@@ -4,11 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ...injected.records import Probe, Timer
+from ..pending import Pending
 
 CAP = 2.0
 FRAME_MS = 20  # A timer this short is a step of rendering or of an animation.
 _DEBOUNCE_MS = 550
-_SOCKET_ANSWER = 0.5  # For a change after a WebSocket message. Nothing else tells its answer from news.
+_PLACEHOLDER_MS = 999  # A few words may only stand in for the effect. Those that stay longer are mostly the effect.
+_NAMED_MS = 5000  # A longer timer is not worth a mention.
+_FIRST_ANSWER, _NEXT_ANSWER = 0.5, 0.3  # Over a WebSocket. Nothing tells which message is the last.
 _LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
 _POPUP = 0.5  # Then it was blocked, or sent to a window that was open already.
 _STREAM_CHECK = 0.1  # No event tells that a body has turned out to be a stream.
@@ -40,6 +43,7 @@ class Traffic(NamedTuple):
     popup: bool = False  # Asked for, and not yet open.
     chooser: bool = False  # A file chooser was the effect.
     socket_sent: bool = False
+    socket_answers: int = 0
 
 
 class Observed(NamedTuple):
@@ -65,7 +69,7 @@ class Look(NamedTuple):
 class Wait(NamedTuple):
     """For this long, or until the traffic changes."""
 
-    reason: Literal["navigation", "closing", "request", "popup", "transition", "socket", "timer"]
+    reason: Literal["navigation", "closing", "request", "popup", "transition", "spinner", "socket", "timer"]
     seconds: float
 
 
@@ -84,7 +88,7 @@ class State:
     changed_at: float | None = None  # When a probe last found more changes.
     answered_at: float | None = None  # When the action's requests last ended.
     changes_before_answer: int = 0
-    socket_at: float | None = None
+    socket_at: float | None = None  # The first message sent, or else the latest answer.
     popup_at: float | None = None
 
 
@@ -100,7 +104,8 @@ def advance(state: State, event: Event) -> State:
         state = replace(state, outdated=True, answered_at=event.at, changes_before_answer=changes)
     if old.navigating or (old.popup and not new.popup):
         state = replace(state, outdated=True)
-    if new.socket_sent and state.socket_at is None and state.policy.horizon_ms is not None:
+    is_talking = state.socket_at is None or new.socket_answers != old.socket_answers
+    if new.socket_sent and is_talking and state.policy.horizon_ms is not None:
         state = replace(state, socket_at=event.at)
     if new.popup and state.popup_at is None:
         state = replace(state, popup_at=event.at)
@@ -132,18 +137,32 @@ def decide(state: State, now: float) -> Look | Wait | Done:
     return Wait(work.reason, min(left, due - now)) if now < due else Look(may_be_last=False)
 
 
+def unfinished(state: State) -> list[Pending]:
+    """Once done: the work in the page from which an effect is likely to follow."""
+    if not (probe := state.probe):
+        return []
+    is_open = not probe.changes or probe.busy or probe.text == "slight" or (probe.edited and probe.text == "none")
+    timers = [each for each in probe.timers if each.caused and each.kind != "answer" and is_open]
+    if waits := [t.left for t in timers if FRAME_MS < t.delay <= _NAMED_MS and not _has_stopped_changing(state, t)]:
+        return [Pending("timer", due_ms=max(0, round(min(waits))))]
+    if work := _work_in_page(state, probe):
+        return [Pending("busy" if probe.spinning else "socket" if work.reason == "socket" else "changes")]
+    return []
+
+
 def _work_in_page(state: State, probe: Probe) -> Wait | None:
     """What was to end first, as of the probe."""
     work = [
-        Wait("timer", 0 if each.is_answer else each.left / 1000)
+        Wait("timer", 0 if each.kind == "answer" else each.left / 1000)
         for each in probe.timers
         if _is_awaited(state, probe, each)
     ]
     if probe.transition:
         work.append(Wait("transition", probe.transition / 1000))
-    has_shown = probe.changes and not _is_within(_LULL, state.changed_at, state)
-    if _is_within(_SOCKET_ANSWER, state.socket_at, state) and not has_shown:
-        work.append(Wait("socket", FRAME_MS / 2000))
+    if probe.spinning and state.policy.horizon_ms is not None:
+        work.append(Wait("spinner", CAP))
+    if _is_within(_NEXT_ANSWER if probe.changes else _FIRST_ANSWER, state.socket_at, state):
+        work.append(Wait("socket", FRAME_MS / 1000))
     return min(work, key=lambda each: each.seconds, default=None)
 
 
@@ -158,10 +177,18 @@ def _is_awaited(state: State, probe: Probe, timer: Timer) -> bool:
     horizon, has_effect = policy.horizon_ms, probe.changes != state.changes_before_answer
     if not has_effect and not state.traffic.chooser:
         horizon = max(horizon, _DEBOUNCE_MS)
-    if has_effect and probe.busy and not is_answered:
-        horizon = CAP * 1000
+    if has_effect and not is_answered:
+        horizon = max(horizon, CAP * 1000 if probe.busy else _PLACEHOLDER_MS if probe.text == "slight" else 0)
+    if _has_stopped_changing(state, timer):
+        return False
     # One that is about to fire often ends a transition, and removes what faded out.
     return timer.delay <= horizon or timer.left <= 2 * FRAME_MS
+
+
+def _has_stopped_changing(state: State, timer: Timer) -> bool:
+    """Whether a timer that repeats has had a beat with no effect."""
+    last_effect = state.changed_at or state.began_at
+    return timer.kind == "repeats" and not _is_within(timer.delay / 1000 + _LULL, last_effect, state)
 
 
 def _is_within(seconds: float, since: float | None, state: State) -> bool:

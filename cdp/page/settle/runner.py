@@ -1,12 +1,8 @@
 """Gathers the events for the model of settling, and does what it decides."""
 
-import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Literal
-
-from msgspec import Struct
 
 from ...driver.input import FileChooser, Input
 from ...errors import DocumentGone
@@ -14,20 +10,10 @@ from ...injected.linker import linked
 from ...injected.records import Answers, Asking, Probe, Questions, Timer
 from ...timing import Deadline
 from ..document import Document, Element
-from ..navigation import PATIENCE, wait_for_load
+from ..loading import APP_PATIENCE, wait_for_load
+from ..pending import Pending, pending_traffic
 from ..tab import Tab
-from .model import FRAME_MS, Done, Look, Observed, Policy, Probed, State, Traffic, Wait, advance, decide
-
-_NAMED_MS = 5000  # A longer timer is not worth a mention.
-_CHANNEL = secrets.token_hex(8)  # Between timers.js and the isolated world.
-
-
-class Pending(Struct, frozen=True):
-    """Work that an action started and that had not ended. A `script` keeps the page from responding."""
-
-    kind: Literal["navigation", "request", "timer", "script"]
-    url: str | None = None
-    due_ms: int | None = None
+from .model import FRAME_MS, Done, Look, Observed, Policy, Probed, State, Traffic, Wait, advance, decide, unfinished
 
 
 class Settler:
@@ -44,6 +30,9 @@ class Settler:
         self._timers: tuple[Timer, ...] = ()
         self._probed_at = 0.0
         self._stuck = False
+        self._unfinished: list[Pending] = []
+        self._messages_sent = tab.activity.messages_sent
+        self._hears_answers = not tab.activity.has_chatty_socket
 
     def __enter__(self) -> None:
         self._tab.activity.start_action()
@@ -54,7 +43,8 @@ class Settler:
         self.documents.append(document)
         if document.input not in self._catching:
             self._catching[document.input] = document.input.catch_file_choosers(self._choosers.append)
-        await document.driver.run_in_page(f"{linked('timers.js')}.watchTimers('{_CHANNEL}')")
+        self._tab.activity.watch(document.frame.id)
+        await document.driver.run_in_page(f"{linked('timers.js')}.watchTimers()")
 
     def __exit__(self, *_: object) -> None:
         self._tab.activity.end_action()
@@ -64,7 +54,7 @@ class Settler:
         for stop in self._catching.values():
             stop()
         for document in self.documents:
-            document.scripts.finish_action(_CHANNEL)
+            document.scripts.finish_action()
 
     async def settle(self, policy: Policy, questions: Questions) -> Answers:
         """In a tab without frames, the `questions` go along with each probe that may well be the last.
@@ -88,13 +78,15 @@ class Settler:
             now, traffic = time.monotonic(), self._traffic()
             state = advance(state, Probed(now, traffic, probe) if probe else Observed(now, traffic))
         if state.socket_at is not None:
-            tab.activity.has_sent = False
+            self._messages_sent = tab.activity.messages_sent
         if state.popup_at is not None:
             tab.activity.give_up_popups()
         if decision.reason == "new page":
             self._top, self._timers, self.invalid = tab.main, (), {}
-            await wait_for_load(tab, Deadline(2 * PATIENCE))
-            self._since = tab.activity.count
+            self._unfinished = await wait_for_load(tab, Deadline(APP_PATIENCE))
+            self._since, self._messages_sent = tab.activity.count, tab.activity.messages_sent
+        else:
+            self._unfinished = unfinished(state)
         return state.probe.answers if state.probe and decision.reason == "quiet" else Answers()
 
     def take_chooser(self) -> FileChooser | None:
@@ -102,14 +94,9 @@ class Settler:
         return self._choosers.pop() if self._choosers else None
 
     def pending(self) -> list[Pending]:
-        activity = self._tab.activity
-        work = [Pending("navigation", each.url) for each in activity.navigations.values() if each.number > self._since]
-        work += [Pending("request", request.url) for request in activity.requests_since(self._since)]
-        if waits := [each.left for each in self._timers if _is_worth_naming(each)]:
-            work.append(Pending("timer", due_ms=max(0, round(min(waits)))))
-        if self._stuck:
-            work.append(Pending("script"))
-        return work
+        """A request explains a spinner, and much else."""
+        work = pending_traffic(self._tab.activity, self._since) or self._unfinished
+        return [*work, Pending("script")] if self._stuck else work
 
     @property
     def can_read(self) -> bool:
@@ -124,7 +111,8 @@ class Settler:
             new_page=tab.main is not self._top,
             popup=activity.awaits_popup,
             chooser=bool(self._choosers),
-            socket_sent=activity.has_sent,
+            socket_sent=activity.messages_sent != self._messages_sent,
+            socket_answers=activity.messages_received if self._hears_answers else 0,
         )
 
     async def _look(self, asking: Asking, seconds: float) -> Probe | None:
@@ -142,7 +130,12 @@ class Settler:
             with suppress(DocumentGone):
                 if document.frame.id in tab.activity.navigations:
                     continue
-                own = await document.scripts.activity(_CHANNEL, asking)
+                bodies = tab.activity.open_bodies(document.frame.id)
+                own = await document.scripts.activity(asking)
+                tab.activity.probed(bodies, own.bodies, own.spans)
+                total.text = max(total.text, own.text, key=("none", "slight", "full").index)
+                total.edited |= own.edited
+                total.spinning |= own.spinning
                 total.answers = own.answers
                 total.timers += own.timers
                 total.changes += own.changes
@@ -158,7 +151,3 @@ class Settler:
                 while parent := tab.frames.parent(frame):
                     await tab.document(frame := parent).scripts.tick()
         return total
-
-
-def _is_worth_naming(timer: Timer) -> bool:
-    return timer.caused and not timer.is_answer and FRAME_MS < timer.delay <= _NAMED_MS

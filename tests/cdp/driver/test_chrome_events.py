@@ -39,7 +39,7 @@ class Chrome:
     async def request(self, request_id, kind, url="http://a.test/", loaderId="1"):
         request = {"url": url, "method": "POST"}
         ids = {"requestId": request_id, "loaderId": loaderId, "frameId": "top"}
-        await self.emit("Network.requestWillBeSent", type=kind, request=request, **ids)
+        await self.emit("Network.requestWillBeSent", type=kind, request=request, initiator={}, wallTime=0, **ids)
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ from tabwire.cdp.page.settle.model import (
     Wait,
     advance,
     decide,
+    unfinished,
 )
 
 CALM, FETCHING, FETCHED = Traffic(), Traffic(started=1, loading=True), Traffic(started=1)
@@ -30,8 +31,8 @@ def probed(at, traffic=CALM, **found):
     return Probed(at, traffic, Probe(**found))
 
 
-def timer(delay, left=None, caused=True):
-    return Timer(delay, delay if left is None else left, caused, is_answer=False)
+def timer(delay, left=None, caused=True, kind="once"):
+    return Timer(delay, delay if left is None else left, caused, kind)
 
 
 def after(*events, policy=EFFECT, now=None):
@@ -83,6 +84,9 @@ def test_a_navigation_ends_in_a_new_page_or_in_another_look():
         (EFFECT, {"timers": (timer(900),)}, "quiet"),
         (EFFECT, {"timers": (timer(900),), "changes": 1, "busy": True}, "timer"),
         (EFFECT, {"transition": 200, "changes": 1}, "transition"),
+        (EFFECT, {"timers": (timer(900),), "changes": 1, "text": "slight"}, "timer"),
+        (EFFECT, {"timers": (timer(900),), "changes": 1, "text": "full"}, "quiet"),
+        (EFFECT, {"spinning": True, "changes": 1}, "spinner"),
         (EFFECT, {"closing": True}, "closing"),
         (STEP, {"timers": (timer(300),)}, "quiet"),
         (STEP, {"timers": (timer(16),)}, "timer"),
@@ -102,6 +106,30 @@ def test_a_timer_that_an_answer_has_set_is_awaited_until_something_shows():
     assert after(*answered, probed(0.101, FETCHED, changes=2, timers=timers)) == "quiet"
 
 
+def test_a_timer_that_repeats_is_awaited_until_a_beat_has_no_effect():
+    found = {"timers": (timer(200, kind="repeats"),), "text": "slight"}
+    beats = [probed(0, changes=1, **found), probed(0.21, changes=2, **found)]
+    assert [after(*beats, probed(at, changes=2, **found)) for at in (0.4, 0.5)] == ["timer", "quiet"]
+
+
+@pytest.mark.parametrize(
+    ("found", "named"),
+    [
+        ({"timers": (timer(3000),)}, ["timer"]),
+        ({"timers": (timer(3000, caused=False),)}, []),
+        ({"timers": (timer(9000),)}, []),
+        ({"timers": (timer(3000),), "changes": 1}, []),
+        ({"timers": (timer(3000),), "changes": 1, "edited": True}, ["timer"]),
+        ({"timers": (timer(3000),), "changes": 1, "text": "slight"}, ["timer"]),
+        ({"timers": (timer(3000),), "changes": 1, "text": "full"}, []),
+        ({"spinning": True}, ["busy"]),
+        ({"transition": 100}, ["changes"]),
+    ],
+)
+def test_what_is_named_at_the_end(found, named):
+    assert [each.kind for each in unfinished(advance(State(EFFECT, 0, CALM), probed(1.99, **found)))] == named
+
+
 def test_a_file_chooser_is_an_effect():
     assert after(probed(0, Traffic(chooser=True), timers=(timer(300),))) == "quiet"
 
@@ -118,7 +146,8 @@ def test_a_socket_message_is_given_time_for_an_answer():
     sent = Traffic(socket_sent=True)
     assert after(probed(0, sent), probed(0.4, sent)) == "socket"
     assert after(probed(0, sent), probed(0.5, sent)) == "quiet"
-    assert after(probed(0, sent), probed(0.1, sent, changes=1), probed(0.17, sent, changes=1)) == "quiet"
+    answered = [probed(0, sent), Observed(0.25, again := sent._replace(socket_answers=1))]
+    assert [after(*answered, probed(at, again, changes=1)) for at in (0.5, 0.56)] == ["socket", "quiet"]
     assert after(probed(0, sent), policy=STEP) == "quiet"
 
 
@@ -130,7 +159,9 @@ def test_a_popup_is_awaited_unless_it_was_blocked():
     assert after(asked, asked._replace(at=0.501)) == "quiet"
 
 
-TIMERS = st.builds(Timer, st.floats(0, 3000), st.floats(-50, 3000), st.booleans(), st.booleans())
+TIMERS = st.builds(
+    Timer, st.floats(0, 3000), st.floats(-50, 3000), st.booleans(), st.sampled_from(["once", "repeats", "answer"])
+)
 MOMENTS = st.tuples(
     st.builds(Traffic, st.integers(0, 3), st.booleans(), st.booleans(), popup=st.booleans(), socket_sent=st.booleans()),
     st.builds(

@@ -73,16 +73,6 @@ async def test_what_a_failed_action_changed_is_in_the_next_reply(agent, show):
     assert "- text: Digits only" in await agent.click(target="Go")
 
 
-async def test_clocks_and_polls_are_neither_awaited_nor_reported(agent, site, show):
-    await show(f"""<p id=clock></p><p id=polls>0</p><button onclick="this.after(' Done')">Go</button><script>
-        setInterval(() => (clock.textContent = `Up for ${{performance.now().toFixed()}} ms`), 30);
-        (async function poll() {{ await fetch('{site.page("x", delay=0.05)}?t=' + Date.now());
-            if (++polls.textContent > 4) document.title = 'warm'; poll() }})()</script>""")
-    await agent.wait_for(title="warm")
-    await agent.wait_for(seconds=0.2)
-    assert (await agent.click(target="Go")).splitlines()[1:] == ["- text: Done"]
-
-
 async def test_a_long_poll_is_named_and_a_stream_is_not_awaited(agent, site, show):
     poll, events = site.page("x", delay=60), site.stream(": hi\n\n", content_type="text/event-stream")
     await show(f"""<button onclick="fetch('{events}'); new EventSource('{events}')">Listen</button>
@@ -101,7 +91,8 @@ async def test_a_late_change_is_in_the_next_reply(agent, show):
 @pytest.mark.parametrize("effect", ["", "document.write(1); document.close()"])
 async def test_nothing_of_ours_stays_in_the_page(agent, show, effect):
     await show(f"""<button onclick="{effect}">Go</button><script>
-        const now = () => [setTimeout, requestAnimationFrame, Worker.prototype.postMessage, Object.keys(window).length];
+        const now = () => [setTimeout, requestAnimationFrame, Worker.prototype.postMessage, Response.prototype.json,
+            Response.prototype.__lookupGetter__('body'), Object.keys(window).length];
         const before = now()</script>""")
     assert ("Nothing changed." in await agent.click(target="Go")) == (not effect)
     assert await agent.js("now().every((each, at) => each === before[at])")

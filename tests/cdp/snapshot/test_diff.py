@@ -27,7 +27,9 @@ def read(node, parent=0, rebuilt=False):
 def diff(baseline, *patches, removed=(), reported=()):
     """The lines that are shown, and the texts of what was removed."""
     found = compare(DOCUMENT, baseline, list(patches), list(removed), {Element(DOCUMENT, each.id) for each in reported})
-    return lines(found.shown), [item.text for item in found.removed]
+    return lines(found.shown) + [f"ticking {each}" for each in lines(found.ticking)], [
+        item.text for item in found.removed
+    ]
 
 
 def shown(body):
@@ -131,13 +133,13 @@ def test_a_field_whose_value_was_told_is_not_repeated():
     assert diff(baseline, read(body), reported=[first]) == (['textbox "Copy": "Ada"'], [])
 
 
-def test_a_ticker_is_shown_only_when_more_than_its_digits_change():
+def test_a_ticker_is_kept_apart():
     body = el("body", el("p", "Up 1"))
     baseline, text = shown(body), body.children[0].children[0]
     text.flags, text.text = TICKER, "Up 2"
-    assert diff(baseline, read(body)) == ([], [])
+    assert diff(baseline, read(body)) == (["ticking text: Up 2"], [])
     text.text = "Down 2"
-    assert diff(baseline, read(body)) == (["text: Down 2"], [])
+    assert diff(baseline, read(body)) == (["ticking text: Down 2"], [])
 
 
 def test_what_falls_into_a_gap_or_out_of_one_has_not_changed():

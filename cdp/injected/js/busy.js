@@ -1,0 +1,44 @@
+// A page's signs that it is working, in any language, and how far an app has started.
+
+import { dom, hasFewer, is } from "./dom.js";
+import { isHidden, textsOf } from "./text.js";
+import { queryAll } from "./tree.js";
+import { isVisible } from "./visibility.js";
+
+export const TRAILS_OFF = /(\.\.\.|…)\s*$/;
+const WORKING = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
+const SPARSE = 300; // Characters.
+
+/** @param {Element} element */
+export const looksBusy = (element) =>
+  is(element, `:disabled, ${WORKING}`) ||
+  (hasFewer(element, 5) && (TRAILS_OFF.test(dom(element).textContent) || Boolean(element.querySelector(WORKING))));
+
+/**
+ * A caret blinks for ever too, and does not turn.
+ * @param {Animation} animation
+ */
+export function isSpinner(animation) {
+  const effect = /** @type {KeyframeEffect | null} */ (animation.effect);
+  if (animation.playState !== "running" || effect?.getComputedTiming().endTime !== Infinity) return false;
+  const turns = effect.getKeyframes().some((frame) => "rotate" in frame || /rotate/.test(String(frame.transform)));
+  return turns && Boolean(effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
+}
+
+/**
+ * A page with no script file is drawn, whatever it shows. A bare one has a picture or a few words.
+ * @param {Document} page
+ */
+export function startupStage({ body } = document) {
+  if (!body || !hasFewer(body, 400) || !document.querySelector("script[src]"))
+    return { stage: "drawn", isSparse: false };
+  const isSkipped = (/** @type {Element} */ each) => isHidden(each) || is(each, "a[href^='#']");
+  const texts = textsOf(body, 60, isSkipped);
+  const length = texts.join("").length;
+  const has = (/** @type {string} */ selector) => queryAll(body, selector).some(isVisible);
+  if (length > SPARSE) return { stage: "drawn", isSparse: false };
+  const isBare = length <= 40 && !has("canvas, iframe, video, input, button, a[href]:not([href^='#'])");
+  const isBusy = has(WORKING) || document.getAnimations().some(isSpinner);
+  if (isBusy || (isBare && texts.some((text) => TRAILS_OFF.test(text)))) return { stage: "busy", isSparse: true };
+  return { stage: !isBare ? "drawn" : length || has("img, svg") ? "bare" : "blank", isSparse: true };
+}

@@ -1,0 +1,91 @@
+"""Knowing when a new page is there."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from ..errors import DocumentGone
+from ..injected.records import Startup
+from ..timing import Deadline
+from .pending import Pending, pending_traffic
+from .tab import Tab
+
+PATIENCE = 2.0  # How long slow subresources may delay a reply.
+APP_PATIENCE = 10.0  # How long an app may, as long as it gets on.
+_STILL = {"blank": PATIENCE, "busy": PATIENCE, "bare": 0.5, "drawn": 0.25}  # Without progress, by what an app shows.
+_STEP_MS = 50
+
+
+async def wait_for_load(tab: Tab, deadline: Deadline) -> list[Pending]:
+    """The default wait for a committed page: until it has loaded and fetched its data. Gives what is missing."""
+    activity, frame = tab.activity, tab.frames.main
+
+    def replaced() -> bool:
+        return frame.gone or bool(activity.navigation)
+
+    # The document itself gets longer than its subresources, but may be a stream that never ends.
+    await tab.until(
+        lambda: replaced() or activity.response.finished or "domcontentloaded" in frame.stages,
+        min(deadline.left, 2 * PATIENCE),
+    )
+    patience, unfinished = Deadline(min(deadline.left, PATIENCE)), []
+    await tab.until(lambda: replaced() or "load" in frame.stages, patience.left)
+    with suppress(DocumentGone):
+        first = await tab.race(tab.main.scripts.startup(0), replaced, deadline.left)
+        if first and (first.stage != "drawn" or (first.is_sparse and activity.is_fetching)):
+            unfinished = await _follow_app(tab, first, replaced, Deadline(min(deadline.left, APP_PATIENCE)))
+        else:
+            await _follow_requests(tab, replaced, patience)
+    if replaced() and not deadline.passed and await tab.until(lambda: not activity.navigation, deadline.left):
+        return await wait_for_load(tab, deadline)  # The page sent us on.
+    return pending_traffic(activity, 0) or unfinished
+
+
+async def wait_for_popup(tab: Tab) -> list[Pending]:
+    """A popup starts out blank, and its first navigation may have begun before we listened."""
+    deadline = Deadline(PATIENCE)
+    blank = ("", "about:blank")
+    if tab.first_url not in blank and await tab.until(lambda: tab.frames.main.url not in blank, deadline.left):
+        return await wait_for_load(tab, deadline)
+    return []
+
+
+async def _follow_requests(tab: Tab, replaced: Callable[[], bool], patience: Deadline) -> None:
+    activity = tab.activity
+    while not replaced() and not patience.passed:
+        seen = activity.count
+        while activity.awaits_request(0) and not replaced() and not patience.passed:
+            await tab.until(lambda: replaced() or not activity.awaits_request(0), min(patience.left, 0.1))
+        if not activity.is_fetching:
+            return
+        # Let the page use what it fetched; it may fetch more.
+        await tab.race(tab.main.scripts.tick(), replaced, patience.left)
+        if seen == activity.count:
+            return
+
+
+async def _follow_app(tab: Tab, page: Startup, replaced: Callable[[], bool], limit: Deadline) -> list[Pending]:
+    """Of a page that had little to show when it had loaded. Its scripts will draw the rest."""
+    activity = tab.activity
+    progressed_at = requested_at = time.monotonic()
+    while not replaced():
+        before, was_awaiting = (page.changes, activity.messages_received), activity.awaits_request(0)
+        count = activity.count
+        if not (latest := await tab.race(tab.main.scripts.startup(_STEP_MS), replaced, limit.left)):
+            return [] if replaced() else [Pending("changes")]
+        page, now, is_awaiting = latest, time.monotonic(), activity.awaits_request(0)
+        if (
+            count != activity.count
+            or was_awaiting != is_awaiting
+            or (page.stage != "drawn" and page.changes != before[0])
+        ):
+            progressed_at = requested_at = now
+        elif before != (page.changes, activity.messages_received):
+            progressed_at = now
+        if is_awaiting and page.stage != "drawn":
+            continue
+        if now - progressed_at >= (PATIENCE if is_awaiting else _STILL[page.stage]):
+            return [Pending("busy")] if page.stage == "busy" else []
+        if now - requested_at >= PATIENCE:  # Changes alone may go on for ever.
+            return [Pending("changes")]
+    return []
