@@ -2,9 +2,9 @@
 
 import { action } from "./action.js";
 import { looksBusy } from "./busy.js";
-import { dom, hasFewer, is, isElement, known, rootElement } from "./dom.js";
+import { dom, hasFewer, is, isElement, known, rootElement, tagOf } from "./dom.js";
 import { forgetMessages, noteMessages } from "./passing.js";
-import { CONTROLS } from "./selectors.js";
+import { CONTROLS, INLINE } from "./selectors.js";
 import { pause } from "./tasks.js";
 import { parentOf, within } from "./tree.js";
 /** @import { Action } from "./action.js" */
@@ -32,7 +32,7 @@ const shadowRoots = new Set();
 /** @type {WeakMap<Element, Pulse>} */
 const pulses = new WeakMap();
 /** @type {WeakSet<Element>} */
-const tickerLines = new WeakSet(); // The parents of tickers.
+const tickerLines = new WeakSet(); // The parents of inline tickers.
 /** @type {WeakMap<Element, number>} */
 export const restyled = new WeakMap();
 /** @type {Set<(value: void) => void>} */
@@ -118,7 +118,7 @@ function noteMutations(records) {
   for (const element of elements) {
     notePulse(element);
     if (isTicker(element)) {
-      tickerLines.add(parentOf(element) ?? element);
+      if (INLINE.has(tagOf(element))) tickerLines.add(parentOf(element) ?? element);
       continue;
     }
     changeCount++;
