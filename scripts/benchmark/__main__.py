@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from harness.site import Site
+from harness.tables import print_table
 
 from . import alone, pages
 from .chart import chart
@@ -17,10 +18,6 @@ from .servers import OURS, PEERS, start
 SHARED_PARTS = ("actions", "seeing")
 OWN_PARTS = ("sessions", "interfaces", "replay")
 PARTS = (*SHARED_PARTS, "tools", *OWN_PARTS)
-
-
-def print_table(header: list[str], rows: list[list[str]]) -> None:
-    print(*(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)), "", sep="\n", flush=True)
 
 
 def figure(value: float | None) -> str:

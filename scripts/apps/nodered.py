@@ -1,0 +1,40 @@
+"""Node-RED, with a flow of three nodes."""
+
+import json
+
+from .app import HOST, App, Command, run
+
+# The nodes that open connections, run programs or touch files.
+_EXCLUDED = (
+    *("05-tls.js", "06-httpproxy.js", "10-mqtt.js", "21-httprequest.js", "22-websocket.js", "31-tcpin.js"),
+    *("32-udp.js", "90-exec.js", "10-file.js", "23-watch.js"),
+)
+_FLOW = [
+    {"id": "flow", "type": "tab", "label": "Greeting"},
+    {"id": "start", "type": "inject", "z": "flow", "name": "Start", "x": 140, "y": 80, "wires": [["greet"]]},
+    {"id": "greet", "type": "function", "z": "flow", "name": "Greet", "x": 320, "y": 80, "wires": [[]]}
+    | {"func": "msg.payload = 'Hello';\nreturn msg;", "outputs": 1},
+    {"id": "log", "type": "debug", "z": "flow", "name": "Log", "x": 500, "y": 80, "wires": []},
+]
+
+
+class NodeRed(App):
+    name = "nodered"
+    pages = ("/", "/#flow/flow/node/greet/edit", "/#flow/flow/node/start/edit")
+
+    async def install(self) -> None:
+        await run("npm", "install", "--prefix", self.home, "--no-audit", "--no-fund", "node-red")
+
+    async def configure(self) -> Command:
+        self.write("flows.json", json.dumps(_FLOW))
+        settings = {
+            "uiHost": HOST,
+            "uiPort": self.port,
+            "flowFile": "flows.json",
+            "nodesExcludes": _EXCLUDED,
+            "telemetry": {"enabled": False, "updateNotification": False},
+            "externalModules": {"palette": {"allowInstall": False}, "modules": {"allowInstall": False}},
+            "editorTheme": {"tours": False, "palette": {"catalogues": []}},
+        }
+        self.write("settings.js", f"module.exports = {json.dumps(settings)}")
+        return ["node", self.home / "node_modules/node-red/red.js", "--no-telemetry", "--userDir", self.data]

@@ -1,0 +1,1 @@
+"""Holds replies against an independent reading of the page. docs/benchmarks.md has the method."""
