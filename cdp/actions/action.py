@@ -186,6 +186,7 @@ class Action:
                 await wait_until(self.view, self.options.wait_for, self.deadline)
             except NotYet as error:
                 self._result = replace(self._result, failed=error.code, problem=Problem.of(error))
+            settler.outwaited()
         failure = page_failure(self.tab) if self.tab.main is not self._top else None
         self._result = replace(self._result, page_problem=Problem.of(failure), wants_file=bool(self.take_chooser()))
         if settler.invalid and settler.can_read:

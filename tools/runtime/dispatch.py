@@ -124,7 +124,7 @@ async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None
     try:
         result = await by_deadline(tool.handler(call, **arguments), open_tab, call.deadline)
     except DeadlineError:
-        if not (result := call.latest_action and call.latest_action.cut_short()):
+        if arguments.get("save_as") or not (result := call.latest_action and call.latest_action.cut_short()):
             raise
     await open_tab.session.downloads.settle(open_tab.tab, call.deadline.left * call.patient)
     if isinstance(result, ActionResult) and earlier != [*open_tab.tab.notices, *turn.caller.notices]:
@@ -205,8 +205,8 @@ async def observe_tab(turn: Turn, open_tab: OpenTab, *, reports: bool = True) ->
         view = open_tab.view
         if view.shown or (view.reader.baselines and not reports):
             return await Action(view, deadline, Options(reports=reports)).run(observe)
-        await wait_for_popup(open_tab.tab)
-        return ActionResult([], changes=await report_changes(view) if reports else None)
+        pending = await wait_for_popup(open_tab.tab)
+        return ActionResult([], changes=await report_changes(view) if reports else None, pending=pending)
 
     await turn.enter(open_tab)
     return await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS))

@@ -26,7 +26,7 @@ class Settler:
         self._catching: dict[Input, Callable[[], None]] = {}
         self._tab = tab
         self._top = tab.main
-        self._since = tab.activity.count
+        self._began = self._since = tab.activity.count  # A new page's requests are named, and not awaited again.
         self._timers: tuple[Timer, ...] = ()
         self._probed_at = 0.0
         self._stuck = False
@@ -83,11 +83,15 @@ class Settler:
             tab.activity.give_up_popups()
         if decision.reason == "new page":
             self._top, self._timers, self.invalid = tab.main, (), {}
-            self._unfinished = await wait_for_load(tab, Deadline(APP_PATIENCE))
+            self._unfinished = [each for each in await wait_for_load(tab, Deadline(APP_PATIENCE)) if not each.url]
             self._since, self._messages_sent = tab.activity.count, tab.activity.messages_sent
         else:
             self._unfinished = unfinished(state)
         return state.probe.answers if state.probe and decision.reason == "quiet" else Answers()
+
+    def outwaited(self) -> None:
+        """Time has passed since the last probe, so what that found under way may be over."""
+        self._unfinished = []
 
     def take_chooser(self) -> FileChooser | None:
         """The file chooser that the action would have opened."""
@@ -95,7 +99,7 @@ class Settler:
 
     def pending(self) -> list[Pending]:
         """A request explains a spinner, and much else."""
-        work = pending_traffic(self._tab.activity, self._since) or self._unfinished
+        work = pending_traffic(self._tab.activity, self._began) or self._unfinished
         return [*work, Pending("script")] if self._stuck else work
 
     @property
