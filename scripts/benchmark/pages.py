@@ -13,6 +13,7 @@ def controls(site: Site, host: str = "a") -> str:
     links = "".join(f"<li><a href='#{word}'>{word.title()}</a>" for word in _WORDS[:10])
     return f"""<title>Bench</title><h1>Workbench</h1><script>let n = 0; const show = (x) => (out.textContent = `Result ${{x}}.`)</script>
         <p><button onclick="show(++n)">Add</button> <button onclick="fetch('{slow}').then((r) => r.text()).then(() => show(++n))">Load</button>
+        <button onclick="fetch('{slow}').then(() => show(++n))">Send</button>
         {field("Name")}<p id=out>Nothing yet</p><nav><ul>{links}</ul></nav>"""
 
 

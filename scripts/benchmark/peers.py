@@ -72,6 +72,7 @@ class Run:
         await row("Click and see, beside 300 rows", small + pages.table(300), _click("Add"))
         await row("Click and see, 3 frames deep", pages.three_frames_deep(self.site), _click("Add"))
         await row("Click that fetches, beyond its 150 ms", small, _click("Load"), minus=150, rounds=_CLOSE_ROUNDS)
+        await row("The same, with a body that is never read", small, _click("Send"), minus=150, rounds=_CLOSE_ROUNDS)
 
     async def seeing(self) -> None:
         times, tokens = [], []
