@@ -163,11 +163,12 @@ class Oracle:
         return (await self._call(Call("wait_for", {"url": ":"})))[0]
 
     async def _expand(self, reply: Reply) -> str:
-        texts = []
-        for ref in dict.fromkeys(reply.left_out):
+        texts, refs = [], list(dict.fromkeys(reply.left_out))
+        for ref in refs:
             arguments = {"target": ref, "mode": "full", "max_tokens": 20_000}
             while arguments:
                 texts.append((await self._call(Call("snapshot", arguments)))[0])
+                refs += [inner for inner in Reply(texts[-1]).left_out if inner not in refs]
                 cursor = re.search(r'cursor="(.*?)"', texts[-1][-200:])
                 arguments = {"cursor": cursor[1], "max_tokens": 20_000} if cursor else {}
         return "\n".join(texts)
