@@ -15,7 +15,7 @@ from tabwire.cdp.protocol.codec import Json
 MODULE = Path(__file__).parent.parent / "cdp/protocol/names.py"
 DOMAINS = (
     *("Accessibility", "Browser", "DOM", "DOMDebugger", "DOMSnapshot", "Emulation", "Fetch", "IO", "Input"),
-    *("Inspector", "Log", "Network", "Page", "Runtime", "Storage", "Target", "Tracing"),
+    *("Inspector", "Log", "Network", "Page", "Runtime", "Storage", "Target", "Tracing", "WebAuthn"),
 )
 HEAD = '''"""CDP's commands and events in {product}, without the deprecated ones. Written by scripts/protocol.py.
 

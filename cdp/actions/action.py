@@ -59,6 +59,7 @@ class Action:
         self, perform: Callable[Concatenate[Action, P], Awaitable[None]], *args: P.args, **kwargs: P.kwargs
     ) -> ActionResult:
         """A failure is raised if nothing was done before it. Otherwise it is part of the result."""
+        self.tab.guard_prompts()
         with self._settler, self._ending_as_effect():
             try:
                 with self._ending_as_effect():

@@ -14,6 +14,7 @@ from ..protocol.connection import Connection, Tap
 from ..protocol.transport import PipeTransport, WebSocketTransport
 from .find import PORT_FILE, read_debug_port
 from .process import BrowserProcess
+from .prompts import environment_without_apps
 
 START_SECONDS = 60
 
@@ -22,6 +23,7 @@ _SWITCHES = (
     "--no-default-browser-check",
     "--disable-search-engine-choice-screen",
     "--hide-crash-restore-bubble",
+    "--deny-permission-prompts",  # As a headless browser does. The page would wait for ever.
     # Tabs that an agent works in are often not the visible one.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
@@ -83,6 +85,7 @@ def command_line(options: LaunchOptions, profile: Path) -> list[str]:
     command = [options.executable, f"--user-data-dir={profile}", *_SWITCHES]
     if options.headless:
         command += ["--headless", "--mute-audio", "--disable-gpu-compositing"]
+        command.append("--disable-print-preview")  # Or after a page's `print()`, every PDF is refused.
     else:
         command.append("--test-type")  # Or a bar in every window would warn about our switches.
     if options.proxy:
@@ -105,7 +108,7 @@ def command_line(options: LaunchOptions, profile: Path) -> list[str]:
 
 async def launch(options: LaunchOptions, profile: Path, tap: Tap | None = None) -> Launched:
     (profile / PORT_FILE).unlink(missing_ok=True)
-    process = BrowserProcess(command_line(options, profile))
+    process = BrowserProcess(command_line(options, profile), environment_without_apps(profile))
     connection = port = None
     try:
         async with asyncio.timeout(START_SECONDS):

@@ -22,7 +22,8 @@ if sys.platform == "win32":
 
 
 class BrowserProcess:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], environment: dict[str, str] | None = None) -> None:
+        self._environment = environment
         chrome_reads, we_write = os.pipe()
         we_read, chrome_writes = os.pipe()
         self.from_chrome, self.to_chrome = FileIO(we_read), FileIO(we_write, "w")
@@ -42,6 +43,7 @@ class BrowserProcess:
                 os.set_handle_inheritable(handle, True)
             process = subprocess.Popen(
                 [*command, "--remote-debugging-io-pipes={},{}".format(*handles)],
+                env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=self._log,
                 stderr=self._log,
@@ -62,6 +64,7 @@ class BrowserProcess:
             # session keeps a terminal's Ctrl-C from ending it before it has saved the profile.
             return subprocess.Popen(
                 ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", *command],
+                env=self._environment,
                 stdin=reads,
                 stdout=writes,
                 stderr=self._log,

@@ -19,6 +19,7 @@ EXIT_SECONDS = 10  # What a browser may take to save its profile, on a busy mach
 _PREFERENCES = {
     "net": {"network_prediction_options": 2},
     "session": {"restore_on_startup": 1},  # Or a new profile drops its session cookies with its last window.
+    "printing": {"enabled": False},  # Its preview stops the page. PDFs through DevTools still work.
     "credentials_enable_service": False,
     "profile": {"password_manager_leak_detection": False},
 }

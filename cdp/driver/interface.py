@@ -134,6 +134,9 @@ class PageDriver(Protocol):
     def preload(self, process: str, script: str, reported: Callable[[Hashable, str], None]) -> None:
         """Run in our world at the start of each document. `reported` gets its calls of `tabwireReport`, by document."""
 
+    def run_in_pages(self, process: str, script: str) -> Callable[[], None]:
+        """Run in the own world of each document, now and at the start of each new one until the result is called."""
+
     # Pictures
 
     def bring_to_front(self) -> Awaitable[object]: ...

@@ -26,6 +26,28 @@ APART = "\u2063"  # Stands in a page's text where two pieces are drawn apart wit
 # What a search overlooks, besides case: curly quotes, and hints for line breaks.
 AS_TYPED = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\xad": "", "\u200b": ""}
 
+# An address with any other scheme is for another app.
+BROWSER_SCHEMES: tuple[str, ...] = (
+    "http",
+    "https",
+    "about",
+    "blob",
+    "data",
+    "file",
+    "filesystem",
+    "javascript",
+    "view-source",
+)
+BROWSER_SCHEMES += (
+    "chrome",
+    "chrome-error",
+    "chrome-extension",
+    "chrome-search",
+    "chrome-untrusted",
+    "devtools",
+    "edge",
+)
+
 BUTTON_INPUTS = ("button", "submit", "reset")  # Their value is their label.
 LABEL_ATTRIBUTES = ("alt", "placeholder", "title")  # In this order, after all other labels.
 

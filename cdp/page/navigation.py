@@ -66,6 +66,7 @@ def page_failure(tab: Tab) -> NavigationError | None:
 
 
 async def _start[T](tab: Tab, send: Callable[[], Awaitable[T]], deadline: Deadline) -> T:
+    tab.guard_prompts()
     if tab.dialog:
         tab.notices.append(f"Dismissed a {await tab.answer_dialog(accept=False)}.")
     if tab.activity.navigation:

@@ -15,6 +15,7 @@ from .activity import Activity
 from .console import Console
 from .document import Document, Element
 from .frames import FrameTree
+from .prompts import PromptGuard
 
 _RELOAD_SECONDS = 30
 
@@ -48,6 +49,7 @@ class Tab:
         self.console = Console()
         self.signal = Signal()  # Woken by every event.
         self.notices: deque[object] = deque(maxlen=20)  # Sentences, or facts that tools/render words.
+        self.prompts = PromptGuard(driver, self._notice_once)
         self.dialog: Dialog | None = None
         self.crashed = False
         self.has_secret_fields = False  # Whether any of its pages has had one.
@@ -75,6 +77,10 @@ class Tab:
         """Call where a feature is entered, before anything is sent."""
         if capability not in self.driver.capabilities:
             raise ActionError(f"{self.driver.engine} cannot {capability}.", "unsupported")
+
+    def guard_prompts(self) -> None:
+        """Call before input or a navigation. It lasts until `prompts.disarm`."""
+        self.prompts.arm(self.frames.processes)
 
     def document(self, frame: Frame) -> Document:
         if frame not in self._documents:
@@ -207,6 +213,10 @@ class Tab:
         if crashed:
             self.activity.removed(self.id)
         self._block(Disconnected("The page crashed.", "crashed", "reopen_page") if crashed else None)
+
+    def _notice_once(self, notice: object) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
 
     def _block(self, error: DialogOpen | Disconnected | None) -> None:
         self.driver.block(error)

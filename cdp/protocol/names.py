@@ -336,6 +336,19 @@ type Command = Literal[
     "Tracing.recordClockSyncMarker",
     "Tracing.requestMemoryDump",
     "Tracing.start",
+    "WebAuthn.addCredential",
+    "WebAuthn.addVirtualAuthenticator",
+    "WebAuthn.clearCredentials",
+    "WebAuthn.disable",
+    "WebAuthn.enable",
+    "WebAuthn.getCredential",
+    "WebAuthn.getCredentials",
+    "WebAuthn.removeCredential",
+    "WebAuthn.removeVirtualAuthenticator",
+    "WebAuthn.setAutomaticPresenceSimulation",
+    "WebAuthn.setCredentialProperties",
+    "WebAuthn.setResponseOverrideBits",
+    "WebAuthn.setUserVerified",
 ]
 
 type Event = Literal[
@@ -464,4 +477,8 @@ type Event = Literal[
     "Tracing.bufferUsage",
     "Tracing.dataCollected",
     "Tracing.tracingComplete",
+    "WebAuthn.credentialAdded",
+    "WebAuthn.credentialAsserted",
+    "WebAuthn.credentialDeleted",
+    "WebAuthn.credentialUpdated",
 ]

@@ -126,6 +126,7 @@ async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None
     except DeadlineError:
         if arguments.get("save_as") or not (result := call.latest_action and call.latest_action.cut_short()):
             raise
+    await open_tab.tab.prompts.settle()
     await open_tab.session.downloads.settle(open_tab.tab, call.deadline.left * call.patient)
     if isinstance(result, ActionResult) and earlier != [*open_tab.tab.notices, *turn.caller.notices]:
         result = replace(result, has_notices=True)

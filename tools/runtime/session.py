@@ -12,6 +12,7 @@ from ...cdp.browser.browser import Browser, is_dormant
 from ...cdp.browser.context import Context, Target
 from ...cdp.browser.downloads import Cancelled, Downloads
 from ...cdp.browser.emulation import Emulation
+from ...cdp.browser.prompts import CAN_KEEP_ADDRESSES, NoPasskeyDialog
 from ...cdp.browser.traffic import Traffic
 from ...cdp.errors import ActionError, Refused, TabwireError, UsageError
 from ...cdp.network.addresses import origin_of
@@ -235,6 +236,13 @@ class BrowserSession:
         if target.tab and target.kind != "worker":
             self.downloads.listen(target.session, target.tab)
             watch_secret_fields(target.tab, target.session.id, self._shared.policy.masks)
+            self._watch_prompts(target, target.tab)
+
+    def _watch_prompts(self, target: Target, tab: Tab) -> None:
+        tab.prompts.opens_apps = self.attached or not CAN_KEEP_ADDRESSES
+        tab.prompts.watch(target.session.id, tab.opener.prompts if tab.opener and target.kind == "page" else None)
+        if self.host.headless:
+            target.queue(NoPasskeyDialog())
 
     def _may_raise(self, tab: OpenTab) -> bool:
         return tab.may_raise or not self.borrowed

@@ -26,6 +26,9 @@ class Turn:
     def __exit__(self, *_: object) -> None:
         self.is_run = False
         self.step_aside()
+        for open_tab in self.used:
+            if not open_tab.lock.locked():  # Else the call that holds it will.
+                open_tab.tab.prompts.disarm()
 
     async def queue(self) -> None:
         await self.caller.queue.acquire()

@@ -32,7 +32,7 @@ class SessionEvents:
             "Page.frameRequestedNavigation": self._navigation_requested,
             "Page.frameStartedNavigating": self._navigation_started,
             "Page.frameStoppedLoading": self._frame_stopped,
-            "Page.windowOpen": lambda e: activity.popup_requested(e["url"]),
+            "Page.windowOpen": lambda e: self._popup_requested(e["url"]),
             "Network.requestWillBeSent": self._request_sent,
             "Network.responseReceived": self._response_received,
             "Network.webSocketFrameSent": lambda _: activity.message_sent(),
@@ -101,7 +101,11 @@ class SessionEvents:
         if event["disposition"] == "currentTab":
             self._tab.activity.navigation_started(event["frameId"], event["url"])
         elif event["disposition"] != "download":
-            self._tab.activity.popup_requested(event["url"])
+            self._popup_requested(event["url"])
+
+    def _popup_requested(self, url: str) -> None:
+        self._tab.activity.popup_requested(url)
+        self._tab.prompts.address_requested(url)
 
     def _navigation_started(self, event: Json) -> None:
         if event.get("navigationType") not in ("sameDocument", "historySameDocument"):
@@ -109,6 +113,8 @@ class SessionEvents:
 
     def _request_sent(self, event: Json) -> None:
         url, kind, frame_id = event["request"]["url"], event.get("type", ""), event.get("frameId", "")
+        if kind == "Document":
+            self._tab.prompts.address_requested(url)
         if kind == "Document" and frame_id == self._tab.id:
             self._tab.activity.document_requested(event["loaderId"], event["request"]["method"])
         # A worker's script has no loader, and ends in the worker's own session.

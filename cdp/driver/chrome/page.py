@@ -19,6 +19,7 @@ from .events import SessionEvents, listen_to_page
 from .screencast import ChromeScreencast
 
 _BINDING = "tabwireReport"  # It exists in our isolated world alone.
+_BUSY_SECONDS = 86_400  # An answer that must not be missed, however long a dialog or a script holds it back.
 
 
 class _Captured(Record):
@@ -109,6 +110,22 @@ class ChromePage:
         session.send_always("Runtime.addBinding", {"name": _BINDING, "executionContextName": WORLD})
         params = {"source": script, "worldName": WORLD, "runImmediately": True}
         session.send_always("Page.addScriptToEvaluateOnNewDocument", params)
+
+    def run_in_pages(self, process: str, script: str) -> Callable[[], None]:
+        if not (events := self._processes.get(process)):
+            return lambda: None
+        session = events.session
+        added = session.send_always(
+            "Page.addScriptToEvaluateOnNewDocument", {"source": script, "runImmediately": True}, timeout=_BUSY_SECONDS
+        )
+
+        def remove(_: object = None) -> None:
+            if not added.done():
+                added.add_done_callback(remove)
+            elif not added.cancelled() and not added.exception():
+                session.send_later("Page.removeScriptToEvaluateOnNewDocument", added.result())
+
+        return remove
 
     def bring_to_front(self) -> asyncio.Future[Json]:
         return self.session.send_always("Page.bringToFront")

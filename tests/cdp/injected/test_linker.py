@@ -12,7 +12,16 @@ from tabwire.cdp.injected.linker import LinkError, link, linked, read_module
 
 VENDOR = Path(__file__).parents[2] / "vendor"
 FOLDER = files("tabwire.cdp.injected").joinpath("js")
-ENTRIES = ["index.js", "secrets.js", "signed_in.js", "timers.js", "show.js", "logins.js"]
+ENTRIES = [
+    "index.js",
+    "secrets.js",
+    "signed_in.js",
+    "timers.js",
+    "show.js",
+    "logins.js",
+    "prompts.js",
+    "prompt_relay.js",
+]
 
 
 def node(script):

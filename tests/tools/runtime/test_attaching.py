@@ -3,10 +3,11 @@ import json
 import os
 import re
 import subprocess
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager
 
 import pytest
 from harness.agent import LOOPBACK_ONLY, connect
+from harness.display import display
 from harness.running import everyday_profile, running_browser, user_environment
 from harness.traffic import Proxy, Recorder, eventually, free_port, redirect, reply_with, saved_path, server_process
 from tabwire.cdp.browser.find import find_browser, read_debug_port
@@ -194,20 +195,6 @@ async def test_a_screenshot_raises_a_users_tab_only_once_it_is_selected(tmp_path
             assert f"{back} is in the background" in await agent.fails("screenshot", tab=back)
             await agent.tabs(action="select", tab=back)
             assert (await agent.picture())[1].getpixel((50, 50)) == (255, 0, 0)
-
-
-@contextmanager
-def display():
-    reads, writes = os.pipe()
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", str(writes), "-screen", "0", "1200x800x24"], pass_fds=[writes]
-    ) as xvfb:
-        os.close(writes)
-        try:
-            with os.fdopen(reads) as number:
-                yield f":{number.readline().strip()}"
-        finally:
-            xvfb.terminate()
 
 
 def xdotool(*words):

@@ -1,0 +1,91 @@
+"""The browser's own dialogs, such as those for printing and passkeys. One that is open takes all of a tab's input."""
+
+import secrets
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from ..driver.interface import PageDriver
+from ..injected.constants import BROWSER_SCHEMES
+from ..injected.linker import linked
+from ..injected.records import Record
+from ..protocol.codec import decode
+from ..timing import Signal
+
+PromptKind = Literal["app", "print", "passkey", "screen", "device", "payment", "share", "permission"]
+
+_CHANNEL = secrets.token_hex(8)
+_ANSWER_SECONDS = 0.5
+
+
+class Prompted(Struct, frozen=True):
+    """The page wanted one of the browser's dialogs, or a permission that it does not have."""
+
+    kind: PromptKind
+    subject: str = ""  # The address for another app, or the permission.
+    prevented: bool = True
+
+
+class _Report(Record):
+    prompt: PromptKind
+    subject: str
+    stage: Literal["asked", "granted", "refused"]
+
+
+class PromptGuard:
+    """While it is armed, injected/js/prompts.js runs in each document of a tab, and in each new one."""
+
+    def __init__(self, driver: PageDriver, tell: Callable[[Prompted], object]) -> None:
+        self.opens_apps = True  # Whether the browser itself would pass an address on to another app.
+        self._driver = driver
+        self._tell = tell
+        self._withdraw: dict[str, Callable[[], None]] = {}  # By process.
+        self._popups: list[PromptGuard] = []
+        self._undecided = 0  # Permissions whose state is being looked up.
+        self._signal = Signal()
+
+    def watch(self, process: str, opener: PromptGuard | None) -> None:
+        """Call while the process is paused. A popup is guarded for as long as its opener."""
+        self._driver.preload(process, f"{linked('prompt_relay.js')}.relayPrompts('{_CHANNEL}')", self._reported)
+        if opener and opener._withdraw and not self._withdraw:
+            opener._popups.append(self)
+            self.arm([process])
+        elif self._withdraw:
+            self.arm([process])
+
+    def arm(self, processes: list[str]) -> None:
+        for process in processes:
+            if process not in self._withdraw:
+                script = f"{linked('prompts.js')}.guardPrompts('{_CHANNEL}')"
+                self._withdraw[process] = self._driver.run_in_pages(process, script)
+
+    def disarm(self) -> None:
+        while self._withdraw:
+            process, withdraw = self._withdraw.popitem()
+            withdraw()
+            self._driver.run_in_pages(process, f"performance.dispatchEvent(new Event('{_CHANNEL} unguard'))")()
+        while self._popups:
+            self._popups.pop().disarm()
+
+    async def settle(self) -> None:
+        """Until all that the page has asked for is told."""
+        if self._undecided and not await self._signal.until(lambda: not self._undecided, _ANSWER_SECONDS):
+            self._undecided = 0
+
+    def address_requested(self, url: str) -> None:
+        """The browser was asked to open it. No script could stop a redirect, for one."""
+        scheme, colon, _ = url.partition(":")
+        if colon and scheme not in BROWSER_SCHEMES:
+            self._tell(Prompted("app", url, prevented=not self.opens_apps))
+
+    def _reported(self, _: Hashable, payload: str) -> None:
+        with suppress(msgspec.DecodeError):
+            report = decode(payload.encode(), _Report)
+            if report.prompt == "permission":
+                self._undecided = max(0, self._undecided + (1 if report.stage == "asked" else -1))
+                self._signal.wake()
+            if report.stage == "refused":
+                self._tell(Prompted(report.prompt, report.subject))
