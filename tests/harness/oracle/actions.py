@@ -67,7 +67,7 @@ class Chooser:
 
     def _element(self, page: Reading) -> _Element | None:
         """Half the time one from the last reply, so that menus and dialogs get used."""
-        drawn = "".join(map(squash, [*(fact.text for fact in (*page.facts, *page.concealed)), *page.labels]))
+        drawn = "".join(map(squash, [*(fact.text for fact in page.facts), *page.labels]))
         present = [each for each in self._known.values() if "(guess" in each.line or squash(each.name)[:12] in drawn]
         newest = [each for each in present if each.ref in self._newest]
         pool = newest if newest and self.random.random() < 0.5 else present

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import tempfile
-import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -21,7 +20,7 @@ from .witness import Witness, witness
 _RESTLESS_WINDOWS = 4
 _MOST_WINDOWS = 15
 _ACTIONS_A_VISIT = 20
-_FAILURES_IN_A_ROW = 4
+_DEAD_END = 8  # Calls that fail in a row.
 
 
 @dataclass(frozen=True)
@@ -79,16 +78,16 @@ class Oracle:
                 chooser.forget_all()
                 document, depth = self.page.document, depth + 1
             chooser.learn(self._last_reply)
-            is_lost = urlsplit(self.page.url).netloc != host or failures >= 2 * _FAILURES_IN_A_ROW
+            is_lost = urlsplit(self.page.url).netloc != host or failures >= _DEAD_END
             if is_lost or (len(urls) > 1 and visit >= _ACTIONS_A_VISIT):
                 call, visit = Call("navigate", {"url": chooser.random.choice(urls)}), 0
-            elif failures == _FAILURES_IN_A_ROW:
+            elif failures and " is covered by " in self._last_reply and chooser.random.random() < 0.5:
                 call = Call("press_key", {"key": "Escape"})
             else:
                 call = chooser.choose(self.page, can_go_back=depth > 1)
             if await self.act(call):
                 failures, visit = 0, visit + 1
-            elif "url" in call.arguments and failures > 3 * _FAILURES_IN_A_ROW:
+            elif "url" in call.arguments and failures > 2 * _DEAD_END:
                 raise RuntimeError(f"The app no longer opens: {self._last_reply}")
             else:
                 chooser.forget(call.arguments.get("target", ""))
@@ -145,16 +144,17 @@ class Oracle:
     async def _quiet(self, reading: Reading) -> Reading:
         """The page once a whole window has passed with no change and no request, apart from what never rests."""
         streaks: Counter[Shape] = Counter()
+        calm = 0
         for _ in range(_MOST_WINDOWS):
-            previous, start = reading, time.monotonic()
             await asyncio.sleep(self._window)
-            was_loading = self._witness.is_loading(since=start)
-            reading = await self._witness.read()
+            was_loading = self._witness.is_loading()
+            previous, reading = reading, await self._witness.read()
             old, new = Counter(previous.facts), Counter(reading.facts)
             changed = {shape(fact) for fact in (old - new) + (new - old) if not changes_by_itself(fact, self._restless)}
             streaks = Counter({each: streaks[each] + 1 for each in changed})
             self._restless |= {each for each, streak in streaks.items() if streak >= _RESTLESS_WINDOWS}
-            if not was_loading and changed <= self._restless:
+            calm = calm + 1 if not was_loading and changed <= self._restless else 0
+            if calm >= (1 if reading.document == self.page.document else 2):  # An app pauses as it starts.
                 break
         return reading
 

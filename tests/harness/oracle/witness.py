@@ -44,9 +44,8 @@ class Witness:
         targets = (await self._send("Target.getTargets"))["targetInfos"]
         return [target["targetId"] for target in targets if target["type"] == "page"]
 
-    def is_loading(self, since: float) -> bool:
-        """Whether a request that was open at that time still is."""
-        return any(time.monotonic() - _STREAM_SECONDS < start < since for start in self._requests.values())
+    def is_loading(self) -> bool:
+        return any(time.monotonic() - start < _STREAM_SECONDS for start in self._requests.values())
 
     async def read(self) -> Reading:
         for _ in range(10):
