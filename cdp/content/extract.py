@@ -15,12 +15,13 @@ from ..errors import ActionError, UsageError
 from ..injected.constants import BLOCK, SPACED, TEXT
 from ..injected.records import Node
 from ..snapshot.build import build
-from ..snapshot.describe import clean_name, guess
+from ..snapshot.describe import guess
 from ..snapshot.items import ACTIONABLE, Item, Kind, flatten
 from ..snapshot.nodes import Tree, descend
+from ..snapshot.pieces import SPACE, joined
 from ..snapshot.roles import TABLES, role_of
 from ..snapshot.tables import HEADER_ROWS, estimated_rows, is_column_header, rows_of
-from ..text import Pattern, quote
+from ..text import Pattern, folded, quote
 
 Format = Literal["text", "json", "csv"]
 _MAX_SPAN = 1000
@@ -48,7 +49,7 @@ class Table:
         return Table(_distinct([*map(change, self.columns)]), [[*map(change, row)] for row in self.rows])
 
     def _column(self, name: str) -> int:
-        for test in (str.__eq__, lambda a, b: a.lower() == b.lower(), lambda a, b: a.lower() in b.lower()):
+        for test in (str.__eq__, lambda a, b: folded(a) == folded(b), lambda a, b: folded(a) in folded(b)):
             if len(found := [at for at, column in enumerate(self.columns) if test(name, column)]) == 1:
                 return found[0]
         columns = ", ".join(quote(column, 40) for column in self.columns[:40])
@@ -66,7 +67,7 @@ class Table:
 
 
 def _text_line(row: list[str]) -> str:
-    return " | ".join(cell.replace("|", r"\|") for cell in row)
+    return " | ".join(cell.replace("|", r"\|").replace("\n", r"\n") for cell in row)
 
 
 def _csv_line(row: list[str]) -> str:
@@ -114,18 +115,23 @@ def _candidates(tree: Tree) -> Iterator[tuple[int, Callable[[], Table]]]:
 
 def _cell_text(cell: Node) -> str:
     """The labels of a header's buttons for sorting and filtering are not its name."""
-    return clean_name((is_column_header(cell) and _text(cell, labels=False).strip()) or _text(cell))
+    return (is_column_header(cell) and _text(cell, labels=False)) or _text(cell)
 
 
-def _text(node: Node, labels: bool = True) -> str:
+def _text(cell: Node, labels: bool = True) -> str:
+    return joined(_pieces(cell, labels), "\n")
+
+
+def _pieces(node: Node, labels: bool) -> list[Node]:
     if node.tag == TEXT:
-        return node.text
+        return [node]
     details = node.details
     if details.value is not None or details.type in ("checkbox", "radio"):
-        return f" {details.value or ('checked' if 'checked' in details.states else '')} "
-    text = "".join([_text(child, labels) for child in node.children])
-    text = text if text.strip() or not labels else node.text or text
-    return f" {text} " if node.flags & (BLOCK | SPACED) else text
+        return [Node(0, TEXT, 0, f" {details.value or ('checked' if 'checked' in details.states else '')} ")]
+    pieces = [piece for child in node.children for piece in _pieces(child, labels)]
+    if labels and node.text and not any(piece.text.strip() for piece in pieces):
+        pieces = [Node(0, TEXT, 0, node.text)]
+    return [SPACE, *pieces, SPACE] if node.flags & (BLOCK | SPACED) else pieces
 
 
 def _grid(table: Node, rows: list[list[Node]]) -> Table:
@@ -151,7 +157,7 @@ def _has_header(rows: list[list[Node]]) -> bool:
 
 
 def _is_header(cells: list[Node]) -> bool:
-    return all(is_column_header(cell) or not _text(cell).strip() for cell in cells)
+    return all(is_column_header(cell) or not _text(cell) for cell in cells)
 
 
 def _cards(cards: list[Item]) -> Table:

@@ -9,13 +9,16 @@ from typing import Literal
 lazy import html_to_markdown
 lazy import trafilatura
 
+from ..injected.constants import STAND_INS, STRUCK
 from ..page.document import Element
+from ..snapshot.pieces import without_glyphs
 from ..snapshot.reader import FRAME_SECONDS
 from ..snapshot.view import Region, View
 from ..text import printable
 from ..timing import from_frame
 
 Format = Literal["markdown", "readable", "text", "html"]
+_RESTORED = str.maketrans({blank: text for text, blank in STAND_INS.items()})
 _VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In injected/js/content.js's markup, where all else is escaped.
 
 
@@ -34,6 +37,10 @@ def _hidden(escaped: str, hide: Callable[[str], str]) -> str:
 
 def convert(html: str, form: Format) -> str:
     """`readable` is the main article, or everything if there is none."""
+    return without_glyphs(_convert(html, form)).replace(STAND_INS[STRUCK] * 2, "").translate(_RESTORED)
+
+
+def _convert(html: str, form: Format) -> str:
     if form == "readable":
         page = html if "<html" in html[:2000].lower() else f"<html>{html}</html>"
         if article := trafilatura.extract(page, output_format="markdown", include_comments=False):

@@ -73,6 +73,9 @@ class DocumentDriver(Protocol):
     async def listeners(self) -> list[tuple[Handle, str]]:
         """Each listener's node and event. Needs LISTENERS."""
 
+    async def style_sheet(self, url: str) -> str | None:
+        """The text of a style sheet that the document has loaded, if the engine can give it."""
+
     async def dom_snapshot(self, root: Handle | None, viewport: tuple[float, float]) -> list[Node]:
         """The drawn nodes of the document, or of an element. Needs DOM_SNAPSHOT."""
 

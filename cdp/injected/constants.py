@@ -2,6 +2,8 @@
 
 import secrets
 
+from .. import text
+
 CHANNEL = secrets.token_hex(8)  # Names the events between timers.js and our own world. A page cannot guess it.
 
 # Node.flags
@@ -15,6 +17,8 @@ MODAL = 64
 FOCUSABLE = 128
 EDITABLE = 256
 TICKER = 512
+PREFORMATTED = 1024  # A text whose line breaks and indentation are drawn.
+TRANSPARENT = 2048  # Its opacity is 0, until it is hovered or scrolled to.
 
 # Node.tag, for what is no element
 TEXT = "#text"
@@ -22,9 +26,11 @@ GAP = "#gap"  # Siblings that were counted and not read.
 
 MAX_DEPTH = 100  # Deeper nesting is flattened.
 
+STRUCK = "~~"  # Stands on both sides of a text that is struck out.
 APART = "\u2063"  # Stands in a page's text where two pieces are drawn apart with no space between them.
-# What a search overlooks, besides case: curly quotes, and hints for line breaks.
-AS_TYPED = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\xad": "", "\u200b": ""}
+AS_TYPED = text.AS_TYPED
+# In the markup for reading, these blanks stand for what a converter would drop or escape.
+STAND_INS = {" ": "\u2800", "\t": "\u3164", STRUCK: "\uffa0"}
 
 # An address with any other scheme is for another app.
 BROWSER_SCHEMES: tuple[str, ...] = (

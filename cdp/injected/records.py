@@ -48,6 +48,7 @@ class Node(msgspec.Struct, array_like=True, gc=False):
 class WalkOptions(Record):
     whole: bool
     urls: bool
+    options: bool
     baseline: bool
     first: int  # With `last`, the ends of a stretch to read.
     last: int

@@ -99,6 +99,14 @@ class Scripts:
         """The viewport's size, and the device's pixel ratio."""
         return self._channel.call(tuple[int, int, float], "screenSize")
 
+    def foreign_sheets(self) -> Call[list[str]]:
+        """The URLs of the style sheets that scripts cannot read, and have not been given."""
+        return self._channel.call(list[str], "foreignSheets")
+
+    def adopt_sheets(self, sheets: Sequence[tuple[str, str | None]]) -> Call[None]:
+        """Each URL with its text, if that can be had."""
+        return self._channel.call(None, "adoptSheets", sheets)
+
     def walk(self, root: int, options: WalkOptions) -> Call[Walked]:
         return self._channel.call(Walked, "walk", root, options)
 

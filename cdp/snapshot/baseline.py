@@ -63,8 +63,12 @@ class Baseline:
 
 
 def _entries(top: Node) -> dict[int, tuple[Node, Node]]:
+    """Generated text has the number of its element."""
     return {
-        child.id: (child, node) for node in descend([top]) for child in node.children if child.id and child.tag != GAP
+        child.id: (child, node)
+        for node in descend([top])
+        for child in node.children
+        if child.id not in (0, node.id) and child.tag != GAP
     }
 
 

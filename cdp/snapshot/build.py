@@ -3,17 +3,29 @@
 import gc
 from itertools import islice
 
-from ..injected.constants import BLOCK, FOCUSABLE, GAP, IN_VIEW, LISTENER, MODAL, POINTER, SCROLLER, SPACED, TEXT
+from ..injected.constants import (
+    BLOCK,
+    FOCUSABLE,
+    GAP,
+    IN_VIEW,
+    LISTENER,
+    MODAL,
+    POINTER,
+    PREFORMATTED,
+    SCROLLER,
+    SPACED,
+    TEXT,
+)
 from ..injected.records import Node
 from . import roles
-from .describe import clean_name
+from .describe import condition
 from .fold import Block, as_item, fold_cards, fold_rows, is_simple
 from .items import ACTIONABLE, Item, Kind, flatten
 from .nodes import Tree, descend
+from .pieces import SPACE, clean_name, joined
 from .roles import role_of
 from .tables import cells_of
 
-_SPACE = Node(0, TEXT, 0, " ")
 _PRESSABLE = POINTER | LISTENER | FOCUSABLE
 _NEVER_CLICKABLE = {"html", "body", "ul", "ol", "table", "tbody", "pre"}
 _SEPARATORS = " |,.;:()[]·•/-–—"
@@ -40,6 +52,7 @@ class _Builder:
         self._fold = fold
         self._out: list[Item] = []
         self._pieces: list[Node] = []  # The text of the line being gathered.
+        self._sentence: list[Node] = []  # The same, with the text of the controls in it.
         self._slot = self._text_slot = ""
         self._menus = self._sections = self._tables = 0  # How many of each are around us.
 
@@ -64,41 +77,52 @@ class _Builder:
             if node.tag == TEXT:
                 if not self._text_slot and node.id:
                     self._text_slot = outer_slot
-                self._pieces.append(node)
+                self._gather(node)
                 continue
             self._slot = node.css_class or outer_slot
             if node.flags & BLOCK or node.tag == "label":
-                self._end_line()
+                self._end_sentence()
                 start = len(self._out)
                 self._element(node)
-                self._end_line()
+                self._end_sentence()
                 if len(self._out) > start:
                     blocks.append(Block(node, start, len(self._out)))
             elif node.flags & SPACED:
-                self._pieces.append(_SPACE)
+                self._gather(SPACE)
                 self._element(node)
-                self._pieces.append(_SPACE)
+                self._gather(SPACE)
             else:
                 self._element(node)
         self._slot = outer_slot
         if len(blocks) > 1 and not self._menus:
             fold_cards(self._out, blocks, self._item(Kind.LIST, parent, "list"), self._fold)
 
+    def _gather(self, piece: Node) -> None:
+        self._pieces.append(piece)
+        self._sentence.append(piece)
+
+    def _end_sentence(self) -> None:
+        self._end_line()
+        self._sentence = []
+
     def _end_line(self) -> None:
         if not (pieces := self._pieces):
             return
         self._pieces, slot, self._text_slot = [], self._text_slot, ""
-        text = clean_name("".join([piece.text for piece in pieces]).replace("~~~~", ""))
-        if text.strip(_SEPARATORS):
-            real = [piece for piece in pieces if piece.id]
+        if not (real := [piece for piece in pieces if piece.id]):
+            return
+        text = joined(pieces)
+        if text.strip(_SEPARATORS) or (text and any(piece.flags & PREFORMATTED for piece in pieces)):
             flags = 0
             for piece in real:
                 flags |= piece.flags
             node = Node(real[0].id, TEXT, flags, text)
-            self._out.append(Item(Kind.TEXT, self._document, node, "text", text, last_id=real[-1].id, slot=slot))
+            item = self._item(Kind.TEXT, node, "text", text)
+            item.last_id, item.slot = real[-1].id, slot
+            self._out.append(item)
 
     def _item(self, kind: Kind, node: Node, role: str, text: str = "") -> Item:
-        return Item(kind, self._document, node, role, text, slot=self._slot)
+        return Item(kind, self._document, node, role, text, slot=self._slot, sentence=self._sentence)
 
     def _add(self, *items: Item) -> None:
         self._end_line()
@@ -184,6 +208,9 @@ class _Builder:
         inner = self.content(node)
         self._sections -= is_section
         self._menus -= role in roles.MENUS
+        if node.flags & _PRESSABLE and _is_closed(node, role, inner):
+            self._add(self._control(node, role, inner))
+            return
         is_plain = is_local or (role in ("group", "region", "form") and not node.text and len(inner) < 2)
         is_plain |= len(inner) == 1 and inner[0].role == role and not node.text
         if role in roles.DIALOGS or (inner and (node.flags & SCROLLER or not is_plain)):
@@ -210,17 +237,36 @@ class _Builder:
         for child in cells_of(node, keep=roles.CONTROLS):
             if child.tag != TEXT or child.id:
                 self._slot = child.css_class
-                cells.append(self.content(Node(0, "tr", 0, "", "", [child])) or self._mark(child))
+                content = self.content(Node(0, "tr", 0, "", "", [child])) or self._mark(child)
+                is_plain = content and child.details.role in ("cell", "gridcell") and content[0].node is not child
+                cells.append(content + self._states(child) if is_plain else content)
         inner = [item for cell in cells for item in cell]
         if len(cells) > 1 and inner and is_simple(inner):
+            cells[0] += self._states(node)
             self._add(as_item(self._item(Kind.ITEM, node, "row"), cells))
         else:
             self._add(*inner)
 
+    def _states(self, node: Node) -> list[Item]:
+        """Those of a row or cell are a part of its line, so that they are folded, found and compared with it."""
+        if not (states := node.details.states):
+            return []
+        text = condition(states, "", None).lstrip()
+        return [self._item(Kind.TEXT, Node(node.id, TEXT, node.flags, text), "text", text)]
+
     def _mark(self, cell: Node) -> list[Item]:
         """A dash that is all of a cell is its value, and no separator."""
-        marks = [node for node in cell.children if node.tag == TEXT and node.text.strip() in _MARKS]
+        marks = [node for node in descend(cell.children) if node.tag == TEXT and node.text.strip() in _MARKS]
         return [self._item(Kind.TEXT, node, "text", node.text.strip()) for node in marks[:1]]
+
+
+def _is_closed(group: Node, role: str, inner: list[Item]) -> bool:
+    """A menu that shows none of its items is the button that opens it, and so is any named group with only an icon."""
+    if role in roles.DIALOGS or group.flags & SCROLLER:
+        return False
+    if role in ("menu", "listbox"):
+        return len(inner) <= 3 and not _split(inner)[1]
+    return not inner and bool(group.text)
 
 
 def _split(items: list[Item]) -> tuple[str, list[Item]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import takewhile
 
 from ..text import clip, one_line
@@ -12,6 +12,7 @@ MIN_ITEMS = 4
 _MOST = 0.8  # The share of items that must have something for it to be stated once.
 _MANY = 10  # With fewer items than this, only checkboxes among the fields are stated once.
 _TITLE = 20  # Shorter texts may be part of others by chance.
+_TOGGLES = ("checkbox", "radio", "switch")
 _LOOSE_SPACE = re.compile(r" (?=[.,;:)]( |$)|'s )|(?<=\() ")
 _WORD = re.compile(r"\w+")
 
@@ -22,17 +23,17 @@ def condense(listing: Item, items: list[Item]) -> bool:
     most = _MOST * len(items)
     names = _short_names(items, most)
     words = {leaf: name + _condition(leaf) for leaf, name in names.items()}
-    # A table's text stays in its columns.
+    ticks = _ticks(items) if is_table else {}
     counts = Counter(
         word
         for item in items
-        for word in dict.fromkeys([words[leaf] for leaf in item.parts if not is_table or leaf.kind in ACTIONABLE])
+        for word in dict.fromkeys([words[leaf] for leaf in item.parts if not is_table or _is_shareable(leaf, ticks)])
     )
     shared = {word: None for word, count in counts.items() if count >= most}
     shared_names = {names[leaf]: None for leaf, word in words.items() if word in shared}
 
     def may_fold(item: Item) -> bool:
-        fields = [leaf for leaf in item.parts if leaf.kind is Kind.FIELD]
+        fields = [leaf for leaf in item.parts if leaf.kind is Kind.FIELD and leaf not in ticks]
         if fields and not is_table and not any(leaf.kind is Kind.CONTROL for leaf in item.parts):
             return False  # A row of a form.
         for field in fields:
@@ -47,19 +48,23 @@ def condense(listing: Item, items: list[Item]) -> bool:
 
     def shown(leaves: Sequence[Item]) -> list[str]:
         return [
-            f"[{words[leaf]}]" if leaf.kind in ACTIONABLE and leaf.role != "link" else words[leaf]
+            ticks.get(leaf) or (f"[{words[leaf]}]" if leaf.kind in ACTIONABLE and leaf.role != "link" else words[leaf])
             for leaf in leaves
-            if words[leaf] not in shared or (is_table and leaf.kind not in ACTIONABLE)
+            if words[leaf] not in shared or (is_table and not _is_shareable(leaf, ticks))
         ]
 
     foldable = list(filter(may_fold, items))
     if len(foldable) < (MIN_ITEMS if is_table else max(MIN_ITEMS, most)):
         return False
     listing.shared = tuple(shared)
+    rows = {item: [as_sentence(shown(cell)) for cell in item.cells] for item in foldable if is_table}
+    used = {at for cells in rows.values() for at, cell in enumerate(cells) if cell}
     for item in foldable:
         if is_table:
-            line = " | ".join([as_sentence(shown(cell)) for cell in item.cells])
-            item.text = line.rstrip(" |") if listing.columns else line.strip(" |")
+            cells = [cell for at, cell in enumerate(rows[item]) if listing.columns or at in used]
+            while cells and not cells[-1]:
+                cells.pop()
+            item.text = " | ".join(cells)
         else:
             item.text = " | ".join(_without_echoes(shown(item.parts)))
         has = {names[leaf] for leaf in item.parts}
@@ -67,6 +72,23 @@ def condense(listing: Item, items: list[Item]) -> bool:
             item.text += f" (no {', '.join(lacking)})"
         item.role, item.children = "", []
     return True
+
+
+def _ticks(rows: list[Item]) -> dict[Item, str]:
+    """Where like boxes are in several columns, only its place says what one is for. Each is drawn in its cell."""
+    ticks = {}
+    for row in rows:
+        boxes = [leaf for leaf in row.parts if leaf.role in _TOGGLES]
+        for box in boxes if len({box.text for box in boxes}) < len(boxes) else ():
+            states = box.node.details.states
+            others = "".join(f" [{state}]" for state in states if state != "checked")
+            ticks[box] = f"[{'☑' if 'checked' in states else '☐'}{box.text and ' '}{box.text}{others}]"
+    return ticks
+
+
+def _is_shareable(leaf: Item, ticks: Container[Item]) -> bool:
+    """A table's text stays in its columns."""
+    return leaf.kind in ACTIONABLE and leaf not in ticks
 
 
 def as_sentence(pieces: list[str]) -> str:
@@ -78,18 +100,27 @@ def _condition(leaf: Item) -> str:
     details = leaf.node.details
     if not details.states and not details.value:
         return ""
-    marks = "".join(f" [{state}]" for state in details.states if state != "collapsed")
+    marks = "".join(f" [{state}]" for state in details.states)
     return marks + (f"={clip(one_line(details.value), 40)}" if details.value else "")
 
 
 def _without_echoes(words: list[str]) -> list[str]:
     """A card says many things twice: its picture, its link and its heading all carry the title."""
     kept: list[str] = []
-    for word in dict.fromkeys(words):
-        if len(word) < _TITLE or not any(word in earlier for earlier in kept):
+    for word in words:
+        if not _is_wording(word):
+            kept.append(word)
+        elif word in kept:
+            continue
+        elif len(word) < _TITLE or not any(word in earlier for earlier in kept):
             echo = next((earlier for earlier in kept if len(earlier) >= _TITLE and earlier in word), None)
             kept.append(word.replace(echo, "…").strip(" …-:,") if echo else word)
-    return list(filter(None, dict.fromkeys(kept)))
+    return list(filter(None, kept))
+
+
+def _is_wording(word: str) -> bool:
+    """Two equal numbers, or two equal boxes, are two facts."""
+    return any(map(str.isalpha, word)) and not word.startswith(tuple(f"[{role}" for role in _TOGGLES))
 
 
 def _short_names(items: list[Item], most: float) -> dict[Item, str]:

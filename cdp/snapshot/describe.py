@@ -11,9 +11,9 @@ from ..driver.records import Accessible
 from ..injected.records import Facts
 from ..page.document import Document
 from ..text import clip, one_line, quote, quote_value
+from .pieces import clean_name
 from .roles import likely_role
 
-_ICON_GLYPHS = re.compile("[\ue000-\uf8ff]")
 _FILLER = frozenset(
     """icon icons ico btn button fa fas far fab fal solid regular glyphicon material symbols outlined svg img
     image ui widget js css wrapper container inner link bi mdi lucide sm md lg xs xl default state
@@ -73,7 +73,7 @@ class Description:
             return self.facts.states
         plain = "collapsed" if self.facts.tag == "select" else ""
         states = [state for state in self.accessible.states if state != plain]
-        return (*states, "current") if "current" in self.facts.states else tuple(states)
+        return (*states, *(state for state in self.facts.states if state.startswith(("current", "level"))))
 
     def is_same(self, earlier: Description) -> bool:
         """Whether role and name are unchanged. Behind a modal Chrome gives neither, and the DOM decides."""
@@ -92,10 +92,6 @@ class Description:
         """` [required]: "Ada"`"""
         input_type = self.facts.type if self.facts.tag == "input" else ""
         return condition([*self.states, *extra], input_type, self.facts.value)
-
-
-def clean_name(name: str) -> str:
-    return one_line(name if name.isascii() else _ICON_GLYPHS.sub("", name))
 
 
 def guess(hint: str) -> str:

@@ -42,6 +42,7 @@ class Item:
     size: int = 0  # The rows or cards of a list, read or not.
     columns: str = ""  # A table's header.
     shared: tuple[str, ...] = ()  # What every item of a list has.
+    sentence: Sequence[Node] = ()  # The pieces of text that it is drawn among, up to the next block.
     description: Description | None = None
 
     @property

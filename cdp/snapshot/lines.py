@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..injected.constants import SCROLLER
-from ..text import clip, count, one_line, quote
+from ..injected.constants import SCROLLER, TRANSPARENT
+from ..text import clip, count, one_line, quote, without_refs
 from .describe import condition, title
 from .items import ACTIONABLE, Item, Kind, unfolded
 from .refs import RefKind
@@ -36,12 +36,12 @@ def line(item: Item, ref: str, hints: Hints) -> str:
     """Without the leading dash. Until the item is described, the DOM's words stand in."""
     tag = f" [ref={ref}]" if ref else ""
     details, described = item.node.details, item.description
-    marks = "".join(f" [{mark}]" for mark in item.marks)
+    marks = "".join(f" [{mark}]" for mark in item.marks) + (" [transparent]" if item.node.flags & TRANSPARENT else "")
     match item.kind:
         case Kind.TEXT:
-            return f"text: {item.text}"
+            return f"text: {item.text}{marks}"
         case Kind.ITEM if not item.role:
-            return one_line(item.text) + tag
+            return without_refs(item.text) + tag
         case Kind.ITEM:
             return f"{item.role}{tag}" + (f": {item.text}" if item.text else "")
         case Kind.LIST:

@@ -15,6 +15,7 @@ from ..page.document import Document, Element
 from ..page.tab import Tab
 from .baseline import Baseline
 from .nodes import Tree, descend
+from .sheets import share_foreign_sheets
 
 Tier = Literal["auto", "ax", "dom"]
 
@@ -33,6 +34,7 @@ class Reading:
 
     whole: bool = False
     urls: bool = False
+    options: bool = False  # All those of a select, and not a sample.
     tier: Tier = "auto"
     baseline: bool = False  # Later diffs start from this reading.
 
@@ -47,8 +49,8 @@ class Reader:
         """A document, the subtree at `root`, or the stretch from `root` to `last`, with its frames."""
         if how.tier == "dom":
             self.tab.require(Capability.DOM_SNAPSHOT)
-        options = WalkOptions(how.whole, how.urls, how.baseline, first=last and root, last=last)
-        await asyncio.gather(document.driver.install(), self.find_listeners(document))
+        options = WalkOptions(how.whole, how.urls, how.options, how.baseline, first=last and root, last=last)
+        await asyncio.gather(share_foreign_sheets(document), self.find_listeners(document))
         walked = await document.scripts.walk(root, options)
         while await self.open_closed_roots(document, walked.hosts):
             walked = await document.scripts.walk(root, options)

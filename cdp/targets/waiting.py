@@ -10,7 +10,7 @@ from ..errors import ActionError, NotYet
 from ..page.loading import PATIENCE, wait_for_load
 from ..page.retry import persist
 from ..snapshot.view import View
-from ..text import Pattern, quote
+from ..text import Pattern, as_typed, quote
 from ..timing import Deadline
 from .resolver import Resolver
 from .syntax import leading_ref, parse
@@ -92,7 +92,7 @@ def _has_part(url: str, part: str) -> bool:
 
 
 def _has_words(title: str, words: str) -> bool:
-    return not words or (words in title and has_words(title, words))
+    return not words or (as_typed(words) in as_typed(title) and has_words(title, words))
 
 
 def _fits(wanted: str, actual: str, has_part: Callable[[str, str], bool]) -> bool:

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from ..injected.constants import APART, AS_TYPED
-from ..text import Pattern
+from ..injected.constants import APART
+from ..text import Pattern, as_typed, folded
 
 NAME_LIMIT = 200  # Replies and recordings cut a name here.
 
-_AS_TYPED = str.maketrans(AS_TYPED)
 _UNSPACED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u2e80-\ua4cf\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]")
 # Over a text's shape, in which `a` is any letter and `0` any digit.
-_WORD = re.compile(r"((?<![a0])[-\u2212.](?=0))?[a0](://|[-\u2010\u2011_.@/\\'+&#~]*[a0]|(?<=0)[,:]0)*((?<=a)[+#]+)?")
+_WORD = re.compile(r"((?<![a0])[-.](?=0))?[a0](://|[-_.@/\\'+&#~]*[a0]|(?<=0)[,:]0)*((?<=a)[+#]+)?")
 _KEY = r"(f\d\d?|esc|del|enter|return|tab|space|backspace|delete|home|end|up|down|left|right|\S)\b"
 _COUNTS_AND_SHORTCUTS = re.compile(
     rf"((ctrl|control|strg|alt|option|shift|cmd|command|meta|win)\s*[-+]\s*|[⌘⌃⌥⇧]\s*)+({_KEY})?"
@@ -41,10 +40,16 @@ class Wanted:
 
     def grade(self, candidate: str, before: str = "", after: str = "") -> Grade:
         """`before` and `after` are what the page draws right against the candidate."""
+        grade = self._grade(candidate, before, after)
+        if APART in candidate and grade < Grade.EXACT:  # A reply may have shown a space there.
+            return max(grade, self._grade(" ".join(candidate.replace(APART, " ").split()), before, after))
+        return grade
+
+    def _grade(self, candidate: str, before: str, after: str) -> Grade:
         plain = candidate.replace(APART, "")
         if self.pattern:
             return Grade.PART if self.pattern.matches(plain) else Grade.NONE
-        text, plain = self.text.translate(_AS_TYPED), plain.translate(_AS_TYPED)
+        text, plain = as_typed(self.text), as_typed(plain)
         if folded(text) not in folded(plain):
             return Grade.NONE
         if len(text) >= NAME_LIMIT - 1 and plain != text and plain.startswith(text):
@@ -67,11 +72,6 @@ class Wanted:
 def has_words(text: str, words: str) -> bool:
     """Whether the words stand whole in the text. Scripts without spaces have a word's end everywhere."""
     return next(_remainders(text, words), None) is not None
-
-
-def folded(text: str) -> str:
-    """The form in which texts are compared."""
-    return text.translate(_AS_TYPED).lower()
 
 
 def _remainders(text: str, words: str) -> Iterator[str]:

@@ -47,7 +47,9 @@ async def browser_snapshot(
         return await cursors.first(await _inputs(view, target), budget, "browser_snapshot")
     region = await call.resolver.region(target)
     if mode != "outline":
-        items = await view.items(region, Reading(whole=True, urls=mode == "full", tier=tier), fold=False)
+        items = await view.items(
+            region, Reading(whole=True, urls=mode == "full", options=mode == "full", tier=tier), fold=False
+        )
         lines = list(listing.every_line(items)) if mode == "full" else listing.controls(items)
         return await cursors.first(view.listing(lines), budget, "browser_snapshot")
     if not region:
@@ -94,7 +96,7 @@ async def browser_find(
 ) -> Found:
     """Search the whole page by regex. Each hit comes with its row or card and refs."""
     regex = Pattern(pattern, ignore_case)
-    items = await call.view.items(await call.resolver.region(target), Reading(whole=True))
+    items = await call.view.items(await call.resolver.region(target), Reading(whole=True, options=True))
     hits = list(find.hits(items, regex))
     others = 0 if hits or ignore_case else sum(1 for _ in find.hits(items, Pattern(pattern, True)))
     scrollers = [] if hits or others else [each for each in flatten(items) if each.node.flags & SCROLLER]

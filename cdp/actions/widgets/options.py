@@ -7,8 +7,7 @@ from difflib import get_close_matches
 from ...errors import ActionError
 from ...injected.records import Option
 from ...snapshot.describe import ElementRef
-from ...targets.words import folded
-from ...text import one_line, quote
+from ...text import folded, one_line, quote
 
 _PARTS = re.compile(r" [-\u2013\u2014|] |: |[()]")  # As in "CA - California" and "Norway (+47)".
 

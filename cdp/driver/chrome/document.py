@@ -1,6 +1,7 @@
 """A document in Chrome: our isolated world in it, and what only DevTools can tell of its nodes."""
 
 import asyncio
+from base64 import b64decode
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 
@@ -126,6 +127,15 @@ class ChromeDocument:
         params = {"objectId": root, "depth": -1, "pierce": True}
         found = await self._ask(self.session.send_as(_Listeners, "DOMDebugger.getEventListeners", params))
         return [(each.backend_node_id, each.type) for each in found.listeners]
+
+    async def style_sheet(self, url: str) -> str | None:
+        try:
+            found = await self._ask(
+                self.session.send("Page.getResourceContent", {"frameId": self._frame.id, "url": url})
+            )
+        except ProtocolError:
+            return None
+        return b64decode(found["content"]).decode(errors="replace") if found["base64Encoded"] else str(found["content"])
 
     async def dom_snapshot(self, root: Handle | None, viewport: tuple[float, float]) -> list[Node]:
         return await self._ask(dom_snapshot.capture(self.session, self._frame.id, root, viewport))

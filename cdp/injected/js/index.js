@@ -22,6 +22,7 @@ export { adopt, nodesOf } from "./numbers.js";
 export { pressVerdict } from "./press.js";
 export { hitTest, peek } from "./reach.js";
 export { frameToScroll, isScroller, scrollFrom, scrollPosition } from "./scroll.js";
+export { adoptSheets, foreignSheets } from "./sheets.js";
 export { enterVerdict, guardEnter, releaseEnter } from "./submit.js";
 export { drawn, tick } from "./tasks.js";
 export { vitals } from "./vitals.js";

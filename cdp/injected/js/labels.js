@@ -3,9 +3,10 @@
 
 import { BUTTON_INPUTS, LABEL_ATTRIBUTES } from "./constants.js";
 import { dom, isTag, referredBy, rootOf, tagOf } from "./dom.js";
+import { generatedBy } from "./generated.js";
 import { elementOf } from "./numbers.js";
 import { perTask } from "./tasks.js";
-import { textOf, tidy } from "./text.js";
+import { isWordy, textOf, tidy } from "./text.js";
 import { closest } from "./tree.js";
 /** @import { Maybe } from "./dom.js" */
 
@@ -80,13 +81,13 @@ export function hintsOf(element) {
 export const hintOf = (element) => tidy(hintsOf(element).join(" ")).slice(0, 200);
 
 /**
- * What the browser or CSS alone shows of an element under the mouse, and no walk does.
+ * What the browser or CSS alone shows of an element under the mouse.
  * @param {number} id
  */
 export function tooltip(id) {
   const element = elementOf(id);
-  const drawn = (element ? ["::before", "::after"].map((part) => getComputedStyle(element, part)) : [])
-    .filter((style) => style.position === "absolute" && style.display !== "none" && style.visibility === "visible")
-    .map((style) => /^"(.*[\p{L}\d].*)"$/su.exec(style.content)?.[1].replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1"));
-  return tidy(drawn.find(Boolean) ?? closest(element, "[title]")?.getAttribute("title") ?? "");
+  const drawn = (element ? generatedBy(element) : []).find(
+    (each) => each?.style.position === "absolute" && isWordy(each.text),
+  );
+  return tidy(drawn?.text ?? closest(element, "[title]")?.getAttribute("title") ?? "");
 }

@@ -4,6 +4,7 @@ import { isInViewport } from "./boxes.js";
 import { APART } from "./constants.js";
 import { dom, hasFewer, is, isElement, isFrame, isTag, isText, known, rootElement, tagOf } from "./dom.js";
 import { fieldFor, segmentsOf } from "./fields.js";
+import { generatedTexts, generatorsIn } from "./generated.js";
 import { hintOf, hintsOf, labelElements, labelsOf } from "./labels.js";
 import { looksClickable } from "./listeners.js";
 import { topDialog } from "./modal.js";
@@ -31,6 +32,14 @@ const GAPS = new RegExp(`[\\s${APART}]+`, "g");
 const tidyApart = (text) => text.replace(GAPS, (gap) => (/\s/.test(gap) ? " " : APART)).trim();
 
 /**
+ * Where pieces are drawn apart, a reply may have shown a space.
+ * @param {string} text
+ * @param {string} needle
+ */
+const holds = (text, needle) =>
+  folded(text).includes(needle) || (text.includes(APART) && folded(text.replaceAll(APART, " ")).includes(needle));
+
+/**
  * The innermost elements whose text holds `needle`, and those whose labels do, with those texts.
  * @param {Element} scope
  * @param {string} needle
@@ -39,19 +48,26 @@ const tidyApart = (text) => text.replace(GAPS, (gap) => (/\s/.test(gap) ? " " : 
 function byText(scope, needle, labelsOnly) {
   /** @type {Map<Element, string[]>} */
   const found = new Map();
-  const has = (/** @type {string} */ text) => folded(text).includes(needle);
+  const has = (/** @type {string} */ text) => holds(text, needle);
   const add = (/** @type {Element} */ element, /** @type {string[]} */ texts) =>
     found.set(element, [...(found.get(element) ?? []), ...texts]);
   const longest = needle.length + 400;
   const shorten = (/** @type {string} */ text) =>
     text.length > longest ? `${text.slice(0, longest / 2)} … ${text.slice(-longest / 2)}` : text;
-  // textContent rules out most of a large page at once, but it knows nothing of labels or shadow roots.
+  // textContent rules out most of a large page at once, but it knows nothing of labels, CSS or shadow roots.
   const words = needle.split(" ");
   const roots = shadowRootsIn(scope);
   const labelled = [scope, ...scope.querySelectorAll(LABELLED)].filter((each) =>
     labelsOf(each).some((text) => words.some((word) => folded(text).includes(word))),
   );
-  const special = new Set([...labelled, ...roots.map((root) => root.host)].flatMap((each) => lineage(each)));
+  const isWanted = (/** @type {string} */ text) =>
+    text && words.some((word) => word && (folded(text).includes(word) || word.includes(folded(text.trim()))));
+  const generators = new Set(
+    labelsOnly ? [] : generatorsIn(scope, roots).filter((each) => generatedTexts(each).some(isWanted)),
+  );
+  const special = new Set(
+    [...labelled, ...generators, ...roots.map((root) => root.host)].flatMap((each) => lineage(each)),
+  );
   /**
    * @param {Element} element
    * @returns {string | null} Its text, or null once something inside it has matched.
@@ -80,7 +96,12 @@ function byText(scope, needle, labelsOnly) {
       if (piece) prose += is(child, CONTROLS) ? " " : piece;
       if (piece !== "") own += isElement(child) ? APART : piece;
     }
-    const mine = tidyApart(taken ? own : text);
+    let mine = tidyApart(taken ? own : text);
+    if (generators.has(element) && !has(mine)) {
+      const [before, after] = generatedTexts(element);
+      [text, own] = [text, own].map((inner) => [before, inner, after].join(APART));
+      mine = tidyApart(taken ? own : text);
+    }
     if (!labelsOnly && mine && has(mine) && (needle || own.replace(GAPS, ""))) {
       if (needle && !taken && prose !== text && !is(element, CONTROLS) && has(tidyApart(prose)))
         add(element, [tidyApart(prose).slice(0, 5000)]);

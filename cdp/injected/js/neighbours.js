@@ -1,11 +1,12 @@
 // What lies around a match of a target: the rest of its word, of its button, and of its row.
 
 import { dom, is, known, precedes, rootElement, tagOf, twinsOf } from "./dom.js";
+import { hasIconFont } from "./generated.js";
 import { labelOf, labelsOf } from "./labels.js";
 import { listens } from "./listeners.js";
 import { elementOf, idOf } from "./numbers.js";
 import { CONTROLS, FIELDS, INLINE, LABELLED, ROWS } from "./selectors.js";
-import { isWordy, textOf, textsOf, tidy } from "./text.js";
+import { drawnText, isWordy, textOf, textsOf, tidy } from "./text.js";
 import { closest, lineage, parentOf, within } from "./tree.js";
 /** @import { Maybe } from "./dom.js" */
 
@@ -19,8 +20,14 @@ const FORMATTING = "b, em, font, i, mark, s, strong, u";
  */
 export function runsOn(element) {
   if (!INLINE.has(tagOf(element)) || is(element, CONTROLS)) return false;
-  const { display, marginLeft, marginRight, paddingLeft, paddingRight } = getComputedStyle(element);
+  const { display, verticalAlign, marginLeft, marginRight, paddingLeft, paddingRight } = getComputedStyle(element);
   if (!/^(inline|contents)$/.test(display)) return false;
+  if (
+    verticalAlign !== "baseline" &&
+    /^\d/.test(element.textContent) &&
+    /\d$/.test(element.previousSibling?.textContent ?? "")
+  )
+    return false;
   if (is(element, FORMATTING)) return !isIcon(element);
   const isCount = /^\d+\+?$/.test(element.textContent) && /\p{L}$/u.test(element.previousSibling?.textContent ?? "");
   return !isCount && ![marginLeft, marginRight, paddingLeft, paddingRight].some((each) => parseFloat(each) > 0);
@@ -50,7 +57,7 @@ export function adjoining(element, side) {
  */
 const isIcon = (element) =>
   is(element, "svg, kbd, [aria-hidden=true], [class*=material-icons], [class*=material-symbols]") ||
-  /icon|symbols|awesome/i.test(getComputedStyle(element).fontFamily.split(",")[0] ?? "");
+  hasIconFont(getComputedStyle(element));
 
 /**
  * The button or menu item that an element is, or the thing without a role whose one line of text it is part of.
@@ -90,7 +97,7 @@ export function buttonNames(element) {
   const words = textsOf(button, 30, isExtra);
   const pictures = words.length ? [] : [...button.querySelectorAll(LABELLED)].map(labelOf);
   const drawn = button instanceof HTMLElement ? tidy(button.innerText) : "";
-  const texts = [textOf(button), drawn, words.join(" "), words.join(""), ...titlesOf(button)];
+  const texts = [textOf(button), drawnText(button), drawn, words.join(" "), words.join(""), ...titlesOf(button)];
   return [...labelsOf(button), ...texts, ...pictures].filter(Boolean);
 }
 

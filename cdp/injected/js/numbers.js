@@ -80,8 +80,20 @@ export class Stretch {
    * @param {number} last
    */
   constructor(first, last) {
-    this.toFirst = new Set(lineage(nodeOf(first)));
-    this.toLast = new Set(lineage(nodeOf(last)));
+    this.first = nodeOf(first);
+    this.last = nodeOf(last);
+    this.toFirst = new Set(lineage(this.first));
+    this.toLast = new Set(lineage(this.last));
+  }
+
+  /** @param {Element} element */
+  startsIn(element) {
+    return this.toFirst.has(element) && element !== this.first;
+  }
+
+  /** @param {Element} element */
+  endsIn(element) {
+    return this.toLast.has(element) && element !== this.last;
   }
 
   /** @param {Element} element */

@@ -80,11 +80,11 @@ function scrolledShare(element) {
  * @param {string} tag
  * @param {number} flags
  * @param {string} label
- * @param {boolean} urls
+ * @param {{ urls: boolean, options: boolean }} wanted In full.
  * @param {DOMRect} [box]
  * @returns {Details}
  */
-export function detailsOf(element, tag, flags, label, urls, box) {
+export function detailsOf(element, tag, flags, label, { urls, options }, box) {
   /** @type {Details} */
   const details = {
     role: element.getAttribute("role")?.trim().split(" ")[0],
@@ -105,7 +105,7 @@ export function detailsOf(element, tag, flags, label, urls, box) {
   }
   if (isTag(element, "select")) {
     details.options = [...element.options]
-      .slice(0, urls ? 500 : element.options.length > 12 ? 8 : 12)
+      .slice(0, options ? undefined : element.options.length > 12 ? 8 : 12)
       .map((option) => option.label);
     details.total = element.options.length;
   }

@@ -2,6 +2,7 @@
 
 import { APART, AS_TYPED } from "./constants.js";
 import { dom, is, isElement, isText, tagOf } from "./dom.js";
+import { generatedTexts } from "./generated.js";
 import { UNDRAWN } from "./selectors.js";
 import { perTask } from "./tasks.js";
 import { childrenOf } from "./tree.js";
@@ -15,7 +16,11 @@ export const tidy = (text) => text.replace(/\s+/g, " ").trim();
  * The form in which texts are compared.
  * @param {string} text
  */
-export const folded = (text) => text.toLowerCase().replace(OVERLOOKED, (mark) => AS_TYPED[mark] ?? "");
+export const folded = (text) =>
+  text
+    .toLowerCase()
+    .replace(OVERLOOKED, (mark) => AS_TYPED[mark] ?? "")
+    .normalize();
 
 /**
  * Whether it has a letter or a digit.
@@ -28,17 +33,21 @@ export const isWordy = (text) => /[\p{L}\d]/u.test(text);
  * @param {Node} node
  * @param {number} limit
  * @param {(element: Element) => unknown} skip
+ * @param {boolean} generated Whether to include what CSS generates.
  * @param {string[]} texts
  * @returns {string[]}
  */
-export function textsOf(node, limit, skip = () => false, texts = []) {
+export function textsOf(node, limit, skip = () => false, generated = false, texts = []) {
   if (isText(node)) {
     if (/\S/.test(node.data)) texts.push(tidy(node.data.slice(0, 300)));
   } else if (isElement(node) && !UNDRAWN.has(tagOf(node)) && !skip(node)) {
+    const [before, after] = generated ? generatedTexts(node) : [];
+    if (before) texts.push(tidy(before));
     for (const child of childrenOf(node)) {
       if (texts.length >= limit) break;
-      textsOf(child, limit, skip, texts);
+      textsOf(child, limit, skip, generated, texts);
     }
+    if (after) texts.push(tidy(after));
   }
   return texts;
 }
@@ -55,4 +64,6 @@ export const isHidden = (element) => !element.checkVisibility() && getComputedSt
 
 /** @param {Element} element */
 export const drawnText = (element) =>
-  isHidden(element) ? textOf(element) : textsOf(element, 30, (each) => holdsValue(each) || isHidden(each)).join(" ");
+  isHidden(element)
+    ? textOf(element)
+    : textsOf(element, 30, (each) => holdsValue(each) || isHidden(each), true).join(" ");

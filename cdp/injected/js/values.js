@@ -70,6 +70,8 @@ export function statesOf(given) {
   }
   if (isTag(element, "summary"))
     states.push(/** @type {HTMLDetailsElement | null} */ (element.parentElement)?.open ? "expanded" : "collapsed");
+  if (is(element, "[aria-level]:not([role=heading], h1, h2, h3, h4, h5, h6)"))
+    states.push(`level ${parseInt(known(element.getAttribute("aria-level"))) || 1}`);
   if (dom(element).indeterminate === true) states.push("mixed");
   return states;
 }

@@ -19,6 +19,17 @@ export function isCollapsed(element, style, box) {
   return style.overflow !== "visible" && (box.height ? element.scrollWidth : element.scrollHeight) > 0;
 }
 
+/** @param {Element} element */
+const isAnimated = (element) => element.getAnimations().some((each) => each.playState === "running");
+
+/**
+ * Not so a field that lies over its own picture, as a styled checkbox does.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export const isTransparent = (element, style) =>
+  style.opacity === "0" && !is(element, "input, select, textarea") && !isAnimated(element);
+
 /**
  * A layer that is closed by fading it out and letting the mouse through, or a message that waits to fade in.
  * Not so controls that show on hover, and content that fades in when it is scrolled to.
@@ -30,7 +41,7 @@ export function isFaded(element, style) {
   if (style.opacity !== "0" || holdsValue(element) || !/\S/.test(dom(element).textContent)) return false;
   if (style.pointerEvents === "none" && style.position !== "static") return true;
   if (closest(element, CONTROLS) || element.querySelector(CONTROLS) || looksClickable(element)) return false;
-  if (element.getAnimations().some((each) => each.playState === "running")) return false;
+  if (isAnimated(element)) return false;
   if (/absolute|fixed/.test(style.position)) return true;
   return style.transform === "none" && hasFewer(element, 3) && isInViewport(element);
 }

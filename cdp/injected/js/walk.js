@@ -10,25 +10,31 @@ import {
   MAX_DEPTH,
   MODAL,
   POINTER,
+  PREFORMATTED,
   SCROLLER,
+  SPACED,
   TEXT,
   TICKER,
+  TRANSPARENT,
 } from "./constants.js";
 import { dom, hasFewer, is, isElement, isText, known, rootElement, shownTag, tagOf } from "./dom.js";
 import { noteClipping, noteDrawn } from "./drawn.js";
+import { generatedBy } from "./generated.js";
 import { labelOf } from "./labels.js";
 import { listening, looksClickable } from "./listeners.js";
 import { topDialog } from "./modal.js";
 import { forgetChanges, ticksWhole, watch } from "./mutations.js";
 import { commonAncestor, idOf, nodeOf, Stretch } from "./numbers.js";
+import { areApart, isInStruck, isPartOfNumber, isStruck, keepsSpace, struckOut, summaryOf } from "./pieces.js";
 import { detailsOf, flagsOf, gap, layoutOf, LEAVES, NATIVE, SIZED, spans } from "./rows.js";
 import { UNDRAWN } from "./selectors.js";
 import { lineage, parentOf, shadowOf } from "./tree.js";
-import { areasOf, isCollapsed, isFaded, isVisible } from "./visibility.js";
+import { areasOf, isCollapsed, isFaded, isTransparent, isVisible } from "./visibility.js";
 /** @import { Edges } from "./boxes.js" */
+/** @import { Generated } from "./generated.js" */
 /** @import { Row } from "./rows.js" */
 
-/** @typedef {{ whole?: boolean, first?: number, last?: number, urls?: boolean, baseline?: boolean }} WalkOptions */
+/** @typedef {{ whole?: boolean, first?: number, last?: number, urls?: boolean, options?: boolean, baseline?: boolean }} WalkOptions */
 /**
  * What a node takes over from the elements around it.
  * @typedef {object} Around
@@ -40,6 +46,8 @@ import { areasOf, isCollapsed, isFaded, isVisible } from "./visibility.js";
  * @property {boolean} ticker
  * @property {boolean} struck
  * @property {boolean} [invisible]
+ * @property {boolean} [transparent]
+ * @property {boolean} [slotted] The child of a shadow host.
  * @property {boolean} [hidden] From assistive technology.
  * @property {boolean} [tall] Taller than the viewport.
  * @property {DOMRect | false} [far] The box, if it lies far below the viewport.
@@ -51,8 +59,9 @@ const SIGNPOSTS = "h1, h2, h3, main, nav, aside, footer, form, table, iframe, [r
 const HOSTS = new Set("div span section article aside header footer main nav p body".split(" "));
 const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
 const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
+const ROW_STATES = "tr:is([aria-level], [aria-expanded], [aria-selected])";
 const MARKED = `body, [role], [aria-hidden], [aria-label], [inert], [onclick], [draggable], [tabindex],
-  [contenteditable], [colspan], [rowspan], [aria-rowcount]`;
+  [contenteditable], [colspan], [rowspan], [aria-rowcount], ${ROW_STATES}`;
 const FIRST_WORD = /\S+/;
 /** @type {WeakSet<Node>} */
 const probed = new WeakSet();
@@ -63,10 +72,10 @@ export const noteProbed = (ids) => ids.forEach((id) => nodeOf(id) && probed.add(
 
 export class Walk {
   /** @param {WalkOptions} options */
-  constructor({ whole = false, first = 0, last = 0, urls = false, baseline = false }) {
+  constructor({ whole = false, first = 0, last = 0, urls = false, options = false, baseline = false }) {
     this.baseline = baseline;
     this.whole = whole;
-    this.urls = urls;
+    this.wanted = { urls, options };
     this.stretch = new Stretch(first, last);
     this.height = innerHeight;
     this.dialog = topDialog();
@@ -78,6 +87,8 @@ export class Walk {
     this.exposedText = 0;
     this.hiddenText = 0;
     this.keepsSignposts = false;
+    /** @type {Text | null} */
+    this.lastText = null; // If the next text would run on from it.
   }
 
   /** @param {Node} node */
@@ -86,6 +97,7 @@ export class Walk {
     /** @type {Row[]} */
     const out = [];
     if (parent && !isVisible(parent)) return out;
+    this.lastText = null;
     const style = getComputedStyle(parent ?? /** @type {Element} */ (node));
     const around = {
       clip: viewportBox(),
@@ -94,7 +106,8 @@ export class Walk {
       inView: true,
       depth: 0,
       ticker: lineage(parent, 3).some(ticksWhole),
-      struck: lineage(parent).some((each) => isStruck(getComputedStyle(each))),
+      struck: isInStruck(parent),
+      slotted: true,
     };
     if (isElement(node)) this.element(node, around, out);
     else this.text(node, around, out);
@@ -110,14 +123,32 @@ export class Walk {
     if (!isText(node) || around.invisible) return;
     const data = node.data;
     if (!/\S/.test(data)) {
-      if (!((out.at(-1)?.[2] ?? 0) & BLOCK)) out.push([0, TEXT, 0, " "]);
+      if (!data) return;
+      this.lastText = null;
+      if ((out.at(-1)?.[2] ?? 0) & BLOCK) return;
+      out.push(keepsSpace(data, around.style) ? [0, TEXT, PREFORMATTED, data] : [0, TEXT, 0, " "]);
       return;
     }
     let inView = around.inView;
     if (inView && around.tall) inView = overlaps(boxOf(node), around.clip);
     this[around.hidden ? "hiddenText" : "exposedText"] += data.length;
-    const text = around.struck ? data.replace(/\S(.*\S)?/s, "~~$&~~") : data;
-    out.push([idOf(node), TEXT, (inView ? IN_VIEW : 0) | (around.ticker ? TICKER : 0), text]);
+    out.push(textRow(node, areApart(this.lastText, node) ? ` ${data}` : data, around, inView));
+    this.lastText = node;
+  }
+
+  /**
+   * Its row has the number of its element.
+   * @param {Element} element
+   * @param {Generated} generated
+   * @param {Around} around
+   * @param {Row[]} out
+   */
+  generated(element, generated, around, out) {
+    const struck = around.struck || isStruck(generated.style);
+    const row = textRow(element, generated.text, { ...around, style: generated.style, struck }, around.inView);
+    if (generated.isApart) out.push([0, TEXT, 0, " "], row, [0, TEXT, 0, " "]);
+    else out.push(row);
+    this.lastText = null;
   }
 
   /**
@@ -136,8 +167,10 @@ export class Walk {
     const isMarked = own.matches(MARKED); // Few are, and one question costs less than one for each.
     if (isMarked && own.inert && !this.dialog.blocking) return;
     const isInline = display === "inline" || display === "contents";
+    let transparent = around.transparent;
     if (isInline ? around.inView : !element.checkVisibility({ opacityProperty: true })) {
       if (isFaded(element, style) || !(isInline || element.checkVisibility())) return;
+      transparent ||= isTransparent(element, style);
     }
     const clips = !isInline && style.overflow !== "visible";
     const position = isInline ? "static" : style.position;
@@ -157,7 +190,9 @@ export class Walk {
     const cursor = style.cursor;
     const ticker = around.ticker || ticksWhole(element);
     let flags = (inView ? IN_VIEW : 0) | (ticker ? TICKER : 0) | layoutOf(tag, display, around.style);
+    const breaksLine = flags & (BLOCK | SPACED);
     if (!invisible) {
+      if (transparent) flags |= TRANSPARENT;
       if (cursor !== around.cursor && HAND_CURSORS.has(cursor)) flags |= POINTER;
       if (listening.has(element)) flags |= LISTENER;
       if (isMarked) flags |= flagsOf(own, tag, box);
@@ -174,6 +209,8 @@ export class Walk {
       cursor,
       inView,
       invisible,
+      transparent,
+      slotted: Boolean(shadowOf(element)),
       ticker,
       tall,
       far,
@@ -190,7 +227,14 @@ export class Walk {
 
     /** @type {Row[]} */
     const children = [];
-    if (!LEAVES.has(tag) && !(flags & EDITABLE)) this.children(element, tag, inner, children);
+    if (breaksLine) this.lastText = null;
+    if (!LEAVES.has(tag) && !(flags & EDITABLE)) {
+      const [before, after] = generatedBy(element, tag, around.slotted || inner.slotted);
+      if (before && !this.stretch.startsIn(element)) this.generated(element, before, inner, children);
+      this.children(element, tag, inner, children);
+      if (after && !this.stretch.endsIn(element)) this.generated(element, after, inner, children);
+    }
+    if (breaksLine) this.lastText = null;
     if (!(flags & BLOCK) && children.some((child) => child[2] & BLOCK)) flags |= BLOCK;
     const notable =
       !invisible &&
@@ -199,8 +243,12 @@ export class Walk {
     const firstClass = FIRST_WORD.exec(element.getAttribute("class") ?? "")?.[0] ?? ""; // classList is slower.
     /** @type {Row} */
     const row = [idOf(element), invisible ? "div" : tag, flags, label, firstClass, children];
-    const hasCounts = isMarked && (spans(own) || (tag === "table" && own.hasAttribute("aria-rowcount")));
-    if (notable || hasCounts) row.push(detailsOf(element, tag, flags, label, this.urls, box));
+    const hasCounts =
+      isMarked &&
+      (spans(own) ||
+        (tag === "tr" && own.matches(ROW_STATES)) ||
+        (tag === "table" && own.hasAttribute("aria-rowcount")));
+    if (notable || hasCounts) row.push(detailsOf(element, tag, flags, label, this.wanted, box));
     out.push(row);
     if (tag !== "img") return;
     const image = /** @type {HTMLImageElement} */ (element);
@@ -208,7 +256,7 @@ export class Walk {
     for (const area of areasOf(image)) {
       const name = labelOf(area);
       if (looksClickable(area))
-        out.push([idOf(area), "area", flags, name, "", [], detailsOf(area, "area", 0, name, this.urls)]);
+        out.push([idOf(area), "area", flags, name, "", [], detailsOf(area, "area", 0, name, this.wanted)]);
     }
   }
 
@@ -219,10 +267,9 @@ export class Walk {
    * @param {Row[]} out
    */
   children(element, tag, around, out) {
-    let nodes = this.stretch.childrenOf(element);
+    const nodes = (tag === "details" && summaryOf(element)) || this.stretch.childrenOf(element);
     const shadow = shadowOf(element);
     if (shadow) watch(shadow);
-    if (tag === "details" && !element.hasAttribute("open")) nodes = [...element.querySelectorAll(":scope > summary")];
     /** @type {Node[]} */
     const skipped = [];
     let seen = 0;
@@ -277,8 +324,17 @@ export class Walk {
   }
 }
 
-/** @param {CSSStyleDeclaration} style */
-const isStruck = (style) => style.textDecorationLine.includes("line-through");
+/**
+ * @param {Node} node
+ * @param {string} text
+ * @param {Around} around
+ * @param {boolean} inView
+ * @returns {Row}
+ */
+function textRow(node, text, { style, struck, ticker, transparent }, inView) {
+  const flags = (inView ? IN_VIEW : 0) | (ticker ? TICKER : 0) | (transparent ? TRANSPARENT : 0);
+  return [idOf(node), TEXT, flags | (keepsSpace(text, style) ? PREFORMATTED : 0), struck ? struckOut(text) : text];
+}
 
 /**
  * Of what is hidden from screen readers, a tall box with text is content, such as the lines of a code editor.
@@ -286,7 +342,8 @@ const isStruck = (style) => style.textDecorationLine.includes("line-through");
  */
 function isDecoration(element) {
   const text = dom(element).textContent;
-  if (text.length >= 200 || is(element, TABBABLE) || element.querySelector(TABBABLE)) return false;
+  if (text.length >= 200 || is(element, TABBABLE) || element.querySelector(TABBABLE) || isPartOfNumber(element))
+    return false;
   return !/\S/.test(text) || !(Number(dom(element).offsetHeight) >= 100) || Boolean(element.querySelector("img"));
 }
 
