@@ -1,5 +1,6 @@
 """Page text made safe and short for a reply."""
 
+import json
 import re
 import unicodedata
 from typing import Any
@@ -23,6 +24,13 @@ _AS_TYPED = str.maketrans(AS_TYPED)
 
 def printable(text: str) -> str:
     return text if text.isprintable() else _UNPRINTABLE.sub("", text)
+
+
+def escaped(literal: str) -> str:
+    """JSON or JavaScript in which each character that does not show is written as its escape."""
+    if literal.isprintable():
+        return literal
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in literal)
 
 
 def one_line(text: str) -> str:

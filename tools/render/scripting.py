@@ -3,6 +3,7 @@
 import msgspec
 
 from ...cdp.page.console import ConsoleMessage
+from ...cdp.text import escaped
 from ..results import Evaluated, Logged, Ran
 from .text import joined, render
 
@@ -11,7 +12,7 @@ from .text import joined, render
 def _evaluated(result: Evaluated) -> str:
     if result.blocked:
         return with_console("The script is waiting for a dialog, so its result is lost.", result.console)
-    return with_console(result.literal or msgspec.json.encode(result.value).decode(), result.console)
+    return with_console(escaped(result.literal or msgspec.json.encode(result.value).decode()), result.console)
 
 
 def with_console(text: str, messages: list[ConsoleMessage]) -> str:

@@ -68,3 +68,12 @@ async def test_a_debounced_model_has_the_new_value(agent, show, tool, timer, del
         <script>model = 'old'; wait = 0</script>""")
     assert not (await submit(agent, tool, "new")).is_error
     assert await agent.js("sent") == "new"
+
+
+@pytest.mark.parametrize("listener", ["", "onkeydown=0"])
+async def test_a_password_with_an_emoji_is_typed_once(agent, show, listener):
+    await show(
+        f"<input type=password aria-label=Key {listener} oninput='typed += event.data'><script>typed = ''</script>"
+    )
+    assert "changed what was typed" not in await agent.type(target="Key", text="pa😀ss1")
+    assert await agent.js("typed === 'pa😀ss1'")
