@@ -16,6 +16,7 @@ from ..cdp.masks.facts import Masked
 from ..cdp.page.console import ConsoleMessage
 from ..cdp.page.geometry import Box
 from ..cdp.page.pending import Pending
+from ..cdp.page.unseen import Unseen
 from ..cdp.problem import Problem
 from ..cdp.protocol.codec import Json
 from ..cdp.snapshot.diff import PageChanges
@@ -58,6 +59,7 @@ class Excerpt(Masked, frozen=True):
     lines: list[str]
     cursor: str | None = None
     tool: str | None = None
+    unseen: list[Unseen] = []
 
 
 class Content(Masked, frozen=True):
@@ -66,6 +68,7 @@ class Content(Masked, frozen=True):
     text: str
     cursor: str | None
     tool: str | None
+    unseen: list[Unseen] = []
 
 
 class Found(Struct, frozen=True):
@@ -77,10 +80,14 @@ class Found(Struct, frozen=True):
     lines: list[str]
     ignoring_case: int  # The hits that ignore_case would give, if there is none.
     scroller: str | None  # It may draw more.
+    unseen: list[Unseen] = []
 
 
 class Extracted(Masked, frozen=True):
-    """A table. It is not `complete` if the page has drawn only some rows. A call with `cursor` has only `continued`."""
+    """A table. It is not `complete` if the page has drawn only some rows, or a part of it is `unseen`.
+
+    A call with `cursor` has only `continued`.
+    """
 
     columns: list[str]
     rows: list[dict[str, str]]
@@ -91,6 +98,7 @@ class Extracted(Masked, frozen=True):
     path: str | None = None
     masked: int = 0
     continued: Excerpt | None = None
+    unseen: list[Unseen] = []
 
 
 class Pictured(Struct, frozen=True):
@@ -105,6 +113,7 @@ class Pictured(Struct, frozen=True):
     cropped: bool
     covered: int  # Fields that would show a secret.
     labels: list[str]
+    cut_from: Box | None = None  # The whole of an element of which only a part is drawn, in the page.
 
 
 class Logged(Struct, frozen=True):

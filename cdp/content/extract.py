@@ -14,6 +14,7 @@ from typing import Literal
 from ..errors import ActionError, UsageError
 from ..injected.constants import BLOCK, SPACED, TEXT
 from ..injected.records import Node
+from ..page.unseen import not_seen
 from ..snapshot.build import build
 from ..snapshot.describe import guess
 from ..snapshot.items import ACTIONABLE, Item, Kind, flatten
@@ -81,13 +82,15 @@ def _csv_line(row: list[str]) -> str:
 def largest_table(tree: Tree, conditions: Sequence[str]) -> Table:
     """Among those that have the columns of the conditions, if any has."""
     candidates = sorted(_candidates(tree), key=lambda each: -each[0])
-    if not candidates:
-        raise ActionError("There is no table or list of like items there.", "not_found", "read")
     for _, read in candidates:
         table = read()
         with suppress(UsageError):
             Table(table.columns, []).where(conditions)
             return table
+    if unseen := not_seen([each for each in tree.unseen() if each.reason != "failed to load"]):
+        raise ActionError(f"No such table or list was found. {unseen} Try again later.", "not_found")
+    if not candidates:
+        raise ActionError("There is no table or list of like items there.", "not_found", "read")
     return candidates[0][1]()
 
 

@@ -11,6 +11,7 @@ lazy import trafilatura
 
 from ..injected.constants import STAND_INS, STRUCK
 from ..page.document import Element
+from ..page.unseen import Unseen
 from ..snapshot.pieces import without_glyphs
 from ..snapshot.reader import FRAME_SECONDS
 from ..snapshot.view import Region, View
@@ -22,12 +23,15 @@ _RESTORED = str.maketrans({blank: text for text, blank in STAND_INS.items()})
 _VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In injected/js/content.js's markup, where all else is escaped.
 
 
-async def read_content(view: View, region: Region | None, form: Format, hide: Callable[[str], str]) -> str:
+async def read_content(
+    view: View, region: Region | None, form: Format, hide: Callable[[str], str]
+) -> tuple[str, list[Unseen]]:
     """`hide` gets each text and attribute as it is, and then the result, in which tags no longer split a value."""
-    html = await _html(view, region or Region(view.tab.main), source=form == "html")
+    unseen: list[Unseen] = []
+    html = await _html(view, region or Region(view.tab.main), form == "html", unseen)
     if hide(html) != html:
         html = _VALUE.sub(lambda value: _hidden(value[0], hide), html)
-    return printable(html if form == "html" else hide(await asyncio.to_thread(convert, html, form)))
+    return printable(html if form == "html" else hide(await asyncio.to_thread(convert, html, form))), unseen
 
 
 def _hidden(escaped: str, hide: Callable[[str], str]) -> str:
@@ -54,18 +58,29 @@ def _convert(html: str, form: Format) -> str:
     return re.sub(r"\n{3,}", "\n\n", html_to_markdown.convert(html, options).content or "").strip()
 
 
-async def _html(view: View, region: Region, source: bool) -> str:
+async def _html(view: View, region: Region, source: bool, unseen: list[Unseen]) -> str:
+    """Adds to `unseen` what it lacks."""
     document = region.document
     if document not in view.reader.baselines:
         await view.reader.learn_shadow_roots(document)
-    parts = await document.scripts.html(region.root, region.last, source)
+    scripts = document.scripts
+    is_loading, parts = await asyncio.gather(scripts.is_loading(), scripts.html(region.root, region.last, source))
+    if is_loading:
+        unseen.append(Unseen.of(document, "loading"))
 
-    async def frame_html(node_id: int) -> str | None:
-        inner = await view.tab.content(Element(document, node_id))
-        return await _html(view, Region(inner), source) if inner else None
+    async def frame_html(node_id: int) -> str:
+        if not (inner := await view.tab.content(Element(document, node_id))):
+            missing = Unseen("loading", "")
+        elif unreadable := view.reader.unreadable(inner):
+            missing = unreadable
+        elif (html := await from_frame(_html(view, Region(inner), source, unseen), FRAME_SECONDS)) is not None:
+            return html
+        else:
+            missing = Unseen.of(inner, "loading" if inner.frame.gone else "not responding")
+        unseen.append(missing)
+        return f"(a frame: {missing.reason})"
 
     async def fill(part: str | int) -> str:
-        html = part if isinstance(part, str) else await from_frame(frame_html(part), FRAME_SECONDS)
-        return "(a frame that is still loading)" if html is None else html
+        return part if isinstance(part, str) else await frame_html(part)
 
     return "".join(await asyncio.gather(*map(fill, parts)))

@@ -92,6 +92,10 @@ class Scripts:
     def document_title(self) -> Call[str]:
         return self._channel.call(str, "documentTitle")
 
+    def is_loading(self) -> Call[bool]:
+        """Whether the parser has more of the document to come."""
+        return self._channel.call(bool, "isLoading")
+
     def viewport_size(self) -> Call[tuple[int, int]]:
         return self._channel.call(tuple[int, int], "viewportSize")
 
@@ -181,6 +185,10 @@ class Scripts:
 
     def element_box(self) -> Call[Rect | None]:
         return self._channel.call(Rect | None, "elementBox", self._id)
+
+    def unclipped_box(self) -> Call[Rect | None]:
+        """What the boxes around the element leave of it. None if they cannot clip it."""
+        return self._channel.call(Rect | None, "unclippedBox", self._id)
 
     def ink_boxes(self) -> Call[list[Rect]]:
         """Boxes that cover all that the element draws."""

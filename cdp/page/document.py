@@ -26,6 +26,7 @@ class Document:
         self.driver = driver
         self.input = driver.input
         self.owner: Element | None = None  # The iframe element, once known.
+        self.is_stalled = False  # It has not answered in the latest search for a target.
         self.call_nowait, self.call_on_nodes, self.call_for_nodes = (
             driver.call_nowait,
             driver.call_on_nodes,

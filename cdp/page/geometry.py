@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 from ..errors import DocumentGone, NotYet
@@ -26,6 +27,11 @@ class Box(NamedTuple):
 
     def overlaps(self, other: Box) -> bool:
         return -self.width < self.x - other.x < other.width and -self.height < self.y - other.y < other.height
+
+    def intersection(self, other: Box) -> Box:
+        left, top = max(self.x, other.x), max(self.y, other.y)
+        right, bottom = map(min, self.at(1, 1), other.at(1, 1), strict=True)
+        return Box(left, top, max(0, right - left), max(0, bottom - top))
 
     def at(self, x: float, y: float) -> Point:
         """The point at these fractions of the width and height."""
@@ -91,6 +97,22 @@ async def boxes(tab: Tab, elements: Sequence[Element]) -> list[Box | None]:
     paths = await _paths(tab, elements)
     found = await asyncio.gather(*(element.scripts.element_box() for element in elements))
     return [local and _upright(paths[each.document], Box(*local)) for each, local in zip(elements, found, strict=True)]
+
+
+async def drawn_part(tab: Tab, element: Element, box: Box) -> Box:
+    """What the scrollers, clipping boxes and frames around an element leave of its `box` in the top viewport."""
+    path = await hops(tab, element.document)
+
+    async def limits(inner: Element, above: Sequence[Hop]) -> list[Box]:
+        unclipped = await inner.scripts.unclipped_box()
+        found = [Box(*unclipped)] if unclipped else []
+        if above:
+            found.append(Box(0, 0, *await inner.document.scripts.viewport_size()))
+        return [_upright(above, each) for each in found]
+
+    chain = [element, *(hop.owner for hop in path)]
+    found = await asyncio.gather(*(limits(each, path[at:]) for at, each in enumerate(chain)))
+    return reduce(Box.intersection, (limit for own in found for limit in own), box)
 
 
 async def ink_boxes(tab: Tab, elements: Sequence[Element]) -> list[Box]:

@@ -223,9 +223,7 @@ class _Builder:
         frame = self._item(Kind.FRAME, node, "iframe", clean_name(node.text))
         if tree := self._tree.frames.get(node.id):
             frame.children = build(tree, fold=self._fold)
-            unloaded = node.details.url not in (None, "", "about:blank") and not frame.children
-            note = tree.note or ("loading" if unloaded and tree.document.frame.url in ("", "about:blank") else "")
-            frame.marks = (note,) if note else ()
+            frame.marks = (tree.note,) if tree.note else ()
             if not frame.in_view:
                 for item in flatten(frame.children):
                     item.node.flags &= ~IN_VIEW

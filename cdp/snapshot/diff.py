@@ -13,6 +13,7 @@ from ..errors import DocumentGone
 from ..injected.constants import TICKER
 from ..injected.records import Changes, Node, Patch
 from ..page.document import Document, Element
+from ..page.unseen import Unseen
 from ..text import clip
 from ..timing import from_frame
 from .baseline import Baseline, Built
@@ -43,6 +44,7 @@ class PageChanges(Struct, frozen=True):
     scrolled: bool = False
     restyled: bool = False  # Styles or attributes changed.
     omits_fields: bool = False  # Those whose values the result has elsewhere.
+    unseen: list[Unseen] = []  # Frames that did not answer. Their changes come with a later reply.
 
 
 @dataclass
@@ -54,6 +56,7 @@ class Diff:
     restyled: bool = False
     scrolled: bool = False
     title: str = ""
+    unseen: list[Unseen] = field(default_factory=list)
 
 
 async def note_surroundings(view: View, document: Document, target_id: int) -> None:
@@ -76,8 +79,9 @@ async def report_changes(view: View, reported: Set[Element] = frozenset(), read:
     known = [each for each in documents if each in baselines]
     diffs = await asyncio.gather(*(_guarded_diff(view, each, reported, read) for each in known))
     shown = [item for diff in diffs for item in diff.shown]
+    unseen = [each for diff in diffs for each in diff.unseen]
     for document in documents:
-        if document not in baselines and (frame := await _new_frame(view, document)):
+        if document not in baselines and (frame := await _new_frame(view, document, unseen)):
             shown = [item for item in shown if item.element != frame.element] + [frame]
     lines = await view.fit(shown, DIFF_TOKENS)
     ticking = await view.fit([item for diff in diffs for item in diff.ticking], _TICKER_TOKENS)
@@ -92,13 +96,15 @@ async def report_changes(view: View, reported: Set[Element] = frozenset(), read:
         scrolled=any(diff.scrolled for diff in diffs),
         restyled=any(diff.restyled for diff in diffs),
         omits_fields=bool(reported),
+        unseen=unseen,
     )
 
 
 async def _guarded_diff(view: View, document: Document, reported: Set[Element], top: Changes | None) -> Diff:
     if not document.frame.parent_id:
         return await _diff(view, document, reported, top)
-    return await from_frame(_diff(view, document, reported), _FRAME_SECONDS) or Diff()
+    diff = await from_frame(_diff(view, document, reported), _FRAME_SECONDS)
+    return diff or Diff(unseen=[] if document.frame.gone else [Unseen.of(document, "not responding")])
 
 
 async def _diff(view: View, document: Document, reported: Set[Element], read: Changes | None = None) -> Diff:
@@ -197,13 +203,14 @@ def keep_only(items: list[Item], changed: set[Item]) -> list[Item]:
     return kept
 
 
-async def _new_frame(view: View, document: Document) -> Item | None:
-    """A drawn frame that has a document we have not shown."""
+async def _new_frame(view: View, document: Document, unseen: list[Unseen]) -> Item | None:
+    """A drawn frame that has a document we have not shown. One that does not answer is added to `unseen`."""
     with suppress(DocumentGone):
         owner = await view.tab.owner(document)
         baseline = view.reader.baselines.get(owner.document) if owner else None
         if owner and baseline and (node := baseline.get(owner.id)):
             tree = await view.reader.read_frame(document, Reading(baseline=True))
+            unseen += [each for each in tree.unseen() if each.reason == "not responding"]
             items = build(Tree(owner.document, [node], {node.id: tree}))
             return items[0] if items and (items[0].children or document.frame.failed_url) else None
     return None

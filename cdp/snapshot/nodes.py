@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ..injected.constants import GAP
 from ..injected.records import Node
 from ..page.document import Document
+from ..page.unseen import Unseen
 
 
 def has_gap(node: Node) -> bool:
@@ -29,5 +30,15 @@ class Tree:
     nodes: list[Node]
     frames: dict[int, Tree] = field(default_factory=dict)
     title: str = ""
-    note: str = ""  # Why it has no nodes yet, or the tier if it is not the usual one.
+    missing: Unseen | None = None  # Why it lacks nodes.
+    is_dom_snapshot: bool = False
     scroll: tuple[int, int, int] = (0, 0, 0)  # Offset, viewport height, page height.
+
+    @property
+    def note(self) -> str:
+        return self.missing.reason if self.missing else "DOMSnapshot tier" if self.is_dom_snapshot else ""
+
+    def unseen(self) -> list[Unseen]:
+        """Of this document and its frames."""
+        inner = [each for frame in self.frames.values() for each in frame.unseen()]
+        return [self.missing, *inner] if self.missing else inner

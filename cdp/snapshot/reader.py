@@ -13,7 +13,9 @@ from ..injected.records import WalkOptions
 from ..injected.scripts import Scripts
 from ..page.document import Document, Element
 from ..page.tab import Tab
+from ..page.unseen import Unseen
 from .baseline import Baseline
+from .build import build
 from .nodes import Tree, descend
 from .sheets import share_foreign_sheets
 
@@ -24,6 +26,7 @@ _EVENTS = {  # By the entry point that notes their listeners.
     Scripts.adopt_listening: {"click", "mousedown", "mouseup", "pointerdown", "pointerup", "dblclick", "contextmenu"},
     Scripts.adopt_keyed: {"keydown", "keypress"},
 }
+_BLANK = ("", "about:blank")
 _LISTENERS_AT_ONCE = 500
 _DELEGATING = 80  # With this many listeners, an element is a root of React, which hears every event for its content.
 
@@ -61,12 +64,12 @@ class Reader:
                 del self.baselines[gone]
             self.baselines[document] = Baseline(walked.nodes)
         tree = Tree(document, walked.nodes, title=walked.title, scroll=walked.scroll)
-        tree.note = "loading" if walked.loading else ""
+        tree.missing = Unseen.of(document, "loading") if walked.loading else None
         is_hidden = walked.ax_hidden and Capability.DOM_SNAPSHOT in self.tab.driver.capabilities
         if not last and (how.tier == "dom" or (how.tier == "auto" and is_hidden)):
             handle = await Element(document, root).handle() if root else None
             tree.nodes = await document.driver.dom_snapshot(handle, await document.scripts.viewport_size())
-            tree.note = "DOMSnapshot tier"
+            tree.is_dom_snapshot = True
         await self._read_frames(tree, how)
         return tree
 
@@ -107,19 +110,27 @@ class Reader:
         async def read_child(child: Document) -> None:
             with suppress(DocumentGone):
                 if (owner := await self.tab.owner(child)) and (node := drawn.get(owner.id)):
-                    tree.frames[node.id] = await self.read_frame(child, how)
+                    frame = tree.frames[node.id] = await self.read_frame(child, how)
+                    is_lazy = child.frame.url in _BLANK and node.details.url not in (None, *_BLANK)
+                    if is_lazy and not frame.missing and not build(frame):
+                        frame.missing = Unseen.of(child, "loading", node.details.url or "")
 
         await asyncio.gather(*map(read_child, children))
 
     async def read_frame(self, document: Document, how: Reading) -> Tree:
-        if document.frame.id in self.tab.activity.navigations:
-            return Tree(document, [], note="loading")
-        if document.frame.failed_url:  # Chrome's error page shows its words only on hover.
-            if how.baseline:
+        if missing := self.unreadable(document):
+            if how.baseline and missing.reason == "failed to load":
                 self.baselines[document] = Baseline([])
-            return Tree(document, [], note="failed to load")
+            return Tree(document, [], missing=missing)
         try:
             async with asyncio.timeout(FRAME_SECONDS * (3 if how.whole else 1)):
                 return await self.read(document, how)
         except TimeoutError, ProtocolError:
-            return Tree(document, [], note="not responding")
+            return Tree(document, [], missing=Unseen.of(document, "not responding"))
+
+    def unreadable(self, document: Document) -> Unseen | None:
+        """Why a frame is not worth asking."""
+        if navigation := self.tab.activity.navigations.get(document.frame.id):
+            return Unseen.of(document, "loading", navigation.url)
+        # Chrome's error page shows its words only on hover.
+        return Unseen.of(document, "failed to load") if document.frame.failed_url else None

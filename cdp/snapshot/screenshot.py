@@ -30,6 +30,10 @@ class Layout:
     zoom: float
     density: float  # Device pixels for each CSS pixel.
 
+    def in_page(self, box: Box) -> Box:
+        """A box that is given from the viewport's corner."""
+        return box._replace(x=box.x + self.viewport.x, y=box.y + self.viewport.y)
+
 
 @dataclass
 class Overlay:

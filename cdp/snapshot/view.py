@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..errors import DocumentGone
 from ..page.document import Document, Element
 from ..page.tab import Tab
+from ..page.unseen import Unseen
 from ..text import clip, one_line
 from .baseline import Built
 from .build import build
@@ -40,6 +41,7 @@ class View:
         self._hints = hints
         self.reader = Reader(tab)
         self.shown: Document | None = None  # The top document of the last outline.
+        self.unseen: list[Unseen] = []  # By that outline.
         self.title = ""  # As last shown.
         self._heading: list[str] = []
 
@@ -59,13 +61,16 @@ class View:
                 continue
             if document is not self.shown:
                 self.refs.forget_closed_pages()
-            self.shown = document
+            self.shown, self.unseen = document, tree.unseen()
             return "\n".join([head, *(lines or ["(The page is empty.)"])])
 
     async def items(self, region: Region | None, how: Reading, fold: bool = True) -> list[Item]:
+        return (await self.read(region, how, fold))[0]
+
+    async def read(self, region: Region | None, how: Reading, fold: bool = True) -> tuple[list[Item], list[Unseen]]:
         region = region or Region(self.tab.main)
         tree = await self.reader.read(region.document, how, region.root, region.last)
-        return build(tree, fold=fold, stretch=bool(region.last))
+        return build(tree, fold=fold, stretch=bool(region.last)), tree.unseen()
 
     async def fit(self, items: list[Item], budget: int, *, in_order: bool = True) -> list[str]:
         """Lines for as many of the items as the budget allows, with refs for the rest."""

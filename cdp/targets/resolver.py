@@ -9,16 +9,19 @@ from typing import Literal
 from ..errors import ActionError, Advice, NotYet
 from ..injected.constants import APART
 from ..page.document import Document, Element
+from ..page.unseen import Unseen, not_seen
 from ..snapshot.describe import Description, describe
 from ..snapshot.refs import RefKind, question
 from ..snapshot.view import Region, View
 from ..text import count, quote
-from .search import Candidate, query, search
+from ..timing import from_frame
+from .search import Candidate, forget_stalls, query, search
 from .syntax import FILTERS, Step, parse, plain
 from .words import Grade
 
 Prefer = Literal["control", "field"]
 _LISTED, _NEAR = 8, 3
+_ASK_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,14 @@ class Resolver:
         steps = parse(target)
         if len(steps) == 1 and steps[0].kind == "ref":
             return await self._by_ref(steps[0].value)
-        everything = await self._run(steps)
+        everything = await self._search(steps)
         allowed = hidden or any(step.kind == "hidden" for step in steps)
         fitting = _fitting(everything, steps[-1], prefer)
         if not (usable := [each for each in fitting if allowed or each.match.visible]):
-            raise await self._missing(target, steps, everything, len(fitting))
+            missing = await self._missing(target, steps, everything, len(fitting))
+            if unseen := not_seen(await self.unseen()):
+                raise NotYet(f"{missing.message}\n{unseen} Try again later.", missing.code)
+            raise missing
         best = await self._best(usable, prefer)
         if len(best) > 1:
             lines = await self.listing([each.element for each in best])
@@ -87,7 +93,7 @@ class Resolver:
     async def all(self, target: str) -> list[Candidate]:
         """Every match, hidden ones too, the exact ones only if there are any."""
         steps = parse(target)
-        return _closest([each for each in _fitting(await self._run(steps), steps[-1]) if not each.strays])
+        return _closest([each for each in _fitting(await self._search(steps), steps[-1]) if not each.strays])
 
     async def all_near(self, target: str) -> list[Candidate]:
         """Like `all`, but if none of those is visible, whatever holds the text. For those who must miss nothing."""
@@ -97,7 +103,23 @@ class Resolver:
     async def with_text(self, text: str) -> list[Candidate]:
         """Everything that holds these whole words, which are not read as a target."""
         step = Step("text", wanted=plain(text))
+        forget_stalls(self._tab)
         return [each for each in await search(self._view, self._documents(), step, is_scope=True) if each.fits]
+
+    def stalled(self) -> list[Unseen]:
+        """The frames that have not answered the latest search."""
+        return [Unseen.of(each, "not responding") for each in self._tab.documents() if each.is_stalled]
+
+    async def unseen(self) -> list[Unseen]:
+        """Those, and the documents that are still to come."""
+
+        async def coming(document: Document) -> Unseen | None:
+            if document.frame.parent_id and (missing := self._view.reader.unreadable(document)):
+                return missing if missing.reason == "loading" else None
+            is_loading = not document.is_stalled and await from_frame(document.scripts.is_loading(), _ASK_SECONDS)
+            return Unseen.of(document, "loading") if is_loading else None
+
+        return [*self.stalled(), *filter(None, await asyncio.gather(*map(coming, self._tab.documents())))]
 
     async def region(self, target: str | None) -> Region | None:
         """The part of the page that a target stands for: a frame's is its document."""
@@ -146,6 +168,10 @@ class Resolver:
         documents = self._tab.documents(below.document if below else None)
         navigating = self._tab.activity.navigations
         return [Element(each, 0) for each in documents if each is documents[0] or each.frame.id not in navigating]
+
+    async def _search(self, steps: list[Step]) -> list[Candidate]:
+        forget_stalls(self._tab)
+        return await self._run(steps)
 
     async def _run(self, steps: list[Step], length: int | None = None) -> list[Candidate]:
         """What the steps lead to, or the first `length` of them, with the near matches of the last."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from ..errors import UsageError
 from ..injected.records import Match, MatchStep
 from ..page.document import Document, Element
+from ..page.tab import Tab
 from ..snapshot.describe import guess
 from ..snapshot.roles import selector_for
 from ..snapshot.view import View
@@ -35,6 +36,12 @@ class Candidate:
         return self.grade > Grade.NEAR
 
 
+def forget_stalls(tab: Tab) -> None:
+    """Call before a new search. Within one, a frame that has not answered is not waited for again."""
+    for document in tab.documents():
+        document.is_stalled = False
+
+
 async def query(
     scopes: Sequence[Element], kind: str, value: str = "", selector: str = "", *, names: bool = False
 ) -> list[Candidate]:
@@ -53,7 +60,9 @@ async def query(
     async def ask_frame(document: Document, ids: list[int]) -> list[Candidate]:
         if len(by_document) == 1 or not document.frame.parent_id:
             return await ask(document, ids)
-        return await from_frame(ask(document, ids), _FRAME_SECONDS) or []
+        found = None if document.is_stalled else await from_frame(ask(document, ids), _FRAME_SECONDS)
+        document.is_stalled = found is None
+        return found or []
 
     answers = await asyncio.gather(*map(ask_frame, by_document, by_document.values(), strict=True))
     return [each for found in answers for each in found]

@@ -78,6 +78,8 @@ async def _check_state(view: View, words: str, state: State, *, is_text: bool) -
     visible = [each for each in matches if each.match.visible]
     if state == "hidden" and visible:
         raise NotYet(f"{quote(words)} is still visible", "timeout")
+    if not visible and (stalled := resolver.stalled()):
+        raise NotYet(f"{quote(words)} could not be looked for: {stalled[0]}", "timeout")
     if state != "hidden" and not visible:
         raise NotYet(f"{quote(words)} is {'hidden' if matches else 'not on the page'}", "timeout")
     controls = [each for each in visible if each.match.clickable] or visible

@@ -12,11 +12,11 @@ from ...cdp.actions import inspect
 from ...cdp.driver.records import Format
 from ...cdp.errors import ActionError, NotYet, UsageError
 from ...cdp.page.document import Element
-from ...cdp.page.geometry import Box, boxes, ink_boxes
+from ...cdp.page.geometry import Box, boxes, drawn_part, ink_boxes
 from ...cdp.snapshot.items import ACTIONABLE, unfolded
 from ...cdp.snapshot.reader import Reading
 from ...cdp.snapshot.screenshot import INLINE_SIDE, Layout, Overlay, capture, layout_of, whole_pixels
-from ...cdp.targets.search import query
+from ...cdp.targets.search import forget_stalls, query
 from ...cdp.text import quote
 from ..results import Pictured
 from ..runtime.call import PageCall
@@ -44,7 +44,7 @@ async def browser_screenshot(
             "A screenshot's name has letters, digits, dots, dashes and underscores only. save_as takes a path."
         )
     form = format or ("jpeg" if (save_as or "").lower().endswith((".jpg", ".jpeg")) else "png")
-    _, (layout, area) = await asyncio.gather(
+    _, (layout, area, cut_from) = await asyncio.gather(
         call.open_tab.session.raise_tab(call.open_tab), _area(call, target, full_page)
     )
     overlay = Overlay(await _masks(call, mask or []))
@@ -61,7 +61,16 @@ async def browser_screenshot(
     if name is not None:
         call.engine.keep_screenshot(name, image)
     return Pictured(
-        round(area.width), round(area.height), path, name, crop, layout.viewport, crop != area, covered, labels
+        round(area.width),
+        round(area.height),
+        path,
+        name,
+        crop,
+        layout.viewport,
+        crop != area,
+        covered,
+        labels,
+        cut_from,
     )
 
 
@@ -70,18 +79,20 @@ async def _capture(call: PageCall, layout: Layout, area: Box, form: Format, over
         return await capture(call.tab, layout, area, form, overlay)
 
 
-async def _area(call: PageCall, target: str | None, full_page: bool) -> tuple[Layout, Box]:
+async def _area(call: PageCall, target: str | None, full_page: bool) -> tuple[Layout, Box, Box | None]:
+    """With the whole box of a target, if the area has only a part of it."""
     if target is None:
         layout = await layout_of(call.tab)
-        return layout, layout.page if full_page else layout.viewport
+        return layout, layout.page if full_page else layout.viewport, None
     found = await call.resolver.one(target)
     if await found.element.scripts.reveal() or found.element.document.frame.parent_id:
         await call.tab.main.scripts.drawn()
     layout, (box,) = await layout_of(call.tab), await boxes(call.tab, [found.element])
-    area = box and whole_pixels(box._replace(x=box.x + layout.viewport.x, y=box.y + layout.viewport.y), layout.page)
-    if not area or area.width < 1 or area.height < 1:
+    area = box and whole_pixels(layout.in_page(await drawn_part(call.tab, found.element, box)), layout.page)
+    if not box or not area or area.width < 1 or area.height < 1:
         raise ActionError(f"{quote(target)} takes up no room on the page. Picture something around it.", "unreachable")
-    return layout, area
+    is_cut = box.width - area.width >= 1 or box.height - area.height >= 1
+    return layout, area, layout.in_page(box) if is_cut else None
 
 
 async def _masks(call: PageCall, targets: list[str]) -> list[Box]:
@@ -108,6 +119,7 @@ async def _covering(call: PageCall, elements: list[Element]) -> list[Box]:
 async def _cover_secrets(call: PageCall, overlay: Overlay) -> int:
     """The fields that would show a secret or a password."""
     documents = [Element(each, 0) for each in call.tab.documents()] if call.tab.has_secret_fields else []
+    forget_stalls(call.tab)
     fields = [each.element for each in await query(documents, "secrets")]
     overlay.masks = [*overlay.masks, *await _covering(call, fields)]
     return len(fields)

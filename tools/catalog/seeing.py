@@ -1,5 +1,6 @@
 """The tools that read a page as text."""
 
+from copy import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -8,6 +9,7 @@ from ...cdp.content import extract, find, read
 from ...cdp.injected.constants import SCROLLER
 from ...cdp.masks.masks import Tally
 from ...cdp.page.document import Element
+from ...cdp.page.unseen import Unseen
 from ...cdp.snapshot import listing
 from ...cdp.snapshot.items import flatten
 from ...cdp.snapshot.reader import Reading, Tier
@@ -21,6 +23,7 @@ from ..runtime.cursors import MAX_TOKENS
 from ..runtime.registry import WAIT_SECONDS, about, tool
 
 MaxTokens = Annotated[int | None, Field(ge=200)]
+Mode = Literal["outline", "full", "interactive", "inputs", "dialogs"]
 _INPUTS = "css=input, select, textarea, [contenteditable]:not([contenteditable=false])"
 
 
@@ -32,29 +35,40 @@ def _budget(max_tokens: int | None) -> int:
 async def browser_snapshot(
     call: PageCall,
     target: Annotated[str | None, about("Expand a part, by the ref of a line with …")] = None,
-    mode: Literal["outline", "full", "interactive", "inputs", "dialogs"] = "outline",
+    mode: Mode = "outline",
     tier: Tier = "auto",
     max_tokens: MaxTokens = None,
     cursor: str | None = None,
 ) -> Excerpt:
     """Outline the page with all its frames. Repeats are folded; `e41 >> Add` reaches inside an item."""
-    view, cursors, budget = call.view, call.engine.cursors, _budget(max_tokens)
+    cursors, budget = call.engine.cursors, _budget(max_tokens)
     if cursor is not None:
         return await cursors.resume(cursor, max_tokens and budget)
+    excerpt, unseen = await _snapshot(call, target, mode, tier, budget)
+    return replace(excerpt, unseen=call.masks.facts(unseen))
+
+
+async def _snapshot(
+    call: PageCall, target: str | None, mode: Mode, tier: Tier, budget: int
+) -> tuple[Excerpt, list[Unseen]]:
+    view, cursors = call.view, call.engine.cursors
     if mode == "dialogs":
-        return Excerpt(call.masks.facts(await _dialogs(view, budget)))
+        texts, unseen = await _dialogs(view, budget)
+        return Excerpt(call.masks.facts(texts)), unseen
     if mode == "inputs":
-        return await cursors.first(await _inputs(view, target), budget, "browser_snapshot")
+        texts = await _inputs(view, target)
+        return await cursors.first(texts, budget, "browser_snapshot"), await call.resolver.unseen()
     region = await call.resolver.region(target)
     if mode != "outline":
-        items = await view.items(
+        items, unseen = await view.read(
             region, Reading(whole=True, urls=mode == "full", options=mode == "full", tier=tier), fold=False
         )
         lines = list(listing.every_line(items)) if mode == "full" else listing.controls(items)
-        return await cursors.first(view.listing(lines), budget, "browser_snapshot")
+        return await cursors.first(view.listing(lines), budget, "browser_snapshot"), unseen
     if not region:
-        return Excerpt(call.masks.text(await view.outline(budget, tier)).split("\n"))
-    return Excerpt(call.masks.facts(await view.fit(await view.items(region, Reading(tier=tier)), budget)))
+        return Excerpt(call.masks.text(await view.outline(budget, tier)).split("\n")), view.unseen
+    items, unseen = await view.read(region, Reading(tier=tier))
+    return Excerpt(call.masks.facts(await view.fit(items, budget))), unseen
 
 
 async def _inputs(view: View, target: str | None) -> list[str]:
@@ -67,23 +81,27 @@ async def _inputs(view: View, target: str | None) -> list[str]:
     return lines or ["There are no inputs."]
 
 
-async def _dialogs(view: View, budget: int) -> list[str]:
+async def _dialogs(view: View, budget: int) -> tuple[list[str], list[Unseen]]:
     if view.tab.dialog:
-        return [f"A {view.tab.dialog} is open. Answer it with browser_handle_dialog."]
+        return [f"A {view.tab.dialog} is open. Answer it with browser_handle_dialog."], []
     items, scope = [], "the whole page"
+    resolver = Resolver(view)
+    await resolver.all("dialog")  # It finds out which frames answer.
     for document in view.tab.documents():
+        if document.is_stalled or (document.frame.parent_id and view.reader.unreadable(document)):
+            continue
         dialogs = await document.scripts.dialogs()
         for dialog in dialogs.open:
             items += await view.items(Region(document, dialog), Reading())
         if dialogs.blocking and scope == "the whole page":
             scope = "".join(await view.names([Element(document, dialogs.open[-1])], RefKind.GROUP))
-    focused = await Resolver(view).focused()
+    focused = await resolver.focused()
     focus = view.name(focused.element, focused.description) if focused else "nothing"
     return [
         *(await view.fit(items, budget - 100) or ["No dialog is open."]),
         f"Active scope: {scope}",
         f"Focus: {focus}",
-    ]
+    ], await resolver.unseen()
 
 
 @tool("core", "reads", WAIT_SECONDS)
@@ -96,14 +114,14 @@ async def browser_find(
 ) -> Found:
     """Search the whole page by regex. Each hit comes with its row or card and refs."""
     regex = Pattern(pattern, ignore_case)
-    items = await call.view.items(await call.resolver.region(target), Reading(whole=True, options=True))
+    items, unseen = await call.view.read(await call.resolver.region(target), Reading(whole=True, options=True))
     hits = list(find.hits(items, regex))
     others = 0 if hits or ignore_case else sum(1 for _ in find.hits(items, Pattern(pattern, True)))
     scrollers = [] if hits or others else [each for each in flatten(items) if each.node.flags & SCROLLER]
     names = await call.view.names(await call.view.elements(scrollers[:1]), RefKind.GROUP)
     entries = [line for hit, beside in hits[:limit] for line in find.hit_lines(hit, beside, regex)]
     lines = [line async for line in call.view.listing(entries)]
-    return Found(pattern, len(hits), min(len(hits), limit), lines, others, next(iter(names), None))
+    return Found(pattern, len(hits), min(len(hits), limit), lines, others, next(iter(names), None), unseen)
 
 
 @tool("core", "reads", WAIT_SECONDS)
@@ -116,12 +134,13 @@ async def browser_read(
 ) -> Content:
     """Read the page's content, or an element's."""
     cursors, budget = call.engine.cursors, _budget(max_tokens)
+    unseen: list[Unseen] = []
     if cursor is not None:
         part = await cursors.resume(cursor, max_tokens and budget)
     else:
-        text = await read.read_content(call.view, await call.resolver.region(target), format, call.masks.text)
+        text, unseen = await read.read_content(call.view, await call.resolver.region(target), format, call.masks.text)
         part = await cursors.first(text.split("\n"), budget, "browser_read", str)
-    return Content("\n".join(part.lines), part.cursor, part.tool)
+    return Content("\n".join(part.lines), part.cursor, part.tool, call.masks.facts(unseen))
 
 
 @tool("default", "writes", WAIT_SECONDS)
@@ -148,6 +167,8 @@ async def browser_extract(
         path = call.masks.text(str(call.engine.policy.save(save_as, data)))
     call.paging = OUTLINE_TOKENS, "browser_extract"
     unfiltered = len(whole.rows) if where else None
+    unseen = call.masks.facts(tree.unseen())
+    is_complete = not whole.estimate and not unseen
     return Extracted(
-        table.columns, table.records(), not whole.estimate, format, unfiltered, whole.estimate, path, masks.count
+        table.columns, table.records(), is_complete, format, unfiltered, whole.estimate, path, masks.count, None, unseen
     )

@@ -17,6 +17,7 @@ from ...cdp.actions.outcomes import (
 )
 from ...cdp.injected.records import Position
 from ...cdp.page.pending import Pending
+from ...cdp.page.unseen import not_seen
 from ...cdp.snapshot.diff import PageChanges
 from ...cdp.text import clip, count, one_line, quote
 from .text import joined, render
@@ -61,6 +62,7 @@ def _news(changes: PageChanges) -> str:
         *changes.lines,
         f"Removed: {', '.join(removed)}" if removed else None,
         f"Shown, and gone again: {', '.join(map(quote, changes.passed))}" if changes.passed else None,
+        not_seen(changes.unseen),
     )
 
 

@@ -2,6 +2,7 @@
 
 from ...cdp.content.extract import Table
 from ...cdp.masks.masks import masked_note
+from ...cdp.page.unseen import not_seen
 from ...cdp.snapshot.lines import drawn_note
 from ...cdp.text import count, quote
 from ..results import Content, Excerpt, Extracted, Found, Pictured
@@ -10,7 +11,7 @@ from .text import joined, render
 
 @render.register
 def _excerpt(excerpt: Excerpt) -> str:
-    text = "\n".join(excerpt.lines)
+    text = joined("\n".join(excerpt.lines), not_seen(excerpt.unseen))
     if excerpt.cursor:
         return f'{text}\n… There is more: call {excerpt.tool} with cursor="{excerpt.cursor}".'
     return text or "Nothing is there."
@@ -18,7 +19,7 @@ def _excerpt(excerpt: Excerpt) -> str:
 
 @render.register
 def _content(content: Content) -> str:
-    return render(Excerpt([content.text or "There is no text there."], content.cursor, content.tool))
+    return render(Excerpt([content.text or "There is no text there."], content.cursor, content.tool, content.unseen))
 
 
 @render.register
@@ -30,7 +31,7 @@ def _found(found: Found) -> str:
         head += f"; {found.ignoring_case} with ignore_case"
     elif found.scroller:
         head += f". Scrolling {found.scroller} may draw more."
-    return joined(head, *found.lines)
+    return joined(head, *found.lines, not_seen(found.unseen))
 
 
 @render.register
@@ -39,12 +40,13 @@ def _extracted(table: Extracted) -> str:
         return render(table.continued)
     among = "" if table.unfiltered is None else f" of {table.unfiltered:,}"
     size = count(len(table.rows), "row") + among + drawn_note(table.estimate)
+    unseen = not_seen(table.unseen)
     if table.path:
-        return f"Saved {size}{masked_note(table.masked)} to {table.path}"
+        return joined(unseen, f"Saved {size}{masked_note(table.masked)} to {table.path}")
     text = "\n".join(Table(table.columns, [[*row.values()] for row in table.rows]).lines(table.format))
     if table.format == "text":
-        return f"{size}:\n{text}"
-    return text if table.complete else f"{text}\n({size})"
+        return joined(unseen, f"{size}:", text)
+    return text if table.complete else joined(text, f"({size})", unseen)
 
 
 @render.register
@@ -58,6 +60,11 @@ def _pictured(picture: Pictured) -> str:
         caption += (
             f" Cropped from {picture.width}x{picture.height}: for the next part, browser_scroll with "
             f"dy={dy + shown.height:.0f} and call again; save_as keeps the whole."
+        )
+    if whole := picture.cut_from:
+        caption += (
+            f" Cut: only {picture.width}x{picture.height} of the element's {whole.width:.0f}x{whole.height:.0f} px are "
+            "drawn, as a box or frame around it hides the rest. If that scrolls, browser_scroll it and call again."
         )
     kept = picture.name and f"Kept as screenshot://{picture.name}"
     return joined(caption, covered_line(picture.covered), *picture.labels, picture.path and saved_line(picture), kept)

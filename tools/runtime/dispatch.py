@@ -13,6 +13,7 @@ from ...cdp.actions.action import Action, Options, observe
 from ...cdp.actions.outcomes import ActionResult
 from ...cdp.errors import DeadlineError, Refused, TabwireError
 from ...cdp.page.loading import wait_for_popup
+from ...cdp.page.unseen import Unseen
 from ...cdp.protocol.codec import Json
 from ...cdp.snapshot.diff import report_changes
 from ...cdp.snapshot.tokens import estimate
@@ -163,29 +164,34 @@ async def _tab_for(caller: Caller, tool: Tool, arguments: Json) -> OpenTab:
 async def by_deadline[T](work: Awaitable[T], open_tab: OpenTab, deadline: Deadline) -> T:
     """End work that a stuck page holds up, and say what the page is doing."""
     tab, task = open_tab.tab, asyncio.ensure_future(work)
+    busy: list[str] = []
     try:
         await asyncio.wait([task], timeout=deadline.left + 0.3)
         grace = Deadline(_GRACE_SECONDS)
         while not task.done() and not grace.passed:
-            pings = asyncio.gather(*(tab.responds(0.3, each) for each in tab.frames.processes))
+            processes = tab.frames.processes
+            pings = asyncio.gather(*(tab.responds(0.3, each) for each in processes))
             await asyncio.wait([task], timeout=0.3)
-            if not all(await pings) and not task.done():
+            busy = [each for each, responds in zip(processes, await pings, strict=True) if not responds]
+            if busy and not task.done():
                 break
         if task.done():
             return task.result()
     finally:
         if task.cancel():
             await asyncio.wait([task])  # Its clean-up releases keys and buttons.
-    raise DeadlineError(f"No result within {deadline.seconds:g} s: {_diagnose(open_tab)}")
+    raise DeadlineError(f"No result within {deadline.seconds:g} s: {_diagnose(open_tab, busy)}")
 
 
-def _diagnose(open_tab: OpenTab) -> str:
+def _diagnose(open_tab: OpenTab, busy: list[str]) -> str:
     if navigation := open_tab.tab.activity.navigation:
         return f"the tab is still loading {clip(one_line(navigation.url), 200)}. Try again, or navigate elsewhere."
     if other := next((each for each in open_tab.session.tabs.values() if each.tab.dialog), None):
         return f"{other.id} has a dialog open, and shares a process with this tab. Use browser_handle_dialog there."
+    documents = open_tab.tab.documents()
+    stuck = next((each for each in documents if each.frame.process in busy), documents[0])
     return (
-        "the page is not responding; a script may be in an endless loop. Input that was sent may still "
+        f"{Unseen.of(stuck, 'not responding')}; a script may be in an endless loop. Input that was sent may still "
         "take effect. browser_navigate stops the script and leaves or reloads the page."
     )
 

@@ -88,6 +88,8 @@ export const rootElement = () => document.documentElement;
 
 export const documentTitle = () => document.title;
 
+export const isLoading = () => document.readyState === "loading";
+
 /**
  * @param {Element | Document} element
  * @param {number} limit

@@ -5,9 +5,10 @@ export { aim, bringIntoView, controlsIn, domClick, mainLink, reveal } from "./ai
 export { elementBox, screenSize, viewportSize } from "./boxes.js";
 export { changes, changesShown, hasAdded } from "./changes.js";
 export { activeChoice, choices, hasTag, notShown, optionsOf, scrollToChoice, selectOptions } from "./choices.js";
+export { unclippedBox } from "./clipping.js";
 export { frameFacts, html } from "./content.js";
 export { describe } from "./describe.js";
-export { documentTitle } from "./dom.js";
+export { documentTitle, isLoading } from "./dom.js";
 export { dropAccepted, dropPoint, hasLanded, nudge, startDrop } from "./drop.js";
 export { endEdit, focusOn, leave, paste, pick, typingSecret, unlock } from "./editing.js";
 export { fieldState, segments, submitters, takeFolders } from "./fields.js";

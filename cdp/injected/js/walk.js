@@ -17,7 +17,7 @@ import {
   TICKER,
   TRANSPARENT,
 } from "./constants.js";
-import { dom, hasFewer, is, isElement, isText, known, rootElement, shownTag, tagOf } from "./dom.js";
+import { dom, hasFewer, is, isElement, isLoading, isText, known, rootElement, shownTag, tagOf } from "./dom.js";
 import { noteClipping, noteDrawn } from "./drawn.js";
 import { generatedBy } from "./generated.js";
 import { labelOf } from "./labels.js";
@@ -369,7 +369,7 @@ export function walk(id, options) {
     hosts: pass.hosts,
     axHidden: showsHidden,
     title: document.title,
-    loading: document.readyState === "loading",
+    loading: isLoading(),
     scroll: [scrollY, innerHeight, page?.scrollHeight ?? 0].map(Math.round),
   };
 }

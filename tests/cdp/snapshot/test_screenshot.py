@@ -83,3 +83,34 @@ async def test_refs_drawn_formats_and_names(agent, show):
     assert "screenshot://first" in [str(each.uri) for each in (await agent.client.list_resources()).resources]
     assert (await agent.client.read_resource("screenshot://first")).contents[0].blob == shot.content[1].data
     assert "letters, digits" in await agent.fails("screenshot", name="../x")
+
+
+TALL = "<div id=tall style='width: 200px; height: 1800px; background: linear-gradient(lime 50%, blue 50%)'></div>"
+
+
+@pytest.mark.parametrize(
+    ("html", "height"),
+    [
+        (f"<div style='height: 300px; overflow: auto'>{TALL}</div>", 300),
+        (f"<div style='height: 250px; overflow: clip'><div style='overflow: hidden'>{TALL}</div></div>", 250),
+        (f'<iframe height=200 srcdoc="<body style=margin:0>{TALL}"></iframe>', 200),
+        (
+            "<div style='height: 150px; overflow: clip'><iframe height=400 style='border: 0' src=INNER></iframe></div>",
+            150,
+        ),
+        (f"<div style='height: 50px; overflow: hidden'><div style='position: absolute'>{TALL}</div></div>", 1800),
+        (f"<body style='overflow-x: hidden'>{TALL}", 1800),
+    ],
+)
+async def test_an_element_is_whole_or_said_to_be_cut(agent, site, show, html, height):
+    await show(html.replace("INNER", site.page(f"<body style='margin: 0'>{TALL}", "b")))
+    text, image = await agent.picture(target="#tall")
+    assert image.size == (200, height)
+    assert image.getpixel((100, height - 2)) == ((0, 0, 255) if height == 1800 else LIME)
+    assert (f"only 200x{height} of the element's 200x1800 px" in text) == (height < 1800)
+
+
+async def test_the_next_part_of_a_cut_element(agent, show):
+    await show(f"<div id=box style='height: 300px; overflow: auto'>{TALL}</div>")
+    await agent.scroll(target="#box", dy=1000)
+    assert (await agent.picture(target="#tall"))[1].getpixel((100, 2)) == (0, 0, 255)

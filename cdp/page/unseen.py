@@ -1,0 +1,42 @@
+"""The documents that a reading could not see whole."""
+
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from msgspec import Struct
+
+from ..text import count, quote
+from .document import Document
+
+Reason = Literal["loading", "not responding", "failed to load"]
+
+_NAMED = 3
+_STATES: dict[Reason, str] = {
+    "loading": "is still loading",
+    "not responding": "is not responding",
+    "failed to load": "failed to load",
+}
+
+
+class Unseen(Struct, frozen=True):
+    """A document that was read in part or not at all. `frame` is its address, or None for the page itself."""
+
+    reason: Reason
+    frame: str | None = None
+
+    @classmethod
+    def of(cls, document: Document, reason: Reason, url: str = "") -> Self:
+        frame = document.frame
+        return cls(reason, (url or frame.failed_url or frame.url) if frame.parent_id else None)
+
+    def __str__(self) -> str:
+        what = "the page" if self.frame is None else f"the frame {quote(self.frame, 60)}" if self.frame else "a frame"
+        return f"{what} {_STATES[self.reason]}"
+
+
+def not_seen(unseen: Sequence[Unseen]) -> str:
+    """A sentence, which failures need too. Empty if all was seen."""
+    named = [*map(str, unseen[:_NAMED])]
+    if rest := len(unseen) - len(named):
+        named.append(f"and {count(rest, 'more frame')}")
+    return f"Not all was seen: {'; '.join(named)}." if named else ""
