@@ -70,6 +70,7 @@ class Patch(Record):
     parent: int
     nodes: list[Node]
     rebuilt: bool = False  # Its children were replaced wholesale.
+    follows: list[int] = []  # The nearest of its earlier siblings that were ever read. 0 is its parent's start.
 
 
 class Changes(Record):

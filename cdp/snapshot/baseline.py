@@ -34,6 +34,24 @@ class Baseline:
             return root
         return self._index[node_id][0] if node_id in self._index else None
 
+    @property
+    def top(self) -> Node:
+        return self._top
+
+    def copy_before(self, patches: list[Patch]) -> Node:
+        """The top as it is now, whatever these patches do. Only their ancestors are copied."""
+        ancestors: set[int] = set()
+        for patch in patches:
+            node = self._top if self._root(patch.id) else self._locate(patch)[1]
+            while node is not self._top and id(node) not in ancestors:
+                ancestors.add(id(node))
+                node = self._index.get(node.id, (node, self._top))[1]
+
+        def copy(node: Node) -> Node:
+            return replace(node, children=[copy(each) if id(each) in ancestors else each for each in node.children])
+
+        return copy(self._top)
+
     def apply(self, patch: Patch) -> tuple[list[Node], list[Node]]:
         """Take a patch in. Gives the subtree before and after, as far as both were read."""
         self.built = None
@@ -51,15 +69,29 @@ class Baseline:
         nodes = self._top.children
         return nodes[0] if len(nodes) == 1 and nodes[0].id == node_id else None
 
+    def _locate(self, patch: Patch) -> tuple[Node | None, Node]:
+        """The node that a patch replaces, and its parent. One that has moved is left for its old parent's patch."""
+        parent = self.get(patch.parent)
+        old, holder = self._index.get(patch.id) or (None, parent or self._top)
+        return (old, holder) if not parent or holder is parent or holder is self._top else (None, parent)
+
     def _graft(self, patch: Patch) -> Node | None:
-        old, parent = self._index.get(patch.id) or (None, self.get(patch.parent) or self._top)
+        old, parent = self._locate(patch)
         for node in descend([old] if old else []):
-            self._index.pop(node.id, None)
-        at = next((at for at, child in enumerate(parent.children) if child is old), len(parent.children))
-        parent.children[at : at + 1] = patch.nodes
+            if self._index.get(node.id, (None,))[0] is node:  # Else it has moved to a part that was read already.
+                del self._index[node.id]
+        at = next(at for at, child in enumerate(parent.children) if child is old) if old else _place(parent, patch)
+        parent.children[at : at + bool(old)] = patch.nodes
         for node in patch.nodes:
             self._index.update({node.id: (node, parent)} | _entries(node))
         return old
+
+
+def _place(parent: Node, patch: Patch) -> int:
+    """For a new child. One whose neighbours were never read lies in a gap."""
+    ends = {0: 0} | {child.id: at for at, child in enumerate(parent.children, 1) if child.id}
+    gaps = [at for at, child in enumerate(parent.children, 1) if child.tag == GAP]
+    return next((ends[each] for each in patch.follows if each in ends), gaps[-1] if gaps else len(parent.children))
 
 
 def _entries(top: Node) -> dict[int, tuple[Node, Node]]:

@@ -21,7 +21,9 @@ from .build import build
 from .condense import MIN_ITEMS
 from .describe import title
 from .items import Item, Kind, unfolded
-from .nodes import Tree
+from .moves import Change, Move, Path, rearrangement
+from .nodes import Tree, descend, has_gap
+from .places import Moved, Reordered, SortedBy, caption_of, listing_of, moved, sorted_by
 from .reader import Reading
 from .view import View
 
@@ -29,6 +31,7 @@ DIFF_TOKENS = 1500
 _TICKER_TOKENS = 300
 _FRAME_SECONDS = 0.5
 _REMOVALS_NAMED = 4
+_MOVES_NAMED = 10
 _DIGITS = re.compile(r"\d+")
 
 
@@ -45,6 +48,10 @@ class PageChanges(Struct, frozen=True):
     restyled: bool = False  # Styles or attributes changed.
     omits_fields: bool = False  # Those whose values the result has elsewhere.
     unseen: list[Unseen] = []  # Frames that did not answer. Their changes come with a later reply.
+    moved: list[Moved] = []  # The first few.
+    moved_count: int = 0
+    reordered: list[Reordered] = []
+    sorted_by: list[SortedBy] = []
 
 
 @dataclass
@@ -57,6 +64,10 @@ class Diff:
     scrolled: bool = False
     title: str = ""
     unseen: list[Unseen] = field(default_factory=list)
+    moved: list[Moved] = field(default_factory=list)
+    moved_count: int = 0
+    reordered: list[tuple[str | None, list[Item]]] = field(default_factory=list)  # Each with its caption.
+    sorted_by: list[SortedBy] = field(default_factory=list)
 
 
 async def note_surroundings(view: View, document: Document, target_id: int) -> None:
@@ -87,6 +98,7 @@ async def report_changes(view: View, reported: Set[Element] = frozenset(), read:
     ticking = await view.fit([item for diff in diffs for item in diff.ticking], _TICKER_TOKENS)
     lines += [line for line in ticking if line not in lines]
     removed = _outermost([item for diff in diffs for item in diff.removed])
+    listings = [each for diff in diffs for each in diff.reordered]
     return PageChanges(
         tab.url,
         view.new_heading(diffs[0].title) + lines,
@@ -97,6 +109,10 @@ async def report_changes(view: View, reported: Set[Element] = frozenset(), read:
         restyled=any(diff.restyled for diff in diffs),
         omits_fields=bool(reported),
         unseen=unseen,
+        moved=[each for diff in diffs for each in diff.moved],
+        moved_count=sum(diff.moved_count for diff in diffs),
+        reordered=[Reordered(name, await view.fit(items, DIFF_TOKENS // len(listings))) for name, items in listings],
+        sorted_by=[each for diff in diffs for each in diff.sorted_by],
     )
 
 
@@ -130,7 +146,9 @@ def compare(
     before: list[Node] = []
     after: list[Node] = []
     built = baseline.built
-    for patch in [*(Patch(node_id, 0, []) for node_id in removed), *patches]:
+    patches = [*(Patch(node_id, 0, []) for node_id in removed), *patches]
+    former = baseline.copy_before(patches)
+    for patch in patches:
         old_nodes, new_nodes = baseline.apply(patch)
         if old_nodes != new_nodes:
             before += old_nodes
@@ -138,7 +156,12 @@ def compare(
     old_items = built.items if built and built.nodes == before else build(Tree(document, before))
     new_items = build(Tree(document, after))
     baseline.built = Built(after, new_items)
-    old, new = _leaves(old_items), _leaves(new_items)
+    found = rearrangement(former, baseline.top)
+    moves, listings = found.moved[:_MOVES_NAMED], [listing_of(each.new) for each in found.reordered]
+    # What has moved is compared apart from the rest, of which it would otherwise seem to have displaced some.
+    told: list[Move | Change] = [*moves, *found.reordered]
+    old, old_moved = _apart(_leaves(old_items), [each.old for each in told])
+    new, new_moved = _apart(_leaves(new_items), [each.new for each in told])
     known = {item.node.id: item for item in old}  # One that has only moved up has replaced nothing.
     changed: set[Item] = set()
     gone: list[Item] = []
@@ -148,6 +171,12 @@ def compare(
             olds = [a for a, b in pairs if (a.kind, a.slot) != (b.kind, b.slot) or known.get(b.node.id, a) is not a]
         changed.update(item for item in news if item.element not in reported)
         gone += olds
+    if old_moved or new_moved:
+        as_shown, still_there = {(each.node.id, _signature(each)) for each in old_moved}, {*map(_signature, new_moved)}
+        changed.update(item for item in new_moved if (item.node.id, _signature(item)) not in as_shown)
+        changed = set(_apart([*changed], listings)[0])
+        unread = [each.old for each in found.reordered if has_gap(each.new[-1])]  # What it lacks may lie in its gap.
+        gone += [item for item in _apart(old_moved, unread)[0] if _signature(item) not in still_there]
     remaining = (
         {item.node.id for item in changed} | {_signature(item) for item in changed} | {each.id for each in reported}
     )
@@ -155,7 +184,26 @@ def compare(
     ticking = {item for item in changed if item.node.flags & TICKER}
     if counters := {_DIGITS.sub("", item.text) for item in ticking}:
         gone = [item for item in gone if _DIGITS.sub("", item.text) not in counters]
-    return Diff(keep_only(new_items, changed - ticking), gone, keep_only(new_items, ticking) if ticking else [])
+    return Diff(
+        keep_only(new_items, changed - ticking),
+        gone,
+        keep_only(new_items, ticking) if ticking else [],
+        moved=[*map(moved, moves)],
+        moved_count=len(found.moved),
+        reordered=[
+            (caption_of(path), build(Tree(document, [path[-1]])))
+            for path in {id(each[-1]): each for each in listings}.values()
+        ],
+        sorted_by=sorted_by(found.headers),
+    )
+
+
+def _apart(leaves: list[Item], paths: list[Path]) -> tuple[list[Item], list[Item]]:
+    """Those outside the nodes that the paths lead to, and those inside."""
+    if not paths:
+        return leaves, []
+    inside = {node.id for node in descend(path[-1] for path in paths)}
+    return [each for each in leaves if each.node.id not in inside], [each for each in leaves if each.node.id in inside]
 
 
 def _leaves(items: list[Item]) -> list[Item]:

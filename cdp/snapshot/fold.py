@@ -11,7 +11,7 @@ from . import roles
 from .condense import MIN_ITEMS, condense
 from .items import ACTIONABLE, Item, Kind, flatten
 from .nodes import descend
-from .tables import cells_of, is_column_header
+from .tables import cells_of, is_column_header, sort_of
 
 _MAX_PARTS = 60
 _MAX_CHARACTERS = 2000
@@ -82,7 +82,11 @@ def fold_rows(table: Item, content: list[Item], fold: bool) -> list[Item]:
     cells = [cell for cell in cells_of(header.node, keep=roles.CONTROLS) if cell.tag != TEXT]
     if sum(map(is_column_header, cells)) > len(cells) / 2:
         table.parts = header.parts
-        table.columns = " | ".join(" ".join(leaf.text for leaf in cell) for cell in header.cells)
+        sorts = {node.id: f" [{sort_of(cell)}]" for cell in cells if sort_of(cell) for node in descend([cell])}
+        table.columns = " | ".join(
+            " ".join(leaf.text for leaf in cell) + (sorts.get(cell[0].node.id, "") if cell else "")
+            for cell in header.cells
+        )
         at = content.index(rows.pop(0))
         content = [*content[:at], *header.children, *content[at + 1 :]]
     _fill(table, content)

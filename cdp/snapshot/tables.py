@@ -6,6 +6,7 @@ from ..injected.records import Node
 from .roles import CELLS, TABLES, role_of
 
 HEADER_ROWS = 3  # The most that a table is taken to have.
+SORTED = "sorted "  # The start of the state that `aria-sort` gives.
 
 
 def rows_of(table: Node) -> Iterator[list[Node]]:
@@ -37,6 +38,11 @@ def _is_cell(node: Node) -> bool:
 def is_column_header(cell: Node) -> bool:
     """A `th` that sorts its column may call itself a button."""
     return cell.details.role == "columnheader" or (cell.tag == "th" and cell.details.role != "rowheader")
+
+
+def sort_of(cell: Node) -> str:
+    """Such as "sorted ascending", or empty."""
+    return next((state for state in cell.details.states if state.startswith(SORTED)), "") if cell.details.states else ""
 
 
 def estimated_rows(table: Node, drawn: int) -> int | None:

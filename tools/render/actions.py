@@ -20,6 +20,7 @@ from ...cdp.page.pending import Pending
 from ...cdp.page.unseen import not_seen
 from ...cdp.snapshot.diff import PageChanges
 from ...cdp.text import clip, count, one_line, quote
+from .moves import rearranged
 from .text import joined, render
 
 _PENDING_NAMED = 3
@@ -59,7 +60,9 @@ def _news(changes: PageChanges) -> str:
     rest = changes.removed_count - len(changes.removed)
     removed = [*changes.removed, count(rest, "more element")] if rest else changes.removed
     return joined(
+        *rearranged(changes),
         *changes.lines,
+        *map(render, changes.reordered),
         f"Removed: {', '.join(removed)}" if removed else None,
         f"Shown, and gone again: {', '.join(map(quote, changes.passed))}" if changes.passed else None,
         not_seen(changes.unseen),

@@ -72,6 +72,17 @@ function changedParts() {
 }
 
 /**
+ * Where a node stands that was read without its parent.
+ * @param {Node} node
+ */
+function earlierSiblings(node) {
+  const ids = [];
+  let sibling = dom(node).previousSibling;
+  for (let left = 20; sibling && left; left--, sibling = dom(sibling).previousSibling) ids.push(numbers.get(sibling));
+  return [...ids.filter(Boolean), ...(sibling ? [] : [0])];
+}
+
+/**
  * Reads again what changed, and what is around the action's target. With `ifSmall`, only if that is quick.
  * @param {boolean} [ifSmall]
  */
@@ -90,6 +101,7 @@ export function changes(ifSmall) {
   const patches = outermost.map((root) => ({
     id: idOf(root),
     parent: numbers.get(/** @type {Node} */ (parentOf(root))) ?? 0,
+    follows: earlierSiblings(root),
     nodes: known(walk).read(root),
     rebuilt: [...roots].some(
       ([each, rebuilt]) =>

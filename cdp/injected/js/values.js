@@ -68,6 +68,7 @@ export function statesOf(given) {
     else if (value && value !== "false") states.push(name);
     else if (name === "expanded") states.push("collapsed");
   }
+  if (/^(ascending|descending|other)$/.test(element.ariaSort ?? "")) states.push(`sorted ${element.ariaSort}`);
   if (isTag(element, "summary"))
     states.push(/** @type {HTMLDetailsElement | null} */ (element.parentElement)?.open ? "expanded" : "collapsed");
   if (is(element, "[aria-level]:not([role=heading], h1, h2, h3, h4, h5, h6)"))

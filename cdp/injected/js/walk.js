@@ -61,7 +61,7 @@ const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
 const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
 const ROW_STATES = "tr:is([aria-level], [aria-expanded], [aria-selected])";
 const MARKED = `body, [role], [aria-hidden], [aria-label], [inert], [onclick], [draggable], [tabindex],
-  [contenteditable], [colspan], [rowspan], [aria-rowcount], ${ROW_STATES}`;
+  [contenteditable], [colspan], [rowspan], [aria-rowcount], [aria-sort], ${ROW_STATES}`;
 const FIRST_WORD = /\S+/;
 /** @type {WeakSet<Node>} */
 const probed = new WeakSet();
@@ -246,6 +246,7 @@ export class Walk {
     const hasCounts =
       isMarked &&
       (spans(own) ||
+        own.ariaSort ||
         (tag === "tr" && own.matches(ROW_STATES)) ||
         (tag === "table" && own.hasAttribute("aria-rowcount")));
     if (notable || hasCounts) row.push(detailsOf(element, tag, flags, label, this.wanted, box));
