@@ -27,6 +27,8 @@ class NodeRed(App):
 
     async def configure(self) -> Command:
         self.write("flows.json", json.dumps(_FLOW))
+        # The tips take turns every few seconds, too slowly for the oracle to tell them from an action's effect.
+        self.write(".config.users.json", json.dumps({"_": {"editor": {"view": {"view-show-tips": False}}}}))
         settings = {
             "uiHost": HOST,
             "uiPort": self.port,

@@ -138,7 +138,7 @@ class Document:
     def _content(self, node: int, tag: str, attributes: dict[str, str]) -> Iterator[tuple[Any, str]]:
         if tag == "input" and attributes.get("type") in ("checkbox", "radio"):
             yield "state", "checked" if node in self._checked else "unchecked"
-        elif attributes.get("aria-checked") in ("true", "false"):
+        elif attributes.get("role", "").endswith(("checkbox", "radio", "switch")) and "aria-checked" in attributes:
             yield "state", "checked" if attributes["aria-checked"] == "true" else "unchecked"
         elif tag in ("input", "textarea") and attributes.get("type") not in _NO_VALUE:
             yield "value", self._strings[self._values.get(node, -1)]

@@ -44,6 +44,7 @@ class Reply:
         self.tells_removal = bool(_REMOVED.search(text))
         self.has_lines = bool(re.search(r"^ *- ", text, re.M))
         self.left_out = [ref for line in _LEFT_OUT.findall(text) for ref in re.findall(r"\[ref=(e\d+)\]", line)[-1:]]
+        self.cut_values = re.findall(r'\[ref=(e\d+)\].*: ".*…"', text)
         self._content = _REMOVED.sub("", _OWN.sub("", text))
 
     @cached_property

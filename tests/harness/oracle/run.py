@@ -171,6 +171,8 @@ class Oracle:
                 refs += [inner for inner in Reply(texts[-1]).left_out if inner not in refs]
                 cursor = re.search(r'cursor="(.*?)"', texts[-1][-200:])
                 arguments = {"cursor": cursor[1], "max_tokens": 20_000} if cursor else {}
+        for ref in dict.fromkeys(reply.cut_values):
+            texts.append((await self._call(Call("read", {"target": ref, "max_tokens": 20_000})))[0])
         return "\n".join(texts)
 
     async def _catch_up(self, text: str) -> None:
