@@ -40,12 +40,12 @@ class Pages:
         self._answers = itertools.count(1)
         self._api = site.route(self._answer)
 
-    def page(self, body: str, *, restless: bool = False, rows: int = 0) -> str:
+    def _page(self, body: str, *, restless: bool, rows: int) -> str:
         """The address of a page with this body, beside a clock and a poll if it is restless, and above some rows."""
-        filler = "".join(f"<tr><td>Lot {row}<td>Shelf {row % 7}<td>{row * 13 % 97} kg" for row in range(rows))
+        filler = "".join(f"<p><b>Lot {row}</b> <i>shelf {row % 7}</i> <u>{row * 13 % 97} kg</u>" for row in range(rows))
         head = f"<meta charset=utf-8><title>Depot</title><script>const api = {json.dumps(self._api)}</script>"
         return self._site.page(
-            f"{head}{_BACKGROUND if restless else ''}<main>{body}</main><table>{filler}</table><footer></footer>"
+            f"{head}{_BACKGROUND if restless else ''}<main>{body}</main><div>{filler}</div><footer></footer>"
         )
 
     def generate(self, seed: int) -> str:
@@ -57,7 +57,7 @@ class Pages:
         parts += [_reveal(nouns.pop()), _search(nouns.pop()), _choice(nouns.pop())]
         parts.append(f"<iframe src={self._site.page(section(nouns.pop(), 'timer', 'number'), 'b')}></iframe>")
         rng.shuffle(parts)
-        return self.page("".join(parts), restless=seed % 4 > 1, rows=seed % 2 * 110)
+        return self._page("".join(parts), restless=seed % 4 > 1, rows=seed % 2 * 110)
 
     async def _answer(self, request: web.Request) -> web.StreamResponse:
         await asyncio.sleep(int(request.query.get("wait") or await request.text() or 0) / 1000)
