@@ -14,6 +14,7 @@ from ..page.document import Element
 from ..page.unseen import Unseen
 from ..snapshot.pieces import without_glyphs
 from ..snapshot.reader import FRAME_SECONDS
+from ..snapshot.sheets import share_foreign_sheets
 from ..snapshot.view import Region, View
 from ..text import printable
 from ..timing import from_frame
@@ -61,8 +62,7 @@ def _convert(html: str, form: Format) -> str:
 async def _html(view: View, region: Region, source: bool, unseen: list[Unseen]) -> str:
     """Adds to `unseen` what it lacks."""
     document = region.document
-    if document not in view.reader.baselines:
-        await view.reader.learn_shadow_roots(document)
+    await asyncio.gather(view.reader.learn_all_shadow_roots(document), share_foreign_sheets(document))
     scripts = document.scripts
     is_loading, parts = await asyncio.gather(scripts.is_loading(), scripts.html(region.root, region.last, source))
     if is_loading:

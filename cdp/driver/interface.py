@@ -73,6 +73,9 @@ class DocumentDriver(Protocol):
     async def listeners(self) -> list[tuple[Handle, str]]:
         """Each listener's node and event. Needs LISTENERS."""
 
+    async def may_have_closed_roots(self) -> bool:
+        """One question for the whole document, which costs less than one for each of its elements."""
+
     async def style_sheet(self, url: str) -> str | None:
         """The text of a style sheet that the document has loaded, if the engine can give it."""
 

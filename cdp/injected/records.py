@@ -56,7 +56,8 @@ class WalkOptions(Record):
 
 class Walked(Record):
     nodes: list[Node]
-    hosts: list[int]
+    hosts: list[int]  # Elements that may well have a closed shadow root.
+    other_hosts: list[int]  # Those that merely could.
     ax_hidden: bool
     title: str
     loading: bool

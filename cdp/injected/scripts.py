@@ -111,6 +111,10 @@ class Scripts:
         """Each URL with its text, if that can be had."""
         return self._channel.call(None, "adoptSheets", sheets)
 
+    def note_probed(self, node_ids: Sequence[int]) -> Call[None]:
+        """Later walks do not offer these elements as hosts."""
+        return self._channel.call(None, "noteProbed", node_ids)
+
     def walk(self, root: int, options: WalkOptions) -> Call[Walked]:
         return self._channel.call(Walked, "walk", root, options)
 

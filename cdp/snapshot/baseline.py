@@ -20,6 +20,11 @@ class Baseline:
     def __init__(self, nodes: list[Node]) -> None:
         self._top = Node(0, "html", 0, "", "", list(nodes))
         self.built: Built | None = None  # Often the next action's "before". A patch outdates it.
+        self.is_patched = False
+
+    @property
+    def nodes(self) -> list[Node]:
+        return self._top.children
 
     @cached_property
     def _index(self) -> dict[int, tuple[Node, Node]]:
@@ -54,7 +59,7 @@ class Baseline:
 
     def apply(self, patch: Patch) -> tuple[list[Node], list[Node]]:
         """Take a patch in. Gives the subtree before and after, as far as both were read."""
-        self.built = None
+        self.built, self.is_patched = None, True
         if old := self._root(patch.id):
             self._top.children = list(patch.nodes)
             vars(self).pop("_index", None)

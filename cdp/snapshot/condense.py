@@ -59,17 +59,19 @@ def condense(listing: Item, items: list[Item]) -> bool:
     listing.shared = tuple(shared)
     rows = {item: [as_sentence(shown(cell)) for cell in item.cells] for item in foldable if is_table}
     used = {at for cells in rows.values() for at, cell in enumerate(cells) if cell}
+    width = max(map(len, rows.values()), default=0)
     for item in foldable:
         if is_table:
-            cells = [cell for at, cell in enumerate(rows[item]) if listing.columns or at in used]
+            # Without a header, an empty cell keeps its place only among columns that line up.
+            lines_up = len(rows[item]) == width
+            cells = [cell for at, cell in enumerate(rows[item]) if cell or listing.columns or (lines_up and at in used)]
             while cells and not cells[-1]:
                 cells.pop()
             item.text = " | ".join(cells)
         else:
             item.text = " | ".join(_without_echoes(shown(item.parts)))
         has = {names[leaf] for leaf in item.parts}
-        if lacking := [clip(name, 30) for name in shared_names if name not in has]:
-            item.text += f" (no {', '.join(lacking)})"
+        item.lacks = tuple(clip(name, 30) for name in shared_names if name not in has)
         item.role, item.children = "", []
     return True
 

@@ -17,7 +17,8 @@ from .roles import likely_role
 _FILLER = frozenset(
     """icon icons ico btn button fa fas far fab fal solid regular glyphicon material symbols outlined svg img
     image ui widget js css wrapper container inner link bi mdi lucide sm md lg xs xl default state
-    corner has form control input field""".split()  # noqa: SIM905
+    corner has form control input field item items mod flex inline block basic tiny mini small large primary secondary
+    disabled enabled active inactive selected focused hover hidden visible""".split()  # noqa: SIM905
 )
 _PLAIN_TYPES = {"", "text", "search", "button", "submit", "reset", "image", "checkbox", "radio", "range", "for"}
 
@@ -98,8 +99,10 @@ def guess(hint: str) -> str:
     """The telling words among an element's class names, id and file name."""
     words = [
         word
-        for word in re.findall(r"#[0-9a-f]{6}|\b[a-z]{2,20}\b", hint.lower().replace("corner all", ""))
-        if word not in _FILLER
+        for word in re.findall(
+            r"#[0-9a-f]{6}|\b(?:[a-z]{3,20}|up|ok|go|in|on|no)\b", hint.lower().replace("corner all", "")
+        )
+        if word not in _FILLER and not word.endswith(("icon", "icons"))
     ]
     return " ".join(list(dict.fromkeys(words))[:3])
 
@@ -107,7 +110,7 @@ def guess(hint: str) -> str:
 def title(role: str, name: str, hint: str = "") -> str:
     if name and (not hint or any(map(str.isalnum, name))):
         return f"{role} {quote(name)}"
-    guessed = guess(hint)
+    guessed = "" if (words := guess(hint)) == role else words
     if name:
         return f"{role} {quote(name)}" + (f" (guess: {guessed})" if guessed else "")
     return f'{role} "{guessed}" (guess)' if guessed else role

@@ -85,7 +85,7 @@ async def report_changes(view: View, reported: Set[Element] = frozenset(), read:
     """`reported` are fields whose values the caller reports. `read` are the top document's changes, if it has them."""
     tab, baselines = view.tab, view.reader.baselines
     if tab.main is not view.shown:
-        return PageChanges(tab.url, (await view.outline()).split("\n"), new_page=True)
+        return PageChanges(tab.url, (await view.outline(arrived=True)).split("\n"), new_page=True)
     documents = [each for each in tab.documents() if each.frame.id not in tab.activity.navigations]
     known = [each for each in documents if each in baselines]
     diffs = await asyncio.gather(*(_guarded_diff(view, each, reported, read) for each in known))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..injected.constants import TEXT
 from ..injected.records import Node
+from ..text import clip
 from . import roles
 from .condense import MIN_ITEMS, condense
 from .items import ACTIONABLE, Item, Kind, flatten
@@ -87,12 +88,23 @@ def fold_rows(table: Item, content: list[Item], fold: bool) -> list[Item]:
             " ".join(leaf.text for leaf in cell) + (sorts.get(cell[0].node.id, "") if cell else "")
             for cell in header.cells
         )
+        _mark_columns(header, rows[1:])
         at = content.index(rows.pop(0))
         content = [*content[:at], *header.children, *content[at + 1 :]]
     _fill(table, content)
     if fold and len(rows) >= MIN_ITEMS:
         condense(table, rows)
     return [table]
+
+
+def _mark_columns(header: Item, rows: list[Item]) -> None:
+    """Below an open row, nothing else says what a field without a name is for."""
+    names = [" ".join(leaf.text for leaf in cell if leaf.kind is not Kind.FIELD) for cell in header.cells]
+    for row in rows:
+        for name, cell in zip(names, row.cells, strict=True) if len(names) == len(row.cells) else ():
+            for leaf in cell:
+                if name and leaf.kind is Kind.FIELD and not leaf.text:
+                    leaf.marks = (f"under {clip(name, 30)}",)
 
 
 def fold_cards(out: list[Item], blocks: list[Block], template: Item, fold: bool) -> None:

@@ -43,6 +43,7 @@ class Item:
     columns: str = ""  # A table's header.
     shared: tuple[str, ...] = ()  # What every item of a list has.
     sentence: Sequence[Node] = ()  # The pieces of text that it is drawn among, up to the next block.
+    lacks: tuple[str, ...] = ()  # Which of that a folded item has not.
     description: Description | None = None
 
     @property

@@ -8,6 +8,7 @@ from .describe import condition, title
 from .items import ACTIONABLE, Item, Kind, unfolded
 from .refs import RefKind
 from .roles import CONTROLS, FIELDS
+from .runs import Run
 from .tables import estimated_rows
 
 _REF_KINDS = {
@@ -41,7 +42,7 @@ def line(item: Item, ref: str, hints: Hints) -> str:
         case Kind.TEXT:
             return f"text: {item.text}{marks}"
         case Kind.ITEM if not item.role:
-            return without_refs(item.text) + tag
+            return without_refs(item.text + (f" (no {', '.join(item.lacks)})" if item.lacks else "")) + tag
         case Kind.ITEM:
             return f"{item.role}{tag}" + (f": {item.text}" if item.text else "")
         case Kind.LIST:
@@ -85,6 +86,20 @@ def _list_line(item: Item, tag: str) -> str:
 
 def drawn_note(estimate: int | None) -> str:
     return f" drawn of about {estimate:,}" if estimate else ""
+
+
+def run_line(run: Run) -> str:
+    first, last = (
+        title(each.role, clip(each.text, 40), each.node.details.hint) for each in (run.items[0], run.items[-1])
+    )
+    ends = first if first == last else f"{first} to {last}"
+    match run.reason:
+        case "alike":
+            return f"{len(run.items):,} alike: {ends}"
+        case "same":
+            return "as before"
+        case "partly same":
+            return f"as before: {ends}"
 
 
 def left_out(items: list[Item], parent: Item | None) -> str:

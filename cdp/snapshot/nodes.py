@@ -29,6 +29,7 @@ class Tree:
     document: Document
     nodes: list[Node]
     frames: dict[int, Tree] = field(default_factory=dict)
+    other_hosts: list[int] = field(default_factory=list)  # Elements that were not asked for a closed shadow root.
     title: str = ""
     missing: Unseen | None = None  # Why it lacks nodes.
     is_dom_snapshot: bool = False

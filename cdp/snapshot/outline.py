@@ -1,17 +1,20 @@
 """Choosing the lines that fit a budget, and accounting for the rest. No I/O."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from ..injected.constants import MODAL
 from . import roles
+from .brief import briefs
 from .items import ACTIONABLE, Item, Kind, flatten
-from .lines import Hints, left_out, line, ref_kind
+from .lines import Hints, left_out, line, ref_kind, run_line
+from .runs import Run, runs_among
 from .tokens import estimate, fit
 
 _MARKER = 16  # The tokens of a line that stands for left-out content.
 _SAMPLE_ROWS = 20
+_NAVIGATION = 0.125  # The share of the budget that a header, menus and a footer get ahead of the content.
 _FILL = 0.55  # Plain content beyond the viewport is shown only up to this share of the budget.
 
 
@@ -23,48 +26,103 @@ class Entry:
     item: Item | None
     omitted: list[Item] = field(default_factory=list)
     parent: Item | None = None  # Of the omitted items.
+    run: Run | None = None  # If they are one.
 
 
 class Planner:
-    """Picks items by priority. `in_order` starts from the top instead of the viewport."""
+    """Picks items by priority. `in_order` starts from the top instead of the viewport.
 
-    def __init__(self, items: list[Item], budget: int, sample_ref: str, hints: Hints, *, in_order: bool) -> None:
+    A run, such as one of those that are `unchanged`, is picked as one line, for which its first item stands.
+    """
+
+    def __init__(
+        self,
+        items: list[Item],
+        budget: int,
+        sample_ref: str,
+        hints: Hints,
+        *,
+        in_order: bool,
+        unchanged: Sequence[Run] = (),
+    ) -> None:
         self._items = items
         self._budget = budget
         self._sample_ref = sample_ref
         self._hints = hints
         self._in_order = in_order
-        self._all = list(flatten(items))
-        self._parents = {child: item for item in self._all for child in item.children}
-        self._before = {b: a for each in (items, *(i.children for i in self._all)) for a, b in pairwise(each)}
+        self._runs = {item: run for run in (*self._alike(), *unchanged) for item in run.items}
+        self._all: list[Item] = []
+        self._parents: dict[Item, Item | None] = {}
+        self._before: dict[Item, Item] = {}
+        self._index(items, None)
+        self._around = _navigation(self._all)
+        lists = [item for item in self._all if item.kind is Kind.LIST and item not in self._runs]
+        self._lists = sorted(lists, key=lambda item: (item not in self._around, _weight(item)), reverse=True)
+        self._briefs: dict[Item, Item] = {}
         self._chosen: set[Item] = set()
         self._costs: dict[Item, int] = {}
         self._room = 0
+
+    def _alike(self) -> list[Run]:
+        """Not so a run that is most of what was asked for."""
+        everything = list(flatten(self._items))
+        families = (self._items, *(item.children for item in everything if item.children))
+        runs = [run for siblings in families for run in runs_among(siblings)]
+        return [run for run in runs if not self._in_order or len(run.items) < 0.8 * len(everything)]
+
+    def _index(self, siblings: list[Item], parent: Item | None) -> None:
+        lines = [item for item in siblings if item not in self._runs or self._runs[item].items[0] is item]
+        self._before.update((b, a) for a, b in pairwise(lines))
+        for item in lines:
+            self._all.append(item)
+            self._parents[item] = parent
+            if item.children and item not in self._runs:
+                self._index(item.children, item)
+
+    def _below(self, items: Iterable[Item]) -> list[Item]:
+        """The items and the lines below them, as far as they can be picked."""
+        return [item for item in flatten(items) if item in self._parents]
 
     def plan(self, allowance: int) -> list[Entry]:
         """The entries for about `allowance` tokens. The caller checks the exact count."""
         self._chosen, self._costs, self._room = set(), {}, allowance
         if len(self._all) * 3 > allowance or not self._take_all(self._all):
             self._choose(allowance)
+            if self._abridge():
+                return self.plan(allowance)
         modals = [item for item in self._all if item.node.flags & MODAL and item.kind is Kind.GROUP]
         hoisted = modals[-1:] if not self._in_order and len(self._chosen) < len(self._all) else []
         return [*self._entries(hoisted, None, 0, []), *self._entries(self._items, None, 0, hoisted)]
 
     def render(self, entry: Entry, ref: str, rest_ref: str) -> str:
         """`ref` names the item, `rest_ref` what is left out or cut."""
-        text = line(entry.item, ref, self._hints) if entry.item else ""
+        text = self._line(entry.item, ref) if entry.item else ""
         rest = f" [ref={rest_ref}]" if rest_ref else ""
         if self._is_long(text) and (ref or rest_ref):
             kept = fit(text, self._budget // 3)
             text = f"{text[:kept].partition('[ref=')[0]}… (cut: {self._hints.cut}) [ref={ref or rest_ref}]"
         elif entry.omitted:
-            text = f"{text} … {left_out(entry.omitted, entry.parent)}{rest}".lstrip()
+            summary = run_line(entry.run) if entry.run else left_out(entry.omitted, entry.parent)
+            text = f"{text} … {summary}{rest}" if text else f"… {summary}{rest}"
         return f"{'  ' * entry.depth}- {text}"
 
     def needs_rest_ref(self, entry: Entry) -> bool:
         if not entry.item:
             return True
-        return not ref_kind(entry.item) and (bool(entry.omitted) or self._is_long(line(entry.item, "", self._hints)))
+        return not ref_kind(entry.item) and (bool(entry.omitted) or self._is_long(self._line(entry.item, "")))
+
+    def _line(self, item: Item, ref: str) -> str:
+        return line(self._briefs.get(item, item), ref, self._hints)
+
+    def _abridge(self) -> bool:
+        """If cards of the largest list were left out, cut each to its title and price. False if there is no need."""
+        if self._in_order or self._briefs or not self._lists or self._lists[0].role != "list":
+            return False
+        cards = [item for item in self._lists[0].children if item.kind is Kind.ITEM and not item.role]
+        if not self._chosen.issuperset(cards):
+            pairs = zip(cards, briefs(cards), strict=True)
+            self._briefs = {card: replace(card, text=brief) for card, brief in pairs if len(brief) < len(card.text)}
+        return bool(self._briefs)
 
     def _is_long(self, text: str) -> bool:
         """No one line may take more than a third of the budget."""
@@ -79,25 +137,31 @@ class Planner:
             self._take_each(signposts)
             return
         modals = [item for item in self._all if item.node.flags & MODAL]
-        self._take_while(flatten(modals[-1:]))
+        self._take_while(self._below(modals[-1:]))
         visible = [item for item in self._all if item.in_view and item.kind is not Kind.GAP]
-        if not self._take_all(visible):
-            self._take_each(item for item in visible if item.kind in (*ACTIONABLE, Kind.ITEM))
-            self._take_each(visible)
-        lists = sorted((item for item in self._all if item.kind is Kind.LIST), key=_weight, reverse=True)
-        self._take_each([item for item in signposts if _rank(item) < 2][:25] + lists[:3])
-        for rank, listing in enumerate(lists[:3]):
+        content = [item for item in visible if item not in self._around]
+        navigation = [item for item in visible if item in self._around]
+        if not self._take_all(content):
+            self._take_each(item for item in content if item.kind in (*ACTIONABLE, Kind.ITEM))
+            self._take_each(content)
+        navigation.sort(key=lambda item: item.kind is not Kind.FIELD and item not in self._runs)
+        self._take_each(navigation, keep=max(0, self._room - int(allowance * _NAVIGATION)))
+        self._take_each([item for item in signposts if _rank(item) < 2][:25] + self._lists[:3])
+        self._take_each(self._lists[0].children if self._briefs else ())
+        for rank, listing in enumerate(self._lists[:3]):
             keep = int(allowance * (1 - _FILL)) if rank else 0
-            rows = list(flatten(listing.children))
+            rows = self._below(listing.children)
             if any(row.kind is Kind.GAP for row in rows) or not self._take_all(rows, keep):
                 self._take_while(rows[:_SAMPLE_ROWS], keep=max(keep, allowance // 4))
         self._take_each(sorted(signposts, key=_rank), keep=int(allowance * 0.3))
-        self._take_while(self._main_content(), keep=int(allowance * (1 - _FILL)))
+        main = (item for item in self._main_content() if item not in self._around)
+        self._take_while(main, keep=int(allowance * (1 - _FILL)))
+        self._take_each(navigation, keep=int(allowance * (1 - _FILL)))
         self._take_each(self._cheaper_than_their_marker())
 
     def _cheaper_than_their_marker(self) -> Iterator[Item]:
         for entry in list(self._entries(self._items, None, 0, [])):
-            if not entry.item and len(entry.omitted) == 1 and not entry.omitted[0].children:
+            if not entry.item and not entry.run and len(entry.omitted) == 1 and not entry.omitted[0].children:
                 yield from (item for item in entry.omitted if len(item.text) < 50)
 
     def _main_content(self) -> list[Item]:
@@ -108,7 +172,12 @@ class Planner:
 
     def _cost(self, item: Item) -> int:
         if not (cost := self._costs.get(item)):
-            text = line(item, self._sample_ref if ref_kind(item) else "", self._hints)
+            run = self._runs.get(item)
+            text = (
+                run_line(run) + self._sample_ref * 2
+                if run
+                else self._line(item, self._sample_ref if ref_kind(item) else "")
+            )
             cost = self._costs[item] = min(estimate(text[: self._budget * 3]), self._budget // 3 + _MARKER) + 3
         before = self._before.get(item)
         # A line that does not follow a chosen one splits what is left out in two.
@@ -151,11 +220,18 @@ class Planner:
         for item in items:
             if item in skip:
                 open_entry = None
+            elif (run := self._runs.get(item)) and run.items[0] in self._chosen:
+                if item is run.items[0]:
+                    yield Entry(depth, None, run.items, parent, run)
+                open_entry = None
             elif item in self._chosen:
                 entry = Entry(depth, item, parent=parent)
                 yield entry
                 open_entry = None
-                if any(child in self._chosen for child in item.children):
+                run = self._runs.get(item.children[0]) if item.kind is Kind.GROUP and item.children else None
+                if run and run.items == item.children:
+                    entry.omitted, entry.parent, entry.run = run.items, item, run
+                elif any(child in self._chosen for child in item.children):
                     yield from self._entries(item.children, item, depth + 1, skip)
                 elif item.kind is not Kind.LIST:
                     entry.omitted, entry.parent = list(item.children), item
@@ -164,6 +240,16 @@ class Planner:
                 if not open_entry:
                     yield (open_entry := Entry(depth, None, parent=parent))
                 open_entry.omitted.append(item)
+
+
+def _navigation(items: list[Item]) -> set[Item]:
+    """What is not content: the landmarks around it, and the links outside the main one."""
+    groups = [item for item in items if item.kind is Kind.GROUP]
+    around = set(flatten(group for group in groups if group.role in roles.SURROUNDINGS))
+    if any(group.role == "main" for group in groups):
+        content = set(flatten(group for group in groups if group.role in ("main", "alert", "menu", *roles.DIALOGS)))
+        around.update(item for item in items if item.role == "link" and item not in content)
+    return around
 
 
 def _is_signpost(item: Item) -> bool:

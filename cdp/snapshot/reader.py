@@ -14,6 +14,7 @@ from ..injected.scripts import Scripts
 from ..page.document import Document, Element
 from ..page.tab import Tab
 from ..page.unseen import Unseen
+from ..timing import from_frame
 from .baseline import Baseline
 from .build import build
 from .nodes import Tree, descend
@@ -28,6 +29,7 @@ _EVENTS = {  # By the entry point that notes their listeners.
 }
 _BLANK = ("", "about:blank")
 _LISTENERS_AT_ONCE = 500
+_HOSTS_AT_ONCE = 100  # For more, it pays to ask first whether the document has any closed root.
 _DELEGATING = 80  # With this many listeners, an element is a root of React, which hears every event for its content.
 
 
@@ -38,6 +40,7 @@ class Reading:
     whole: bool = False
     urls: bool = False
     options: bool = False  # All those of a select, and not a sample.
+    every_root: bool = False  # Look for closed shadow roots also where they are unlikely, as `whole` does.
     tier: Tier = "auto"
     baseline: bool = False  # Later diffs start from this reading.
 
@@ -55,7 +58,9 @@ class Reader:
         options = WalkOptions(how.whole, how.urls, how.options, how.baseline, first=last and root, last=last)
         await asyncio.gather(share_foreign_sheets(document), self.find_listeners(document))
         walked = await document.scripts.walk(root, options)
-        while await self.open_closed_roots(document, walked.hosts):
+        while await self.open_closed_roots(document, walked.hosts) or (
+            (how.whole or how.every_root) and await self._open_unlikely_roots(document, walked.other_hosts)
+        ):
             walked = await document.scripts.walk(root, options)
         if how.baseline:
             if document not in self.baselines:  # The browser works on them while we build the page model.
@@ -63,7 +68,7 @@ class Reader:
             for gone in [each for each in self.baselines if each.frame.gone]:
                 del self.baselines[gone]
             self.baselines[document] = Baseline(walked.nodes)
-        tree = Tree(document, walked.nodes, title=walked.title, scroll=walked.scroll)
+        tree = Tree(document, walked.nodes, other_hosts=walked.other_hosts, title=walked.title, scroll=walked.scroll)
         tree.missing = Unseen.of(document, "loading") if walked.loading else None
         is_hidden = walked.ax_hidden and Capability.DOM_SNAPSHOT in self.tab.driver.capabilities
         if not last and (how.tier == "dom" or (how.tier == "auto" and is_hidden)):
@@ -74,8 +79,25 @@ class Reader:
         return tree
 
     async def learn_shadow_roots(self, document: Document) -> None:
-        """For those who search or read a document that no outline has shown."""
+        """For those who search a document that no outline has shown."""
         await self.read(document, Reading(tier="ax"))
+
+    async def learn_all_shadow_roots(self, document: Document) -> None:
+        if await document.driver.may_have_closed_roots():
+            await self.read(document, Reading(whole=True, tier="ax"))
+
+    async def has_missed_roots(self, tree: Tree) -> bool:
+        """Whether a tree or its frames lack the content of a closed shadow root. The next reading has it."""
+        own = self._open_unlikely_roots(tree.document, tree.other_hosts)
+        frames = (from_frame(self.has_missed_roots(frame), FRAME_SECONDS) for frame in tree.frames.values())
+        return any(await asyncio.gather(own, *frames))
+
+    async def _open_unlikely_roots(self, document: Document, hosts: list[int]) -> bool:
+        if not hosts:
+            return False
+        await document.scripts.note_probed(hosts)
+        is_worth_asking = len(hosts) <= _HOSTS_AT_ONCE or await document.driver.may_have_closed_roots()
+        return is_worth_asking and await self.open_closed_roots(document, hosts)
 
     async def find_listeners(self, document: Document) -> bool:
         """Tell the page-side scripts which elements listen for presses or keys. True if there are new ones."""

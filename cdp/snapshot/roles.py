@@ -52,6 +52,7 @@ CONTROLS = frozenset({*CONTROL_ROLES, "clickable", "video", "audio"})
 FIELDS = frozenset(FIELD_ROLES)
 DIALOGS = frozenset(DIALOG_ROLES)
 LANDMARKS = frozenset({"main", "navigation", "banner", "contentinfo", "complementary", "search", "form"})
+SURROUNDINGS = LANDMARKS - {"main", "form", "search"}  # What a site puts around the content of each page.
 MENUS = frozenset({"navigation", "menu", "menubar", "tablist", "tree", "listbox", "toolbar", "radiogroup"})
 GROUPS = DIALOGS | LANDMARKS | MENUS | {"alert", "tabpanel", "tooltip", "group", "region"}
 TABLES = frozenset(TABLE_ROLES)

@@ -13,13 +13,15 @@ from ..text import clip, one_line
 from .baseline import Built
 from .build import build
 from .describe import Description, ElementRef, describe
-from .items import Item, Kind
+from .items import Item, Kind, flatten
 from .lines import Hints, line, ref_kind
 from .nodes import Tree
 from .outline import Entry, Planner
 from .reader import Reader, Reading, Tier
 from .refs import RefKind, Refs
+from .runs import Run
 from .tokens import estimate
+from .unchanged import LastPage
 
 OUTLINE_TOKENS = 4000
 _BATCH = 200
@@ -44,17 +46,22 @@ class View:
         self.unseen: list[Unseen] = []  # By that outline.
         self.title = ""  # As last shown.
         self._heading: list[str] = []
+        self._last: LastPage | None = None
 
-    async def outline(self, budget: int = OUTLINE_TOKENS, tier: Tier = "auto") -> str:
-        """The whole tab. Later diffs start from here."""
+    async def outline(self, budget: int = OUTLINE_TOKENS, tier: Tier = "auto", *, arrived: bool = False) -> str:
+        """The whole tab. Later diffs start from here. If we have `arrived` there, what is as before is kept short."""
         while True:
             document = self.tab.main
             try:
                 tree = await self.reader.read(document, Reading(tier=tier, baseline=True))
                 head, items = self._head(tree), build(tree)
-                if not tree.frames and (baseline := self.reader.baselines.get(document)):
+                if (baseline := self.reader.baselines.get(document)) and not tree.frames:
                     baseline.built = Built(tree.nodes, items)
-                lines = await self.fit(items, budget - estimate(head), in_order=False)
+                unchanged = self._last.unchanged(self.tab.url, items) if arrived and self._last else []
+                lines, entries = await self.plan(items, budget - estimate(head), unchanged, in_order=False)
+                is_whole = not any(entry.omitted and not entry.run for entry in entries)
+                if is_whole and await self.reader.has_missed_roots(tree):
+                    continue
             except DocumentGone:
                 if not await self.tab.until(lambda: self.tab.main is not document, 1):  # noqa: B023
                     raise
@@ -62,6 +69,7 @@ class View:
             if document is not self.shown:
                 self.refs.forget_closed_pages()
             self.shown, self.unseen = document, tree.unseen()
+            self._last = LastPage(self.tab.url, items, baseline, _seen(entries)) if baseline else None
             return "\n".join([head, *(lines or ["(The page is empty.)"])])
 
     async def items(self, region: Region | None, how: Reading, fold: bool = True) -> list[Item]:
@@ -74,10 +82,16 @@ class View:
 
     async def fit(self, items: list[Item], budget: int, *, in_order: bool = True) -> list[str]:
         """Lines for as many of the items as the budget allows, with refs for the rest."""
+        return (await self.plan(items, budget, (), in_order=in_order))[0]
+
+    async def plan(
+        self, items: list[Item], budget: int, unchanged: Sequence[Run], *, in_order: bool
+    ) -> tuple[list[str], list[Entry]]:
+        """The same with the entries that the lines were made from."""
         if not items:
-            return []
+            return [], []
         sample, allowance = self.refs.sample, budget
-        planner = Planner(items, budget, sample, self._hints, in_order=in_order)
+        planner = Planner(items, budget, sample, self._hints, in_order=in_order, unchanged=unchanged)
         while True:
             entries = planner.plan(allowance)
             await self._describe_items(entry.item for entry in entries if entry.item)
@@ -85,7 +99,7 @@ class View:
             excess = estimate("\n".join(trial)) + 1 - budget
             if excess <= 0 or allowance <= 0:
                 await self._adopt(each for entry in entries for each in (*entry.omitted[:1], *entry.omitted[-1:]))
-                return [self._render(planner, entry) for entry in entries]
+                return [self._render(planner, entry) for entry in entries], entries
             allowance -= excess + budget // 50
 
     async def listing(self, lines: Sequence[tuple[int, Item]]) -> AsyncIterator[str]:
@@ -189,3 +203,8 @@ class View:
                 self.tab.id, first.element, RefKind.STRETCH, None, last.last_id or last.node.id
             )
         return planner.render(entry, ref, rest_ref)
+
+
+def _seen(entries: list[Entry]) -> set[int]:
+    runs = (item for entry in entries if entry.run for item in entry.omitted)
+    return {item.node.id for item in flatten(runs)} | {entry.item.node.id for entry in entries if entry.item}

@@ -39,7 +39,7 @@ async def browser_navigate(
             pending = lacking
         title, lines = None, []
         if call.reports:
-            lines, title = (await call.view.outline()).split("\n"), call.view.title
+            lines, title = (await call.view.outline(arrived=True)).split("\n"), call.view.title
     except DialogOpen as dialog:
         return Navigated(tab.url, problem=Problem.of(dialog))
     response = tab.activity.response

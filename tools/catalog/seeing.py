@@ -67,7 +67,7 @@ async def _snapshot(
         return await cursors.first(view.listing(lines), budget, "browser_snapshot"), unseen
     if not region:
         return Excerpt(call.masks.text(await view.outline(budget, tier)).split("\n")), view.unseen
-    items, unseen = await view.read(region, Reading(tier=tier))
+    items, unseen = await view.read(region, Reading(every_root=True, tier=tier))
     return Excerpt(call.masks.facts(await view.fit(items, budget))), unseen
 
 

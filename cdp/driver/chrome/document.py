@@ -128,6 +128,12 @@ class ChromeDocument:
         found = await self._ask(self.session.send_as(_Listeners, "DOMDebugger.getEventListeners", params))
         return [(each.backend_node_id, each.type) for each in found.listeners]
 
+    async def may_have_closed_roots(self) -> bool:
+        if not (root := await self._page_document()):
+            return True
+        markup = await self._ask(self.session.send("DOM.getOuterHTML", {"objectId": root, "includeShadowDOM": True}))
+        return 'shadowrootmode="closed"' in markup["outerHTML"]
+
     async def style_sheet(self, url: str) -> str | None:
         try:
             found = await self._ask(

@@ -1,12 +1,14 @@
 """The DOMSnapshot tier: a frame as it is laid out, whatever it tells assistive technology."""
 
+from collections import defaultdict
+
 from ...errors import DocumentGone
 from ...injected import constants as flag
-from ...injected.constants import BUTTON_INPUTS, LABEL_ATTRIBUTES, MAX_DEPTH, TEXT
+from ...injected.constants import BUTTON_INPUTS, LABEL_ATTRIBUTES, MAX_DEPTH, STRUCK, TEXT
 from ...injected.records import Details, Handle, Node, Record
 from ...protocol.connection import CDPSession
 
-_STYLES = ["display", "visibility", "cursor"]
+_STYLES = ["display", "visibility", "cursor", "white-space-collapse", "text-decoration-line", "vertical-align"]
 _LEAVES = {"input", "select", "textarea", "iframe", "frame", "img", "head", "script", "style"}
 
 
@@ -59,7 +61,7 @@ async def capture(session: CDPSession, frame_id: str, root: Handle | None, viewp
 def _build(captured: _Captured, strings: list[str], viewport: tuple[float, float]) -> list[Node]:
     """A Node for each DOM node, linked to its parent if it or something inside it is drawn."""
     dom, layout = captured.nodes, captured.layout
-    boxes = {index: at for at, index in enumerate(layout.node_index)}
+    boxes = {index: at for at, index in reversed(list(enumerate(layout.node_index)))}
     values = {
         index: strings[value]
         for rare in (dom.input_value, dom.text_value)
@@ -70,7 +72,10 @@ def _build(captured: _Captured, strings: list[str], viewport: tuple[float, float
     cursors: list[str] = []
     depths: list[int] = []
     parents = list(dom.parent_index)
-    drawn = set()
+    drawn, struck = set(), set()
+    texts: defaultdict[int, str] = defaultdict(str)  # A pseudo-element has a box for each part of its content.
+    for index, string in zip(layout.node_index, layout.text, strict=True):
+        texts[index] += strings[string]
     for index, parent in enumerate(parents):
         depths.append(depths[parent] + 1 if index else 0)
         if depths[index] > MAX_DEPTH:
@@ -78,21 +83,31 @@ def _build(captured: _Captured, strings: list[str], viewport: tuple[float, float
         node = Node(-dom.backend_node_id[index], "div", 0, "", "", [])
         built.append(node)
         cursors.append(cursors[parent] if index else "")
+        if parent in struck:
+            struck.add(index)
         if (at := boxes.get(index)) is None or len(layout.styles[at]) < len(_STYLES):
             continue
-        display, visibility, cursors[index] = (strings[style] for style in layout.styles[at])
+        display, visibility, cursors[index], spaces, lines, align = (strings[style] for style in layout.styles[at])
         if visibility != "visible" or built[parent].tag in _LEAVES:
             continue
         drawn.add(index)
         x, y, width, height = layout.bounds[at]
         x, y = x - captured.scroll_offset_x, y - captured.scroll_offset_y
         node.flags = flag.IN_VIEW * (-width < x < viewport[0] and -height < y < viewport[1])
-        if dom.node_type[index] == 3:
-            node.tag, node.text = TEXT, strings[layout.text[at]]
-            continue
+        if "line-through" in lines:
+            struck.add(index)
         node.tag = strings[dom.node_name[index]].lower()
+        if node.tag in (TEXT, "::before", "::after"):
+            text = texts[index]
+            if index in struck and text.strip():
+                text = text.replace(text.strip(), f"{STRUCK}{text.strip()}{STRUCK}")
+            if node.tag != TEXT:  # Generated text has the number of its element.
+                node.id, text = built[parent].id, text if display == "inline" else f" {text} "
+            node.tag, node.text = TEXT, text
+            node.flags |= flag.PREFORMATTED * (spaces in ("preserve", "break-spaces"))
+            continue
         is_block = not display.startswith("inline") or node.tag == "br"
-        node.flags |= flag.BLOCK if is_block else flag.SPACED * (display != "inline")
+        node.flags |= flag.BLOCK if is_block else flag.SPACED * (display != "inline" or align == "super")
         node.flags |= flag.POINTER * (cursors[index] == "pointer" != cursors[parent])
         node.flags |= flag.LISTENER * (index in clickable)
         pairs = [strings[each] for each in dom.attributes[index]]
@@ -101,7 +116,7 @@ def _build(captured: _Captured, strings: list[str], viewport: tuple[float, float
     for index in range(len(built) - 1, 0, -1):
         if index in drawn:
             drawn.add(parents[index])
-    for index in sorted(drawn - {0}):
+    for index in sorted(drawn - {0}, key=lambda index: (strings[dom.node_name[index]] == "::after", index)):
         built[parents[index]].children.append(built[index])
     return built
 

@@ -184,13 +184,12 @@ function nameFor(element, tag, layout) {
 }
 
 /**
- * The label of a drawing or of a shape in one, or of a control that shows nothing but an icon.
+ * The label of a drawing or of a shape in one, or of a link that shows nothing but an icon.
  * @param {Element} element
  * @param {string} tag
  */
 function captionOf(element, tag) {
-  const isIcon =
-    (tag === "a" || tag === "button") && !/\S/.test(element.textContent) && !element.querySelector(LABELLED_PICTURES);
+  const isIcon = tag === "a" && !/\S/.test(element.textContent) && !element.querySelector(LABELLED_PICTURES);
   const label = isIcon || element instanceof SVGElement ? labelOf(element) : "";
   return label && ` ${label} `;
 }

@@ -75,14 +75,14 @@ function isStyledFromInside(host) {
  * What is drawn before and after an element's content.
  * @param {Element} element
  * @param {string} tag
- * @param {boolean} nearHost Whether it may be a shadow host or the child of one.
  */
-export function generatedBy(element, tag = tagOf(element), nearHost = true) {
+export function generatedBy(element, tag = tagOf(element)) {
   const { selector } = generating(rootOf(element));
   const isCandidate =
     (selector && is(element, selector)) ||
     tag === "q" ||
-    (nearHost && (isStyledFromInside(element) || isStyledFromInside(dom(element).parentElement)));
+    isStyledFromInside(element) ||
+    isStyledFromInside(dom(element).parentElement);
   return isCandidate && !NO_PSEUDOS.has(tag) ? [drawnAt(element, "::before"), drawnAt(element, "::after")] : NOTHING;
 }
 

@@ -27,4 +27,4 @@ export { adoptSheets, foreignSheets } from "./sheets.js";
 export { enterVerdict, guardEnter, releaseEnter } from "./submit.js";
 export { drawn, tick } from "./tasks.js";
 export { vitals } from "./vitals.js";
-export { walk } from "./walk.js";
+export { noteProbed, walk } from "./walk.js";

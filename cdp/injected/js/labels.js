@@ -2,12 +2,12 @@
 // The roles and names that replies show come from Chrome's accessibility tree.
 
 import { BUTTON_INPUTS, LABEL_ATTRIBUTES } from "./constants.js";
-import { dom, isTag, referredBy, rootOf, tagOf } from "./dom.js";
+import { dom, isTag, referredBy, rootOf, tagOf, twinsOf } from "./dom.js";
 import { generatedBy } from "./generated.js";
 import { elementOf } from "./numbers.js";
 import { perTask } from "./tasks.js";
 import { isWordy, textOf, tidy } from "./text.js";
-import { closest } from "./tree.js";
+import { closest, lineage, parentOf } from "./tree.js";
 /** @import { Maybe } from "./dom.js" */
 
 // `field.labels` searches the whole document each time, which is quadratic on a long form.
@@ -63,22 +63,66 @@ function swatchOf(element) {
 }
 
 /**
- * The classes, ids and files of something that has no name, each as words.
+ * @param {Element} element
+ * @returns {string[]}
+ */
+const classesOf = (element) => element.getAttribute("class")?.match(/\S+/g) ?? [];
+
+/** @param {string} name */
+const prefixOf = (name) => /^[a-z]+(?=[-_])/i.exec(name)?.[0] ?? "";
+
+const prefixesOf = perTask((/** @type {Element} */ element) => [...new Set(classesOf(element).map(prefixOf))]);
+
+/** What the classes of several elements around start with: the name of a library or of a widget. */
+const namespacesAt = perTask((/** @type {Element | null} */ parent) => {
+  const prefixes = lineage(parent, 8).flatMap(prefixesOf);
+  return new Set(prefixes.filter((prefix) => prefix && prefixes.filter((each) => each === prefix).length > 2));
+});
+
+/**
+ * Without their namespace, and without those that neighbours with a text have too. Its very own come first.
  * @param {Element} element
  */
-export function hintsOf(element) {
-  const parts = [element, ...[...element.querySelectorAll("i, span, svg, use, img")].slice(0, 3)];
-  const words = parts.flatMap((part) => {
-    const file =
-      part.getAttribute("src") ?? (tagOf(part) === "use" ? /** @type {SVGUseElement} */ (part).href.baseVal : "");
-    const names = ["data-icon", "name", "id", "class"].flatMap((name) => part.getAttribute(name)?.split(/\s+/) ?? []);
-    return [file.startsWith("data:") ? "" : file.replace(/\?.*/, "").replace(/.*[/#]|\.\w+$/g, ""), ...names];
-  });
-  return [swatchOf(element), ...words].map((each) => each.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " "));
+function tellingClasses(element) {
+  const own = classesOf(element);
+  if (!own.length) return own;
+  const twins = twinsOf(element).filter((twin) => classesOf(twin).some((name) => own.includes(name)));
+  const worded = twins.filter((twin) => isWordy(dom(twin).textContent)).flatMap(classesOf);
+  const shared = twins.flatMap(classesOf);
+  const distinct = own.filter((name) => !shared.includes(name));
+  return [...new Set([...distinct, ...own.filter((name) => !worded.includes(name))])].map((name) =>
+    prefixOf(name) && namespacesAt(parentOf(element)).has(prefixOf(name)) ? name.slice(prefixOf(name).length) : name,
+  );
 }
 
+/**
+ * The classes, ids and files of something that has no name. Those of its icon come first.
+ * @param {Element} element
+ * @param {string[]} ownClasses
+ */
+function cluesOf(element, ownClasses) {
+  const icons = dom(element).firstElementChild
+    ? [...element.querySelectorAll("i, span, svg, use, img")].slice(0, 3)
+    : [];
+  const clues = [swatchOf(element)];
+  for (const part of [...icons, element]) {
+    const file =
+      part.getAttribute("src") ?? (tagOf(part) === "use" ? /** @type {SVGUseElement} */ (part).href.baseVal : "");
+    if (file && !file.startsWith("data:")) clues.push(file.replace(/\?.*/, "").replace(/.*[/#]|\.\w+$/g, ""));
+    for (const name of ["data-icon", "name", "id"]) clues.push(part.getAttribute(name) ?? "");
+    clues.push(...(part === element ? ownClasses : classesOf(part)));
+  }
+  return clues.filter(Boolean);
+}
+
+/** @param {string} clue */
+const asWords = (clue) => clue.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ");
+
 /** @param {Element} element */
-export const hintOf = (element) => tidy(hintsOf(element).join(" ")).slice(0, 200);
+export const hintsOf = (element) => cluesOf(element, classesOf(element)).map(asWords);
+
+/** @param {Element} element */
+export const hintOf = (element) => tidy(asWords(cluesOf(element, tellingClasses(element)).join(" "))).slice(0, 200);
 
 /**
  * What the browser or CSS alone shows of an element under the mouse.

@@ -160,7 +160,7 @@ function byHint(scope, needle) {
   );
   const hinted = nameless.filter((each) => {
     if (isWordy(dom(each).textContent) || !(looksClickable(each) || Number(dom(each).tabIndex) >= 0)) return false;
-    const hint = hintOf(each).toLowerCase().split(" ");
+    const hint = hintsOf(each).join(" ").toLowerCase().split(" ");
     return words.every((word) => hint.includes(word));
   });
   const around = new Set(hinted.flatMap((each) => lineage(each, 6).slice(1)));

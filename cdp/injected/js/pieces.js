@@ -1,12 +1,12 @@
 // How a piece of text reads among its neighbours. The walk and the markup for reading both go by this.
 
 import { STRUCK } from "./constants.js";
-import { dom, isTag, known } from "./dom.js";
+import { dom, isTag } from "./dom.js";
 import { hasIconFont } from "./generated.js";
 import { lineage } from "./tree.js";
 
-const ENDS_WORD = /[\p{L}\p{N}\p{Sc}%]/u;
-const STARTS_WORD = /[\p{L}\p{N}\p{Sc}]/u;
+// White space and common punctuation. A class of all letters would take longer to compile than a small page to walk.
+const NO_WORD = /[\s!-#&-/:-@[-`{-~\u2000-\u206f\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]/;
 const SIGN = /^[-+−–±~≈<>≤≥%‰°▲▼↑↓\p{Sc}]+$/u;
 
 /** @param {CSSStyleDeclaration} style */
@@ -53,13 +53,13 @@ function characterBox(node, at) {
  */
 export function areApart(first, second) {
   if (!first) return false;
-  const [end, start] = [known(first.data.at(-1)), second.data[0]];
-  if (!ENDS_WORD.test(end) || !STARTS_WORD.test(start)) return false;
+  const joint = first.data.slice(-1) + second.data[0];
+  if (NO_WORD.test(joint)) return false;
   const [a, b] = [characterBox(first, first.length - 1), characterBox(second, 0)];
   const size = Math.max(a.height, b.height);
   if (Math.abs(a.bottom - b.bottom) > 0.9 * size) return second.parentNode instanceof SVGElement; // HTML may wrap there.
   if (Math.max(b.left - a.right, a.left - b.right) > 0.2 * size) return true;
-  return /\d\d/.test(end + start) && Math.abs(a.top - b.top) + Math.abs(a.bottom - b.bottom) > 0.15 * size;
+  return /\d\d/.test(joint) && Math.abs(a.top - b.top) + Math.abs(a.bottom - b.bottom) > 0.15 * size;
 }
 
 /**

@@ -28,10 +28,10 @@ import { commonAncestor, idOf, nodeOf, Stretch } from "./numbers.js";
 import { areApart, isInStruck, isPartOfNumber, isStruck, keepsSpace, struckOut, summaryOf } from "./pieces.js";
 import { detailsOf, flagsOf, gap, layoutOf, LEAVES, NATIVE, SIZED, spans } from "./rows.js";
 import { UNDRAWN } from "./selectors.js";
+import { generating } from "./sheets.js";
 import { lineage, parentOf, shadowOf } from "./tree.js";
 import { areasOf, isCollapsed, isFaded, isTransparent, isVisible } from "./visibility.js";
 /** @import { Edges } from "./boxes.js" */
-/** @import { Generated } from "./generated.js" */
 /** @import { Row } from "./rows.js" */
 
 /** @typedef {{ whole?: boolean, first?: number, last?: number, urls?: boolean, options?: boolean, baseline?: boolean }} WalkOptions */
@@ -47,7 +47,7 @@ import { areasOf, isCollapsed, isFaded, isTransparent, isVisible } from "./visib
  * @property {boolean} struck
  * @property {boolean} [invisible]
  * @property {boolean} [transparent]
- * @property {boolean} [slotted] The child of a shadow host.
+ * @property {boolean} [inHost] In a shadow host, where other style sheets apply.
  * @property {boolean} [hidden] From assistive technology.
  * @property {boolean} [tall] Taller than the viewport.
  * @property {DOMRect | false} [far] The box, if it lies far below the viewport.
@@ -56,7 +56,9 @@ import { areasOf, isCollapsed, isFaded, isTransparent, isVisible } from "./visib
 const RUN = 120; // Siblings read before the rest of a run is only counted.
 const QUOTA = 5000; // Elements read before only the viewport, landmarks and headings are.
 const SIGNPOSTS = "h1, h2, h3, main, nav, aside, footer, form, table, iframe, [role=main], [role=navigation]";
-const HOSTS = new Set("div span section article aside header footer main nav p body".split(" "));
+const HOSTS = new Set(
+  "div span section article aside header footer main nav p body blockquote h1 h2 h3 h4 h5 h6".split(" "),
+);
 const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
 const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
 const ROW_STATES = "tr:is([aria-level], [aria-expanded], [aria-selected])";
@@ -83,12 +85,17 @@ export class Walk {
     this.small = hasFewer(document, 300);
     /** @type {number[]} */
     this.hosts = []; // Elements that may have a closed shadow root, which only DevTools can tell.
+    /** @type {number[]} */
+    this.otherHosts = []; // Those that hardly will.
     this.elements = 0;
     this.exposedText = 0;
     this.hiddenText = 0;
     this.keepsSignposts = false;
     /** @type {Text | null} */
     this.lastText = null; // If the next text would run on from it.
+    /** @type {{ row: Row, data: string, style: CSSStyleDeclaration } | null} */
+    this.blank = null; // White space whose style is only asked for if a text follows on its line.
+    this.generating = generating(document).selector;
   }
 
   /** @param {Node} node */
@@ -97,7 +104,7 @@ export class Walk {
     /** @type {Row[]} */
     const out = [];
     if (parent && !isVisible(parent)) return out;
-    this.lastText = null;
+    this.lastText = this.blank = null;
     const style = getComputedStyle(parent ?? /** @type {Element} */ (node));
     const around = {
       clip: viewportBox(),
@@ -107,7 +114,7 @@ export class Walk {
       depth: 0,
       ticker: lineage(parent, 3).some(ticksWhole),
       struck: isInStruck(parent),
-      slotted: true,
+      inHost: lineage(parent).some(shadowOf),
     };
     if (isElement(node)) this.element(node, around, out);
     else this.text(node, around, out);
@@ -126,9 +133,13 @@ export class Walk {
       if (!data) return;
       this.lastText = null;
       if ((out.at(-1)?.[2] ?? 0) & BLOCK) return;
-      out.push(keepsSpace(data, around.style) ? [0, TEXT, PREFORMATTED, data] : [0, TEXT, 0, " "]);
+      const row = space();
+      this.keepBlank();
+      this.blank = { row, data, style: around.style };
+      out.push(row);
       return;
     }
+    this.keepBlank();
     let inView = around.inView;
     if (inView && around.tall) inView = overlaps(boxOf(node), around.clip);
     this[around.hidden ? "hiddenText" : "exposedText"] += data.length;
@@ -136,19 +147,27 @@ export class Walk {
     this.lastText = node;
   }
 
+  keepBlank() {
+    const blank = this.blank;
+    this.blank = null;
+    if (blank && keepsSpace(blank.data, blank.style)) blank.row.splice(2, 2, PREFORMATTED, blank.data);
+  }
+
   /**
-   * Its row has the number of its element.
+   * Puts generated text around an element's content. Its rows have the element's number.
    * @param {Element} element
-   * @param {Generated} generated
    * @param {Around} around
-   * @param {Row[]} out
+   * @param {Row[]} content
    */
-  generated(element, generated, around, out) {
-    const struck = around.struck || isStruck(generated.style);
-    const row = textRow(element, generated.text, { ...around, style: generated.style, struck }, around.inView);
-    if (generated.isApart) out.push([0, TEXT, 0, " "], row, [0, TEXT, 0, " "]);
-    else out.push(row);
-    this.lastText = null;
+  generated(element, around, content) {
+    const [before, after] = generatedBy(element).map((each) => {
+      if (!each) return [];
+      const { text, style, isApart } = each;
+      const row = textRow(element, text, { ...around, style, struck: around.struck || isStruck(style) }, around.inView);
+      return isApart ? [space(), row, space()] : [row];
+    });
+    if (!this.stretch.startsIn(element)) content.unshift(...before);
+    if (!this.stretch.endsIn(element)) content.push(...after);
   }
 
   /**
@@ -210,7 +229,7 @@ export class Walk {
       inView,
       invisible,
       transparent,
-      slotted: Boolean(shadowOf(element)),
+      inHost: around.inHost,
       ticker,
       tall,
       far,
@@ -222,19 +241,18 @@ export class Walk {
       if (position !== "static" || /auto|scroll/.test(style.overflow)) inner.clip = intersect(box, clip);
       if (!LEAVES.has(tag) && scrolls(element, style)) flags |= SCROLLER;
     }
-    this.noteHost(element, tag, box);
+    this.noteHost(element, tag, box, inView);
     if (around.depth > MAX_DEPTH && !NATIVE.has(tag)) return this.children(element, tag, inner, out);
 
     /** @type {Row[]} */
     const children = [];
-    if (breaksLine) this.lastText = null;
+    if (breaksLine) this.lastText = this.blank = null;
     if (!LEAVES.has(tag) && !(flags & EDITABLE)) {
-      const [before, after] = generatedBy(element, tag, around.slotted || inner.slotted);
-      if (before && !this.stretch.startsIn(element)) this.generated(element, before, inner, children);
       this.children(element, tag, inner, children);
-      if (after && !this.stretch.endsIn(element)) this.generated(element, after, inner, children);
+      if (inner.inHost || tag === "q" || (this.generating && own.matches(this.generating)))
+        this.generated(element, inner, children);
     }
-    if (breaksLine) this.lastText = null;
+    if (breaksLine) this.lastText = this.blank = null;
     if (!(flags & BLOCK) && children.some((child) => child[2] & BLOCK)) flags |= BLOCK;
     const notable =
       !invisible &&
@@ -271,6 +289,7 @@ export class Walk {
     const nodes = (tag === "details" && summaryOf(element)) || this.stretch.childrenOf(element);
     const shadow = shadowOf(element);
     if (shadow) watch(shadow);
+    if (shadow) around.inHost = true;
     /** @type {Node[]} */
     const skipped = [];
     let seen = 0;
@@ -316,14 +335,19 @@ export class Walk {
    * @param {Element} element
    * @param {string} tag
    * @param {DOMRect} box
+   * @param {boolean} inView
    */
-  noteHost(element, tag, box) {
+  noteHost(element, tag, box, inView) {
     const custom = tag.includes("-") && is(element, ":defined");
-    if (!custom && !(HOSTS.has(tag) && (this.small || (!dom(element).firstChild && box.height > 8)))) return;
-    if (shadowOf(element) || probed.has(element) || this.hosts.length >= 300) return;
-    this.hosts.push(idOf(element));
+    if (!(custom || HOSTS.has(tag)) || probed.has(element) || shadowOf(element)) return;
+    const isLikely =
+      custom || this.small || (box.height > 8 && (!dom(element).firstChild || (inView && tag === "div")));
+    (isLikely && this.hosts.length < 300 ? this.hosts : this.otherHosts).push(idOf(element));
   }
 }
+
+/** @returns {Row} */
+const space = () => [0, TEXT, 0, " "];
 
 /**
  * @param {Node} node
@@ -368,6 +392,7 @@ export function walk(id, options) {
   return {
     nodes,
     hosts: pass.hosts,
+    otherHosts: pass.otherHosts,
     axHidden: showsHidden,
     title: document.title,
     loading: isLoading(),

@@ -138,3 +138,53 @@ async def test_the_rows_of_a_treegrid_keep_their_level_and_state(agent, show):
     page = await show(f"<table role=treegrid onclick='this.rows[3].ariaSelected = true'>{rows}</table>")
     assert lines(page)[1:3] == ["  - Dir 0 [expanded] [level 1] | 0 kB", "  - Dir 1 [selected] [level 2] | 1 kB"]
     assert "Dir 3 [selected] [level 1]" in await agent.click(target="Dir 3")
+
+
+async def test_the_dom_snapshot_tier_reads_alike(agent, show):
+    page = await show("""<style>p::before { content: counter(n) ") "; counter-increment: n 4 } p::after { content: "!" }</style>
+        <p>Tea <s>$9</s> $5<sup>99</sup> now</p><div style="white-space: pre">  indented</div>""")
+    assert (
+        lines(page)
+        == lines(await agent.snapshot(tier="dom"))
+        == ["- text: 4) Tea ~~$9~~ $5 99 now!", "- text:   indented"]
+    )
+
+
+@pytest.mark.parametrize(
+    "filler",
+    ["<div><span></span></div>" * 200, "<p><a href=#>Some words to fill the page</a>" * 600],
+    ids=["whole", "cut"],
+)
+async def test_a_closed_shadow_root_on_a_large_page(agent, show, filler):
+    html = f"""<div style="height: 2000px">Top</div>{filler}
+        <section><template shadowrootmode=closed><slot></slot><button>Inner</button></template>Slotted</section>"""
+    page = await show(html)
+    assert ('button "Inner"' in page) != ("…" in page)
+    assert "Inner" in await agent.read(target="css=section")
+    await show(html)
+    assert (await agent.find(pattern="Inner")).startswith("1 hit")
+
+
+async def test_a_guess_tells_things_apart(show):
+    page = await show("""<style>span, li { display: inline-block; width: 20px; height: 20px; cursor: pointer }</style>
+        <div class=acme-app><div class=acme-bar><div class=acme-tools><span class="acme-tool acme-undo disabled"></span>
+        <span class="acme-tool acme-redo"></span><span class="acme-tool"><i class="myicon myicon-trash"></i></span></div></div></div>
+        <ul><li class=xy-Menu-item>Open</li><li class="xy-Menu-item xy-mod-disabled"></li></ul>""")
+    assert re.findall(r'- (?:clickable|listitem)(?: "(.*)" .guess.)? .ref', page) == [
+        "undo tool",
+        "redo tool",
+        "trash tool",
+        "",
+    ]
+
+
+async def test_what_a_navigation_left_unchanged_takes_one_line(agent, site, show):
+    header = "<header>" + "".join(f"<a href=#>{each}</a> " for each in ("Home", "Shop", "Help")) + "</header>"
+    await show(f"{header}<a href={site.page(f'{header}<h1>Second</h1>')}>Next</a>")
+    second = await agent.click(target="Next")
+    assert lines(second) == ["- banner … as before", '- heading "Second" [h1]']
+    assert 'link "Shop"' in await agent.snapshot(target=ref(second, "banner"))
+    assert 'link "Shop"' in await agent.snapshot()
+    await agent.js("document.links[0].textContent = 'Cart 1'")
+    assert "Cart 1" in await agent.wait_for(text="Cart 1")
+    assert 'link "Home"' in await show(f"{header}<h1>Third</h1>")
