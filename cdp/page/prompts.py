@@ -59,14 +59,13 @@ class PromptGuard:
     def arm(self, processes: list[str]) -> None:
         for process in processes:
             if process not in self._withdraw:
-                script = f"{linked('prompts.js')}.guardPrompts('{_CHANNEL}')"
-                self._withdraw[process] = self._driver.run_in_pages(process, script)
+                self._withdraw[process] = self._run(process, "prompts.js", f"guardPrompts('{_CHANNEL}')")
 
     def disarm(self) -> None:
         while self._withdraw:
             process, withdraw = self._withdraw.popitem()
             withdraw()
-            self._driver.run_in_pages(process, f"performance.dispatchEvent(new Event('{_CHANNEL} unguard'))")()
+            self._run(process, "announce.js", f"announce('{_CHANNEL} unguard')")()
         while self._popups:
             self._popups.pop().disarm()
 
@@ -80,6 +79,10 @@ class PromptGuard:
         scheme, colon, _ = url.partition(":")
         if colon and scheme not in BROWSER_SCHEMES:
             self._tell(Prompted("app", url, prevented=not self.opens_apps))
+
+    def _run(self, process: str, module: str, call: str) -> Callable[[], None]:
+        """A failure of ours must not count as an error of the page."""
+        return self._driver.run_in_pages(process, f"try {{ {linked(module)}.{call} }} catch {{}}")
 
     def _reported(self, _: Hashable, payload: str) -> None:
         with suppress(msgspec.DecodeError):

@@ -1,8 +1,10 @@
 // Runs in our world at the start of each document, and passes on what prompts.js tells from the page's own.
 
+import { bus } from "./announce.js";
+
 /** @param {string} channel */
 export function relayPrompts(channel) {
-  performance.addEventListener(`${channel} prompt`, async (event) => {
+  bus().addEventListener(`${channel} prompt`, async (event) => {
     const [prompt, subject = ""] = String(/** @type {CustomEvent<unknown>} */ (event).detail).split(" ");
     const report = (/** @type {string} */ stage) =>
       globalThis.tabwireReport?.(JSON.stringify({ prompt, subject: subject.slice(0, 2000), stage }));

@@ -1,20 +1,22 @@
 // Runs in the page's own world for the length of one call. Refuses what would open one of the browser's own dialogs,
 // which DevTools can neither see nor answer, and tells prompt_relay.js of that and of each request for a permission.
+// The page may have variables with the names of globals, such as `URL` and `navigation`.
 
+import { announce, bus } from "./announce.js";
 import { BROWSER_SCHEMES } from "./constants.js";
 
 /** @param {string} channel The start of the names of our events, which the page cannot guess. */
 export function guardPrompts(channel) {
   const page = /** @type {Record<string, any>} */ (window);
-  const listeners = new AbortController();
+  const listeners = new window.AbortController();
   const { signal } = listeners;
+  bus().addEventListener(`${channel} unguard`, () => listeners.abort(), { signal });
 
   /**
    * @param {string} kind
    * @param {string} subject
    */
-  const tell = (kind, subject = "") =>
-    performance.dispatchEvent(new CustomEvent(`${channel} prompt`, { detail: `${kind} ${subject}` }));
+  const tell = (kind, subject = "") => announce(`${channel} prompt`, `${kind} ${subject}`);
 
   /**
    * @param {Record<string, any> | undefined} owner
@@ -46,8 +48,10 @@ export function guardPrompts(channel) {
 
   /** @param {unknown} address */
   function isForApp(address) {
-    const url = URL.parse(String(address), document.baseURI);
-    return url && !BROWSER_SCHEMES.includes(url.protocol.slice(0, -1)) && tell("app", url.href);
+    const link = /** @type {HTMLAnchorElement} */ (document.createElementNS("http://www.w3.org/1999/xhtml", "a"));
+    link.href = String(address);
+    const scheme = link.protocol.slice(0, -1);
+    return scheme && !BROWSER_SCHEMES.includes(scheme) && tell("app", link.href);
   }
 
   /** @param {(string | false)[]} names */
@@ -62,21 +66,21 @@ export function guardPrompts(channel) {
   wrap(page.CredentialsContainer?.prototype, "create", signIn);
   wrap(page.MediaDevices?.prototype, "getDisplayMedia", () => cancel("screen"));
   wrap(page.PaymentRequest?.prototype, "show", () => cancel("payment", "AbortError"));
-  wrap(Navigator.prototype, "share", () => cancel("share", "AbortError"));
+  wrap(page.Navigator?.prototype, "share", () => cancel("share", "AbortError"));
   for (const bus of ["Bluetooth", "HID", "USB", "Serial"])
     wrap(page[bus]?.prototype, bus === "Serial" ? "requestPort" : "requestDevice", () =>
       cancel("device", "NotFoundError"),
     );
 
   for (const name of ["getCurrentPosition", "watchPosition"])
-    wrap(Geolocation.prototype, name, () => ask("geolocation"));
+    wrap(page.Geolocation?.prototype, name, () => ask("geolocation"));
   for (const name of ["read", "readText"]) wrap(page.Clipboard?.prototype, name, () => ask("clipboard-read"));
   wrap(page.Notification, "requestPermission", () => ask("notifications"));
   wrap(page.PushManager?.prototype, "subscribe", () => ask("notifications"));
   wrap(page.MediaDevices?.prototype, "getUserMedia", (wanted) =>
     ask(wanted?.video && "camera", wanted?.audio && "microphone"),
   );
-  wrap(Navigator.prototype, "requestMIDIAccess", () => ask("midi"));
+  wrap(page.Navigator?.prototype, "requestMIDIAccess", () => ask("midi"));
   wrap(page.IdleDetector, "requestPermission", () => ask("idle-detection"));
   wrap(page, "queryLocalFonts", () => ask("local-fonts"));
   wrap(page, "getScreenDetails", () => ask("window-management"));
@@ -89,9 +93,11 @@ export function guardPrompts(channel) {
   // The page's own listeners may still cancel the click, so ours is added last.
   const followLast = () => addEventListener("click", followLink, { signal, once: true });
   addEventListener("click", followLast, { signal, capture: true });
-  navigation.addEventListener("navigate", (event) => isForApp(event.destination.url) && event.preventDefault(), {
-    signal,
-  });
-
-  performance.addEventListener(`${channel} unguard`, () => listeners.abort(), { signal });
+  window.navigation?.addEventListener?.(
+    "navigate",
+    (event) => isForApp(event.destination.url) && event.preventDefault(),
+    {
+      signal,
+    },
+  );
 }

@@ -21,6 +21,7 @@ ENTRIES = [
     "logins.js",
     "prompts.js",
     "prompt_relay.js",
+    "announce.js",
 ]
 
 

@@ -55,6 +55,15 @@ async def test_an_address_for_another_app(agent, site, show, html):
     assert await takes_input(agent)
 
 
+async def test_a_page_whose_variables_hide_globals(agent, show):
+    names = (
+        "<script>var URL = 1, performance = 1, navigation = 1, Event = 1, CustomEvent = 1; class Navigator {}</script>"
+    )
+    await show(button("window.open('someapp://go')") + names)
+    assert (await agent.click(target="Go")).endswith(f"{APP}.")
+    assert await takes_input(agent)
+
+
 async def test_a_link_that_the_page_handles_itself_is_not_told(agent, show):
     await show("<a href=tel:123>Go</a><script>onclick = (event) => event.preventDefault()</script>")
     assert "another app" not in await agent.click(target="Go")

@@ -82,7 +82,7 @@ def untold(step: Step, reply: Reply, since: Reading) -> list[Change]:
     def is_told(change: Change) -> bool:
         how, fact = change
         if how == "moved":
-            return reply.has_lines or reply.tells_removal
+            return reply.has_lines or reply.tells_removal or reply.tells_move
         if how == "gone":
             if not (step.earlier.shows(fact) or step.reply.shows(fact)):
                 return True
