@@ -20,6 +20,7 @@ from .tables import sort_of
 type Path = tuple[Node, ...]  # From the top down to a node.
 type Pair = tuple[Node, Node]  # Before and after.
 
+_BY_CHANCE = 2  # So many counters may well trade their numbers.
 _LONG_START = 50  # A shorter one is what the viewport showed, which scrolling replaces too.
 
 
@@ -132,7 +133,10 @@ class _Finder:
             rest = [(a, b) for a, b in facing if is_like(a, b) and bool(self._content(a)) != bool(self._content(b))]
         left, came = _unpaired(olds, news, same + rest)
         if left and came:
-            matched = _unique_pairs(left, came, self._record)
+            is_shuffled = len(left) > _BY_CHANCE and Counter(map(self._content, left)) == Counter(
+                map(self._content, came)
+            )
+            matched = _unique_pairs(left, came, self._content if is_shuffled else self._record)
             if any(a.id != b.id for a, b in matched):  # Then one of several twins says nothing of the order.
                 twins = Counter(map(self._content, olds))
                 rest += [pair for pair in same if twins[self._content(pair[0])] > 1]

@@ -126,6 +126,11 @@ def test_counters_that_trade_their_numbers_have_not_moved():
     assert (diff.moved, diff.reordered) == ([], [])
 
 
+def test_a_sorted_list_of_numbers():
+    diff = changes(*(el("body", el("ul", *(el("li", each) for each in order))) for order in ("2413", "1234")))
+    assert text(diff) == "New order:\ntext: 1\ntext: 2\ntext: 3\ntext: 4"
+
+
 def test_patches_of_a_large_page_in_either_order():
     for source, goal in ((0, 1), (1, 0)):
         old = board("label", "AB", "CD")
