@@ -107,6 +107,10 @@ def test_a_clipped_text_is_shown():
     assert verdicts("- text: The night train to Berg…", page(), page("The night train to Bergen is late")) == set()
 
 
+def test_a_line_break_may_be_escaped():
+    assert verdicts(r'- text: "if late:\nfine()"', page(), page("if late: fine()")) == set()
+
+
 def test_what_fades_in_may_have_been_shown_before():
     pages = page(concealed=["Edit"]), page("Edit")
     assert verdicts(NOTHING, *pages, earlier='- button "Edit" [ref=e2]') == set()

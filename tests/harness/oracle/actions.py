@@ -71,4 +71,8 @@ class Chooser:
         present = [each for each in self._known.values() if "(guess" in each.line or squash(each.name)[:12] in drawn]
         newest = [each for each in present if each.ref in self._newest]
         pool = newest if newest and self.random.random() < 0.5 else present
-        return self.random.choice(pool) if pool else None
+        if not pool:
+            return None
+        # Elements of one name, such as the squares of a chart, share one chance.
+        name = self.random.choice(list(dict.fromkeys(each.name or each.ref for each in pool)))
+        return self.random.choice([each for each in pool if name in (each.name, each.ref)])

@@ -32,7 +32,7 @@ def without_numbers(squashed: str) -> str:
     return re.sub(r"\d+", "", squashed)
 
 
-def _unescaped(text: str) -> str:
+def _without_escapes(text: str) -> str:
     return re.sub(r"\\[nrt]", " ", text)
 
 
@@ -51,11 +51,13 @@ class Reply:
     @cached_property
     def squashed(self) -> str:
         """Twice, since a backslash in it may be the page's own."""
-        return "\n".join(map(squash, dict.fromkeys([self._content, _unescaped(self._content)])))
+        return "\n".join(map(squash, dict.fromkeys([self._content, _without_escapes(self._content)])))
 
     @cached_property
     def _clipped(self) -> list[str]:
-        ends = [squash(_unescaped(start))[-_CLIPPED_CHARACTERS:] for start in re.findall(r"([^\n…]+)…", self._content)]
+        ends = [
+            squash(_without_escapes(start))[-_CLIPPED_CHARACTERS:] for start in re.findall(r"([^\n…]+)…", self._content)
+        ]
         return [end for end in ends if len(end) == _CLIPPED_CHARACTERS]
 
     def shows(self, fact: Fact) -> bool:
@@ -66,10 +68,10 @@ class Reply:
 
     def texts(self) -> list[str]:
         """What it presents as text on the page."""
-        return re.findall(r"^ *- text: (.*?)(?:\w*….*)?$", self._content, re.M)
+        return re.findall(r"^ *- text: (.*?)(?:\w*….*)?$", _without_escapes(self._content), re.M)
 
     def names(self) -> list[str]:
         """The names and values that it quotes for elements."""
         lines = re.findall(r"^(?: *- (?!text: )|Typed into |Selected in ).*", self._content, re.M)
         quoted = [name for line in lines for name, guess in re.findall(_QUOTED + r"( \(guess\))?", line) if not guess]
-        return [re.sub(r"\w*…\w*", " ", _unescaped(name)) for name in quoted]
+        return [re.sub(r"\w*…\w*", " ", _without_escapes(name)) for name in quoted]

@@ -90,7 +90,8 @@ class Witness:
                     self.passing += texts
                     self.alerts += alerts
                 case {"method": "Network.requestWillBeSent", "params": {"type": kind, "requestId": request}}:
-                    if kind in ("Document", "Script", "Stylesheet", "Fetch", "XHR"):
+                    # A worker's script has no loader, and its end is reported to the worker.
+                    if kind in ("Document", "Script", "Stylesheet", "Fetch", "XHR") and message["params"]["loaderId"]:
                         self._requests[request] = time.monotonic()
                 case {"method": "Network.loadingFinished" | "Network.loadingFailed", "params": {"requestId": request}}:
                     self._requests.pop(request, None)
