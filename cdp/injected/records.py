@@ -101,6 +101,7 @@ class Facts(Record):
     newest: int  # The highest node number so far.
     secret: bool
     value: str | None = None
+    drawn: str = ""  # Its text as a walk reads it, if that was asked for and a number in it has several pieces.
 
 
 class FrameFacts(Record):

@@ -118,8 +118,8 @@ class Scripts:
     def walk(self, root: int, options: WalkOptions) -> Call[Walked]:
         return self._channel.call(Walked, "walk", root, options)
 
-    def describe(self, asked: Sequence[tuple[int, bool, int, Sequence[str]]]) -> Call[list[Facts | None]]:
-        """For each: a node, whether to find its anchor, and the `up` and `anchor` of earlier facts to check."""
+    def describe(self, asked: Sequence[tuple[int, bool, bool, int, Sequence[str]]]) -> Call[list[Facts | None]]:
+        """For each: a node, whether to find its anchor and drawn text, and an earlier `up` and `anchor` to check."""
         return self._channel.call(list[Facts | None], "describe", asked)
 
     def html(self, root: int, last: int, source: bool) -> Call[list[str | int]]:

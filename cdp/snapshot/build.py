@@ -29,7 +29,8 @@ from .tables import cells_of
 _PRESSABLE = POINTER | LISTENER | FOCUSABLE
 _NEVER_CLICKABLE = {"html", "body", "ul", "ol", "table", "tbody", "pre"}
 _SEPARATORS = " |,.;:()[]·•/-–—"
-_MARKS = frozenset("•-–—")
+_DASHES = frozenset("-–—")
+_MARKS = _DASHES | {"•"}
 
 
 def build(tree: Tree, *, fold: bool = True, stretch: bool = False) -> list[Item]:
@@ -102,17 +103,19 @@ class _Builder:
         self._sentence.append(piece)
 
     def _end_sentence(self) -> None:
-        self._end_line()
+        self._end_line(is_alone=len(self._pieces) == len(self._sentence))
         self._sentence = []
 
-    def _end_line(self) -> None:
+    def _end_line(self, *, is_alone: bool = False) -> None:
+        """Separators are dropped. A dash that `is_alone` in its block is a sign or a value."""
         if not (pieces := self._pieces):
             return
         self._pieces, slot, self._text_slot = [], self._text_slot, ""
         if not (real := [piece for piece in pieces if piece.id]):
             return
         text = joined(pieces)
-        if text.strip(_SEPARATORS) or (text and any(piece.flags & PREFORMATTED for piece in pieces)):
+        is_code = text and any(piece.flags & PREFORMATTED for piece in pieces)
+        if text.strip(_SEPARATORS) or is_code or (is_alone and text in _DASHES):
             flags = 0
             for piece in real:
                 flags |= piece.flags

@@ -11,7 +11,7 @@ from ..driver.records import Accessible
 from ..injected.records import Facts
 from ..page.document import Document
 from ..text import clip, one_line, quote, quote_value
-from .pieces import clean_name
+from .pieces import as_drawn, clean_name
 from .roles import likely_role
 
 _FILLER = frozenset(
@@ -65,6 +65,10 @@ class Description:
 
     @property
     def name(self) -> str:
+        return as_drawn(self._given_name, self.facts.drawn)
+
+    @property
+    def _given_name(self) -> str:
         name = clean_name(self.accessible.name) if self.accessible else ""
         return name if name or (self.ax_role and self.facts.value is not None) else self.dom_name
 
@@ -79,7 +83,7 @@ class Description:
     def is_same(self, earlier: Description) -> bool:
         """Whether role and name are unchanged. Behind a modal Chrome gives neither, and the DOM decides."""
         if self.accessible and earlier.accessible:
-            return (self.ax_role, self.name) == (earlier.ax_role, earlier.name)
+            return (self.ax_role, self._given_name) == (earlier.ax_role, earlier._given_name)
         return self.dom_name == earlier.dom_name
 
     def title(self, role: str = "") -> str:
@@ -128,17 +132,26 @@ class Question:
     needs_ax: bool = True
     needs_anchor: bool = True
     earlier: Facts | None = None  # Whose anchor to check.
+    drawn: str | None = None  # Its text, if a walk has just read it.
 
 
 async def describe(document: Document, questions: Sequence[Question]) -> list[Description | None]:
     """None for a node that has left the page."""
     asked = [
-        (each.node_id, each.needs_anchor, *((each.earlier.up, each.earlier.anchor) if each.earlier else (0, ())))
+        (
+            each.node_id,
+            each.needs_anchor,
+            each.drawn is None and not each.container,
+            *((each.earlier.up, each.earlier.anchor) if each.earlier else (0, ())),
+        )
         for each in questions
     ]
     ax_ids = [question.node_id for question in questions if question.needs_ax]
     found, facts = await asyncio.gather(document.accessibles(ax_ids), document.scripts.describe(asked))
     by_id = dict(zip(ax_ids, found, strict=True))
+    for question, each in zip(questions, facts, strict=True):
+        if each and question.drawn is not None:
+            each.drawn = question.drawn
     return [
         Description(each, by_id.get(question.node_id), question.container) if each else None
         for question, each in zip(questions, facts, strict=True)

@@ -10,6 +10,8 @@ from ..text import one_line, printable, without_refs
 
 SPACE = Node(0, TEXT, 0, " ")
 _ICON_GLYPHS = re.compile("[\ue000-\uf8ff]")
+_NUMBER = re.compile(r"(?<!\S)[^\s\d]*+\d\S*")
+_HIDDEN_CHARACTERS = 3
 _WHITE_SPACE = re.compile(r"\s+")
 
 
@@ -19,6 +21,18 @@ def without_glyphs(text: str) -> str:
 
 def clean_name(name: str) -> str:
     return one_line(without_glyphs(name))
+
+
+def as_drawn(name: str, drawn: str) -> str:
+    """Chrome's name runs a price into its cents, drops a hidden sign and does not say what is struck out."""
+    if name == drawn or not (STRUCK in drawn or _NUMBER.search(drawn)):
+        return name
+    drawn = clean_name(drawn).replace(STRUCK * 2, "")
+    given, seen = ("".join(each.replace(STRUCK, "").casefold().split()) for each in (name, drawn))
+    characters = iter(seen)
+    is_same_text = given and len(seen) - len(given) <= _HIDDEN_CHARACTERS and all(each in characters for each in given)
+    differs = STRUCK in drawn or _NUMBER.findall(name.casefold()) != _NUMBER.findall(drawn.casefold())
+    return drawn if is_same_text and differs else name
 
 
 def joined(pieces: Sequence[Node], line_break: str = r"\n") -> str:

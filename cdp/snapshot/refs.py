@@ -37,9 +37,11 @@ class Ref:
         return now.is_same(self.description) and (self.kind is RefKind.GROUP or now.facts.anchored)
 
 
-def question(element: Element, kind: RefKind, earlier: Description | None) -> Question:
+def question(element: Element, kind: RefKind, earlier: Description | None, drawn: str | None = None) -> Question:
     facts = earlier.facts if earlier else None
-    return Question(element.id, kind is not RefKind.ELEMENT, kind is not RefKind.ITEM, kind is not RefKind.GROUP, facts)
+    return Question(
+        element.id, kind is not RefKind.ELEMENT, kind is not RefKind.ITEM, kind is not RefKind.GROUP, facts, drawn
+    )
 
 
 class Refs:
@@ -53,9 +55,9 @@ class Refs:
         """A name as long as the next ones, for counting tokens."""
         return f"e{self._count + 500}"
 
-    def question(self, element: Element, kind: RefKind) -> Question:
+    def question(self, element: Element, kind: RefKind, drawn: str | None) -> Question:
         ref = self._current.get((element, kind, 0))
-        return question(element, kind, ref.description if ref else None)
+        return question(element, kind, ref.description if ref else None, drawn)
 
     def issue(
         self, tab_id: str, element: Element, kind: RefKind, description: Description | None, last_id: int = 0

@@ -7,7 +7,6 @@ from urllib.parse import urljoin
 
 from ..page.document import Document
 
-_SECONDS = 0.5
 _MAX_IMPORT_DEPTH = 3
 _TEXT = r"""(?:[^{};"'/\\]++|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|/\*.*?\*/|\\.|[/"'\\])"""
 # A rule with none nested in it, or else what comes up to the next brace or semicolon.
@@ -24,12 +23,7 @@ async def share_foreign_sheets(document: Document) -> None:
 
 
 async def _rules(document: Document, url: str, depth: int = 0) -> str | None:
-    try:
-        async with asyncio.timeout(_SECONDS):
-            text = await document.driver.style_sheet(url)
-    except TimeoutError:
-        return None
-    if text is None or depth > _MAX_IMPORT_DEPTH:
+    if depth > _MAX_IMPORT_DEPTH or (text := await document.driver.style_sheet(url)) is None:
         return None
     imported = [await _rules(document, urljoin(url, each), depth + 1) for each in _IMPORT.findall(text)]
     return None if None in imported else "".join(filter(None, [*imported, generating_rules(text)]))

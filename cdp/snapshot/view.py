@@ -111,8 +111,9 @@ class View:
                 yield f"{'  ' * depth}- {line(item, self.ref(item), self._hints)}"
 
     async def describe(
-        self, elements: Sequence[Element], kinds: Sequence[RefKind] | None = None
+        self, elements: Sequence[Element], kinds: Sequence[RefKind] | None = None, drawn: Sequence[str] = ()
     ) -> list[Description | None]:
+        """`drawn` are their texts, if a walk has just read them."""
         kinds = kinds or [RefKind.ELEMENT] * len(elements)
         places: defaultdict[Document, list[int]] = defaultdict(list)
         for at, element in enumerate(elements):
@@ -120,8 +121,9 @@ class View:
         found: list[Description | None] = [None] * len(elements)
 
         async def fill(document: Document, own: list[int]) -> None:
+            questions = [self.refs.question(elements[at], kinds[at], drawn[at] if drawn else None) for at in own]
             try:
-                answers = await describe(document, [self.refs.question(elements[at], kinds[at]) for at in own])
+                answers = await describe(document, questions)
             except DocumentGone:
                 if not document.frame.parent_id:
                     raise
@@ -164,7 +166,8 @@ class View:
         lines = [item for item in items if not item.description]
         await self._adopt(lines)
         new = [item for item in lines if item.kind not in (Kind.TEXT, Kind.GAP)]
-        found = await self.describe([item.element for item in new], [ref_kind(item) or RefKind.GROUP for item in new])
+        kinds = [ref_kind(item) or RefKind.GROUP for item in new]
+        found = await self.describe([item.element for item in new], kinds, [item.text for item in new])
         for item, description in zip(new, found, strict=True):
             item.description = description
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ..errors import UsageError
+from ..injected.constants import STRUCK
 from ..injected.records import Match, MatchStep
 from ..page.document import Document, Element
 from ..page.tab import Tab
@@ -156,7 +157,7 @@ async def _by_name(view: View, candidates: list[Candidate], step: Step) -> list[
     kept = []
     for candidate, about in zip(candidates, await view.describe([c.element for c in candidates]), strict=True):
         if about and (step.kind != "role" or about.role == step.value):
-            candidate.grade = step.wanted.grade(about.name) if step.wanted else Grade.PART
+            candidate.grade = step.wanted.grade(about.name.replace(STRUCK, "")) if step.wanted else Grade.PART
             if candidate.match.names or about.role.startswith(("button", "menuitem")):
                 candidate.match.names.append(about.name)
             if candidate.grade and all((state in about.states) == on for state, on in step.states):

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from ..injected.constants import APART
+from ..injected.constants import APART, STRUCK
 from ..text import Pattern, as_typed, folded
 
 NAME_LIMIT = 200  # Replies and recordings cut a name here.
 
+_STRUCK_OUT = re.compile(rf"{STRUCK}([^\s~].*?){STRUCK}")
 _UNSPACED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u2e80-\ua4cf\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]")
 # Over a text's shape, in which `a` is any letter and `0` any digit.
 _WORD = re.compile(r"((?<![a0])[-.](?=0))?[a0](://|[-_.@/\\'+&#~]*[a0]|(?<=0)[,:]0)*((?<=a)[+#]+)?")
@@ -37,6 +38,10 @@ class Wanted:
     exact: bool = False
     loose: bool = False
     pattern: Pattern | None = None
+
+    def __post_init__(self) -> None:
+        """A reply marks what is struck out, and the page's text does not."""
+        object.__setattr__(self, "text", _STRUCK_OUT.sub(r"\1", self.text))
 
     def grade(self, candidate: str, before: str = "", after: str = "") -> Grade:
         """`before` and `after` are what the page draws right against the candidate."""

@@ -54,7 +54,7 @@ class OfflineView(View):
         super().__init__(SimpleNamespace(id="t1"), Refs(), HINTS)
         self._nodes = {node.id: node for node in descend(nodes)}
 
-    async def describe(self, elements, kinds):
+    async def describe(self, elements, kinds, drawn):
         return [self._description(self._nodes[each.id], kind) for each, kind in zip(elements, kinds, strict=True)]
 
     def _description(self, node, kind):

@@ -1,7 +1,6 @@
 """A document in Chrome: our isolated world in it, and what only DevTools can tell of its nodes."""
 
 import asyncio
-from base64 import b64decode
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 
@@ -18,6 +17,7 @@ from ..records import Accessible, Frame
 from . import accessibility, dom_snapshot
 from .evaluate import evaluate, result_of
 from .input import ChromeInput
+from .style_sheets import StyleSheets
 
 WORLD = "tabwire"
 _USERS_WORLD = "tabwire scripts"
@@ -36,12 +36,15 @@ class _Listeners(Record):
 class ChromeDocument:
     """A node's handle is its backend id."""
 
-    def __init__(self, frame: Frame, session: CDPSession, contexts: dict[str, Json]) -> None:
+    def __init__(
+        self, frame: Frame, session: CDPSession, contexts: dict[str, Json], sheets: StyleSheets | None
+    ) -> None:
         self.session = session
         self.input: Input = ChromeInput(session)
         self.context_id = 0  # Of our world.
         self._frame = frame
         self._contexts = contexts
+        self._sheets = sheets
         self._installing: asyncio.Future[str] | None = None
         self._api = ""  # The remote object that holds the scripts' entry points.
         self._root = ""
@@ -135,13 +138,7 @@ class ChromeDocument:
         return 'shadowrootmode="closed"' in markup["outerHTML"]
 
     async def style_sheet(self, url: str) -> str | None:
-        try:
-            found = await self._ask(
-                self.session.send("Page.getResourceContent", {"frameId": self._frame.id, "url": url})
-            )
-        except ProtocolError:
-            return None
-        return b64decode(found["content"]).decode(errors="replace") if found["base64Encoded"] else str(found["content"])
+        return await self._sheets.text(url) if self._sheets else None
 
     async def dom_snapshot(self, root: Handle | None, viewport: tuple[float, float]) -> list[Node]:
         return await self._ask(dom_snapshot.capture(self.session, self._frame.id, root, viewport))

@@ -7,6 +7,7 @@ from ...page.tab import Dialog, Tab
 from ...protocol.codec import Json
 from ...protocol.connection import CDPSession
 from ..records import Frame
+from .style_sheets import StyleSheets
 lazy from ...protocol.names import Event
 
 # Pictures, media, fonts and beacons do not change what is said.
@@ -19,6 +20,7 @@ class SessionEvents:
     def __init__(self, session: CDPSession, tab: Tab) -> None:
         self.session = session
         self.contexts: dict[str, Json] = {}  # The execution context of each frame's own scripts.
+        self.sheets = StyleSheets(session)
         self._tab = tab
         activity = tab.activity
         listeners: dict[Event, Callable[[Json], object]] = {

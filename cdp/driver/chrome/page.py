@@ -61,7 +61,8 @@ class ChromePage:
 
     def document(self, frame: Frame) -> ChromeDocument:
         events = self._processes.get(frame.process)
-        return ChromeDocument(frame, self._session_of(frame.process), events.contexts if events else {})
+        contexts, sheets = (events.contexts, events.sheets) if events else ({}, None)
+        return ChromeDocument(frame, self._session_of(frame.process), contexts, sheets)
 
     def close(self) -> asyncio.Future[Json]:
         return self.session.connection.root.send("Target.closeTarget", {"targetId": self.tab.id})

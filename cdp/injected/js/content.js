@@ -5,7 +5,7 @@ import { dom, is, isElement, isFrame, isTag, isText, known, rootElement, tagOf }
 import { generatedBy } from "./generated.js";
 import { labelOf } from "./labels.js";
 import { commonAncestor, elementOf, idOf, Stretch } from "./numbers.js";
-import { areApart, isInStruck, isStruck, keepsSpace, struckOut, summaryOf } from "./pieces.js";
+import { areApart, isInStruck, isStruck, keepsSpace, struckOut, unfoldedPart } from "./pieces.js";
 import { layoutOf, LEAVES, NATIVE } from "./rows.js";
 import { CONTROLS, TOGGLES, UNDRAWN } from "./selectors.js";
 import { isHidden, tidy } from "./text.js";
@@ -152,7 +152,10 @@ class Markup {
       const [before, after] = generatedBy(element, tag);
       this.write(escapeHtml(captionOf(element, tag)));
       if (!this.stretch.startsIn(element)) this.generated(before, inner);
-      for (const child of summaryOf(element) ?? this.stretch.childrenOf(element)) this.drawn(child, inner);
+      for (const child of /^(video|audio|progress|meter)$/.test(tag)
+        ? []
+        : (unfoldedPart(element) ?? this.stretch.childrenOf(element)))
+        this.drawn(child, inner);
       if (!this.stretch.endsIn(element)) this.generated(after, inner);
     });
     this.write(gap);
@@ -175,7 +178,7 @@ const attributesOf = (element, names) =>
  */
 function nameFor(element, tag, layout) {
   if (isFrame(element) || tag === "frameset" || tag === "form") return "div";
-  const isPlain = /^(span|s|del|strike)$|-/.test(tag) || element instanceof SVGElement;
+  const isPlain = /^(span|s|del|strike|q)$|-/.test(tag) || element instanceof SVGElement;
   return !isPlain
     ? tag
     : layout === BLOCK && !is(element, "a *, button *, :is(h1, h2, h3, h4, h5, h6) *")

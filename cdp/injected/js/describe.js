@@ -1,5 +1,6 @@
 // The facts that a ref remembers, by which its element is known again.
 
+import { BLOCK, SPACED, TEXT } from "./constants.js";
 import { dom, hasFewer, is, isTag, precedes, rootElement, rootOf, shownTag, tagOf, twinsOf } from "./dom.js";
 import { hintOf, labelOf } from "./labels.js";
 import { looksClickable } from "./listeners.js";
@@ -9,6 +10,8 @@ import { perTask } from "./tasks.js";
 import { drawnText, holdsValue, isWordy, textOf, textsOf } from "./text.js";
 import { lineage, parentOf } from "./tree.js";
 import { isSecret, statesOf, valueOf } from "./values.js";
+import { Walk } from "./walk.js";
+/** @import { Row } from "./rows.js" */
 
 const heads = perTask((/** @type {Element} */ row) =>
   textsOf(row, 40, holdsValue).map((text) => text.split(/[:(]/)[0].trim() || text),
@@ -96,12 +99,25 @@ function placeOf(element) {
   return [heading ? textOf(heading) : "", ...(around ? textsIn(around) : [])].join("|").slice(0, 200);
 }
 
+const walker = perTask(() => new Walk({}));
+
+/**
+ * @param {Row[]} rows
+ * @returns {string}
+ */
+const textIn = (rows) =>
+  rows
+    .map(([, tag, flags, text, , children = []]) =>
+      tag === TEXT ? text : flags & (BLOCK | SPACED) ? ` ${textIn(children)} ` : textIn(children),
+    )
+    .join("");
+
 /**
  * The facts that a ref remembers, and whether its old anchor holds. Null for a node that is gone.
- * @param {[id: number, needsAnchor: boolean, oldUp: number, oldAnchor: string[]][]} asked
+ * @param {[id: number, needsAnchor: boolean, needsDrawn: boolean, oldUp: number, oldAnchor: string[]][]} asked
  */
 export function describe(asked) {
-  return asked.map(([id, needsAnchor, oldUp, oldAnchor]) => {
+  return asked.map(([id, needsAnchor, needsDrawn, oldUp, oldAnchor]) => {
     const element = elementOf(id);
     if (!element || !nodeOf(id)) return null;
     const text = drawnText(element).slice(0, 300);
@@ -115,6 +131,10 @@ export function describe(asked) {
         (dom(element).isContentEditable && !dom(parentOf(element))?.isContentEditable ? "textbox" : ""),
       label,
       text,
+      drawn:
+        needsDrawn && /\d/.test(text) && dom(element).firstElementChild && hasFewer(element, 20)
+          ? textIn(walker(document).read(element))
+          : "",
       hint: label || isWordy(text) ? "" : hintOf(element),
       value: valueOf(element)?.slice(0, 2000),
       secret: isSecret(element),

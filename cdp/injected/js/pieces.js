@@ -28,11 +28,13 @@ export const keepsSpace = (text, style) =>
   (/^(preserve|break-spaces)$/.test(style.whiteSpaceCollapse) || text.startsWith("\xa0\xa0"));
 
 /**
- * The children that are drawn, of a disclosure that is closed.
+ * The children that are drawn of an element that the browser keeps folded. Null for any other element.
  * @param {Element} element
  */
-export const summaryOf = (element) =>
-  isTag(element, "details") && !element.open ? [...element.querySelectorAll(":scope > summary")] : null;
+export function unfoldedPart(element) {
+  if (isTag(element, "details")) return element.open ? null : [...element.querySelectorAll(":scope > summary")];
+  return element.getAttribute("hidden") === "until-found" ? [] : null;
+}
 
 /**
  * @param {Text} node

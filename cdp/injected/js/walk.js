@@ -25,7 +25,7 @@ import { listening, looksClickable } from "./listeners.js";
 import { topDialog } from "./modal.js";
 import { forgetChanges, ticksWhole, watch } from "./mutations.js";
 import { commonAncestor, idOf, nodeOf, Stretch } from "./numbers.js";
-import { areApart, isInStruck, isPartOfNumber, isStruck, keepsSpace, struckOut, summaryOf } from "./pieces.js";
+import { areApart, isInStruck, isPartOfNumber, isStruck, keepsSpace, struckOut, unfoldedPart } from "./pieces.js";
 import { detailsOf, flagsOf, gap, layoutOf, LEAVES, NATIVE, SIZED, spans } from "./rows.js";
 import { UNDRAWN } from "./selectors.js";
 import { generating } from "./sheets.js";
@@ -46,6 +46,7 @@ import { areasOf, isCollapsed, isFaded, isTransparent, isVisible } from "./visib
  * @property {boolean} ticker
  * @property {boolean} struck
  * @property {boolean} [invisible]
+ * @property {boolean} [isMarked] Whether the parent has an attribute that matters.
  * @property {boolean} [transparent]
  * @property {boolean} [inHost] In a shadow host, where other style sheets apply.
  * @property {boolean} [hidden] From assistive technology.
@@ -63,7 +64,7 @@ const HAND_CURSORS = new Set(["pointer", "grab", "move"]);
 const TABBABLE = ":is(a[href], button, input, select, textarea):not([tabindex='-1'])";
 const ROW_STATES = "tr:is([aria-level], [aria-expanded], [aria-selected])";
 const MARKED = `body, [role], [aria-hidden], [aria-label], [inert], [onclick], [draggable], [tabindex],
-  [contenteditable], [colspan], [rowspan], [aria-rowcount], [aria-sort], ${ROW_STATES}`;
+  [contenteditable], [hidden], [colspan], [rowspan], [aria-rowcount], [aria-sort], ${ROW_STATES}`;
 const FIRST_WORD = /\S+/;
 /** @type {WeakSet<Node>} */
 const probed = new WeakSet();
@@ -228,6 +229,7 @@ export class Walk {
       cursor,
       inView,
       invisible,
+      isMarked,
       transparent,
       inHost: around.inHost,
       ticker,
@@ -286,7 +288,7 @@ export class Walk {
    * @param {Row[]} out
    */
   children(element, tag, around, out) {
-    const nodes = (tag === "details" && summaryOf(element)) || this.stretch.childrenOf(element);
+    const nodes = ((tag === "details" || around.isMarked) && unfoldedPart(element)) || this.stretch.childrenOf(element);
     const shadow = shadowOf(element);
     if (shadow) watch(shadow);
     if (shadow) around.inHost = true;

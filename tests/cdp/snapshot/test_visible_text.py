@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from aiohttp import web
 from harness.agent import ref
 from tabwire.cdp.snapshot.sheets import generating_rules
 
@@ -78,6 +79,28 @@ async def test_what_is_drawn_apart_reads_apart(agent, show):
     assert (await agent.inspect(target="$19 99")).startswith(("1 match", "2 match"))
 
 
+async def test_names_read_as_they_are_drawn(agent, show):
+    page = await show("""<button>$18<sup>99</sup></button><h2><span aria-hidden=true>−</span>8</h2><a href=#><s>$9</s> $5</a>
+        <button aria-label="Pay 12">1<sup>3</sup></button><div style="display: flex"><div>-</div><div>gone</div></div>""")
+    names = ['button "$18 99"', 'heading "−8" [h2]', 'link "~~$9~~ $5"', 'button "Pay 12"', "text: -", "text: gone"]
+    assert lines(page) == [f"- {each}" for each in names]
+    assert 'Clicked button "$18 99"' in await agent.click(target='role=button[name="$18 99"]')
+    assert ref(page, "$5") in await agent.click(target="~~$9~~ $5")
+
+
+async def test_a_sheet_of_another_site_is_not_requested_again(site, show):
+    requests = []
+
+    async def sheet(request):
+        requests.append(request)
+        return web.Response(
+            text="p::after { content: '!' }", content_type="text/css", headers={"Cache-Control": "no-store"}
+        )
+
+    assert "Hi!" in await show(f"<link rel=stylesheet href={site.route(sheet, 'b')}><p>Hi")
+    assert len(requests) == 1
+
+
 async def test_white_space_that_is_drawn_is_kept(agent, show):
     page = await show("""<div style="white-space: pre"><div>if a:</div><div><span>    </span><b>go</b>()</div></div>
         <pre>one\n\ttwo</pre><p style="white-space: pre-wrap">Dear Ann,\n  hello</p><p>  plain\n  text</p>""")
@@ -90,7 +113,7 @@ async def test_white_space_that_is_drawn_is_kept(agent, show):
 
 async def test_reading_shows_what_a_person_sees(agent, show):
     await show("""<p><span style="text-decoration: line-through">$<b>9</b></span> <del>$8</del> $5</p>
-        <div style="height: 0; overflow: hidden">Folded</div><details><summary>More</summary>Closed</details>
+        <div style="height: 0; overflow: hidden">Folded</div><details><summary>More</summary>Closed</details><p hidden=until-found>Later</p>
         <div style="position: fixed; opacity: 0">Faded</div><div style="visibility: hidden">Gone <b style="visibility: visible">Here</b></div>
         <svg aria-label=Sales><text y=20>Q1</text><text x=50 y=20>40</text><rect width=9 height=9><title>Peak</title></rect></svg>""")
     assert " ".join((await agent.read(format="text")).split()) == "~~$9~~ ~~$8~~ $5 More Here Sales Q1 40 Peak"

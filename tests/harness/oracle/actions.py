@@ -13,7 +13,7 @@ _KEYS = ("Escape", "Escape", "Enter", "Tab", "ArrowDown", "ArrowRight")
 _FIELDS = ("textbox", "searchbox", "spinbutton", "combobox")
 _AVOIDED = re.compile(r"shut ?down|log ?out|sign ?out|\[disabled\]|type=(password|file)", re.I)
 _LINE = re.compile(r'^ *- (?!…)(?:([a-z]+)(?: "(.*?)")?(?= [\[(]))?.*?\[ref=(e\d+)\].*', re.M)
-_CONTAINERS = re.compile(r"\[scrolls|, [\d,]+ (item|row)s?\b|… \d")
+_CONTAINERS = re.compile(r"\[scrolls|, [\d,]+ (item|row)s?\b|… (\d|as before)")
 _LANDMARKS = ("banner", "navigation", "main", "contentinfo", "complementary", "region", "form", "group", "dialog")
 
 

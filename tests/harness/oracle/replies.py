@@ -9,9 +9,12 @@ from .reading import Fact
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|[+−✓✔]")
 _QUOTED = r'"((?:[^"\\\n]|\\.)*)"'
 # The server's own numbers and words, which must not pass for the page's.
-_OWN = re.compile(r"\[ref=e\d+\]|\[h\d\]|\[scrolls[^\]]*\]|^(URL|Title|Viewport|Still pending): .*| -> \S+$", re.M)
+_OWN = re.compile(
+    r"\[ref=e\d+\]|\[(h\d|level \d+|transparent)\]|\[scrolls[^\]]*\]|^(URL|Title|Viewport|Still pending): .*| -> \S+$",
+    re.M,
+)
 _REMOVED = re.compile(r"^Removed: .*", re.M)
-_LEFT_OUT = re.compile(r"^.*… (?:\d|\(cut).*", re.M)
+_LEFT_OUT = re.compile(r"^.*… (?:\d|\(cut|as before|\(no |\[ref=).*", re.M)
 _NO_CHANGE = re.compile(r"Nothing (else )?changed\.|[Nn]o text or control changed")
 # A line with such a control. A folded row has its controls in brackets, and no roles.
 _TOGGLE = re.compile(r'^ *- (?:\w*(?:checkbox|radio|switch) |.*\[checked\]|[^"\n]*\[(?!ref=).*\[ref=).*', re.M)
