@@ -65,9 +65,9 @@ class Action:
                 with self._ending_as_effect():
                     await perform(self, *args, **kwargs)
             except ActionError as error:
-                if not self._result.outcomes:
+                if not self._result.outcomes and not (self._has_acted and self.options.reports):
                     raise
-                return replace(self._result, failed=error.code, problem=Problem.of(error))
+                self._result = replace(self._result, failed=error.code, problem=Problem.of(error))
             await self._finish()
         return self._result
 
@@ -182,14 +182,16 @@ class Action:
         settler = self._settler
         if self._is_unsettled:
             await self.settle(last=True)
-        if self.options.wait_for:
+        if self.options.wait_for and not self._result.problem:
             try:
                 await wait_until(self.view, self.options.wait_for, self.deadline)
             except NotYet as error:
                 self._result = replace(self._result, failed=error.code, problem=Problem.of(error))
             settler.outwaited()
         failure = page_failure(self.tab) if self.tab.main is not self._top else None
-        self._result = replace(self._result, page_problem=Problem.of(failure), wants_file=bool(self.take_chooser()))
+        self._result = replace(self._result, page_problem=Problem.of(failure))
+        if chooser := self.take_chooser():
+            self._result = replace(self._result, chooser="input" if chooser.handle else "picker")
         if settler.invalid and settler.can_read:
             await self._name_invalid()
         changes = await self._read_changes() if self._owes_changes() and settler.can_read else None

@@ -144,7 +144,7 @@ class ActionResult[O = Any](Struct, frozen=True):
     problem: Problem | None = None  # What stopped it, or the wait that ran out.
     page_problem: Problem | None = None  # The failing status or the network's error of a new page.
     submitted: bool = False
-    wants_file: bool = False  # It would have opened a file chooser.
+    chooser: Literal["input", "picker"] | None = None  # A file chooser that was kept from opening, by what asked.
     invalid: list[InvalidField] = []  # What kept a form from being sent.
     changes: PageChanges | None = None
     pending: list[Pending] = []

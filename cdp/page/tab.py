@@ -10,7 +10,7 @@ from ..driver.interface import Capability, PageDriver
 from ..driver.records import Frame
 from ..errors import ActionError, DialogOpen, Disconnected, DocumentGone, TabwireError, UsageError
 from ..text import quote
-from ..timing import Signal
+from ..timing import Signal, unwatched
 from .activity import Activity
 from .console import Console
 from .document import Document, Element
@@ -119,14 +119,13 @@ class Tab:
 
     async def race[T](self, work: Awaitable[T], stop: Callable[[], object], seconds: float) -> T | None:
         """The result of `work`, or None if `stop` holds or the time runs out first."""
-        task = asyncio.ensure_future(work)
+        task = unwatched(work)
         task.add_done_callback(self.signal.wake)
         try:
             await self.until(lambda: task.done() or stop(), seconds)
             return task.result() if task.done() else None
         finally:
-            if not task.cancel() and not task.cancelled():
-                task.exception()
+            task.cancel()
 
     async def responds(self, seconds: float, process: str = "") -> bool:
         """Whether the main thread of the page, or of one of its frames' processes, is free."""

@@ -6,6 +6,7 @@ from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -177,6 +178,9 @@ def compare(
         changed = set(_apart([*changed], listings)[0])
         unread = [each.old for each in found.reordered if has_gap(each.new[-1])]  # What it lacks may lie in its gap.
         gone += [item for item in _apart(old_moved, unread)[0] if _signature(item) not in still_there]
+    for last, item in pairwise(unfolded(new_items)) if changed else ():
+        if item.kind is Kind.GAP and last in changed and last.node.id not in known:  # The unread rest of new content.
+            changed.add(item)
     remaining = (
         {item.node.id for item in changed} | {_signature(item) for item in changed} | {each.id for each in reported}
     )

@@ -33,11 +33,15 @@ _BLIND_SPOTS = {
 @render.register
 def _action(result: ActionResult) -> str:
     lines = [*map(render, [*result.outcomes, result.problem, result.page_problem])]
-    if result.wants_file:
+    if result.chooser == "picker":
+        lines.append(
+            "That opens a picker of the File System Access API, which no tool can answer, so it was cancelled."
+        )
+    elif result.chooser:
         lines.append("That asks for a file: use browser_upload_file on the same target.")
     for field in result.invalid:
         lines.append(f"The form is invalid at {field.element}. {clip(one_line(field.message), 150)}".rstrip())
-    if (changes := result.changes) and (result.pending or result.has_notices):
+    if (changes := result.changes) and (result.pending or result.has_notices or result.chooser or result.problem):
         lines.append(_news(changes))  # That nothing changed would be half the truth.
     elif changes:
         lines.append(render(changes) or ("Nothing else changed." if result.submitted else ""))

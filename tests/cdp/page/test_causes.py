@@ -121,6 +121,21 @@ async def test_what_css_alone_reveals_far_away_on_a_large_page(agent, show, hidd
     assert 'Removed: text "Wrapping costs extra"' in await agent.click(target="Gift")
 
 
+async def test_the_unread_rest_of_new_content_has_a_ref(agent, show):
+    items = "".join(f"<li role=menuitemcheckbox aria-checked=false><div>Language {n}</div>" for n in range(400))
+    await show(
+        f"<button onclick='menu.hidden = false'>Open</button><div id=menu hidden><ul role=menu>{items}</ul></div>"
+    )
+    rest = re.findall(r"\[ref=(e\d+)\]", await agent.click(target="Open"))[-1]
+    assert "Language 399" in await agent.read(target=rest, max_tokens=20_000)
+
+
+async def test_a_picker_for_saving_is_not_taken_for_an_upload(agent, show):
+    await show("<button onclick='showSaveFilePicker().catch(() => {})'>Export</button>")
+    (told,) = (await agent.click(target="Export")).splitlines()[1:]
+    assert "File System Access API" in told
+
+
 async def test_a_download_or_a_new_tab_is_not_called_nothing(agent, site, show):
     await show(f"<a href={site.page('x')} download=a.txt>Get</a> <a href={site.page('Next')} target=_blank>Open</a>")
     for target, sign in (("Get", "Download"), ("Open", "opened the tab")):

@@ -65,12 +65,11 @@ async def test_typing_ends_with_nothing_pending(agent, show, script):
     assert re.fullmatch(r'Typed into textbox "Name" \S+: "Ada"', await agent.type(target="Name", text="Ada"))
 
 
-async def test_what_a_failed_action_changed_is_in_the_next_reply(agent, show):
-    await show(
-        "<input aria-label=Age oninput='value = ``; out.textContent = `Digits only`'><p id=out></p><button>Go</button>"
-    )
-    assert "did not keep the text" in await agent.fails("type", target="Age", text="x")
-    assert "- text: Digits only" in await agent.click(target="Go")
+async def test_a_failed_action_tells_what_it_changed(agent, show):
+    await show("<input aria-label=Age oninput='value = ``; out.textContent = `Digits only`'><p id=out></p>")
+    cause, *changes = (await agent.fails("type", target="Age", text="x")).splitlines()
+    assert "did not keep the text" in cause
+    assert changes == ["- text: Digits only"]
 
 
 async def test_a_long_poll_is_named_and_a_stream_is_not_awaited(agent, site, show):
