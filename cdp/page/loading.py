@@ -84,6 +84,8 @@ async def _follow_app(tab: Tab, page: Startup, replaced: Callable[[], bool], lim
             progressed_at = now
         if is_awaiting and page.stage != "drawn":
             continue
+        if page.stage == "drawn" and not activity.is_fetching and page.changes == before[0]:
+            return []
         if now - progressed_at >= (PATIENCE if is_awaiting else _STILL[page.stage]):
             return [Pending("busy")] if page.stage == "busy" else []
         if now - requested_at >= PATIENCE:  # Changes alone may go on for ever.

@@ -112,7 +112,7 @@ export function watchTimers() {
       // A slow timer that sets itself again is a countdown or a poll; one that input sets again is a debounce.
       // A quick interval counts as the steps of an animation.
       const isAgain = delay > 50 && !(window.event instanceof UIEvent) && fired.has(signature);
-      if (caused || !isAgain) note(key, isAgain || (repeats && !isDebounce) ? REPEATS : ONCE);
+      if (caused || !isAgain) note(key, isAgain ? REPEATS : ONCE);
       return Number(key.slice(family.length));
     });
     wrap(window, clearName, (clear, args) => (pending.delete(family + args[0]), clear(...args)));

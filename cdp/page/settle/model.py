@@ -13,6 +13,7 @@ _PLACEHOLDER_MS = 999  # A few words may only stand in for the effect. Those tha
 _NAMED_MS = 5000  # A longer timer is not worth a mention.
 _FIRST_ANSWER, _NEXT_ANSWER = 0.5, 0.3  # Over a WebSocket. Nothing tells which message is the last.
 _LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
+_BEAT_MARGIN = 0.005  # The page's clock and ours differ by the way of a probe.
 _POPUP = 0.5  # Then it was blocked, or sent to a window that was open already.
 _STREAM_CHECK = 0.1  # No event tells that a body has turned out to be a stream.
 
@@ -187,8 +188,12 @@ def _is_awaited(state: State, probe: Probe, timer: Timer) -> bool:
 
 def _has_stopped_changing(state: State, timer: Timer) -> bool:
     """Whether a timer that repeats has had a beat with no effect."""
-    last_effect = state.changed_at or state.began_at
-    return timer.kind == "repeats" and not _is_within(timer.delay / 1000 + _LULL, last_effect, state)
+    since_beat = (timer.delay - timer.left) / 1000
+    if since_beat < _LULL:  # Its effect may yet be drawn, so the beat before it decides.
+        since_beat += timer.delay / 1000
+    return timer.kind == "repeats" and not _is_within(
+        since_beat + _BEAT_MARGIN, state.changed_at or state.began_at, state
+    )
 
 
 def _is_within(seconds: float, since: float | None, state: State) -> bool:

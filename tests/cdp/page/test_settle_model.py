@@ -107,9 +107,13 @@ def test_a_timer_that_an_answer_has_set_is_awaited_until_something_shows():
 
 
 def test_a_timer_that_repeats_is_awaited_until_a_beat_has_no_effect():
-    found = {"timers": (timer(200, kind="repeats"),), "text": "slight"}
-    beats = [probed(0, changes=1, **found), probed(0.21, changes=2, **found)]
-    assert [after(*beats, probed(at, changes=2, **found)) for at in (0.4, 0.5)] == ["timer", "quiet"]
+    def at(moment, left):
+        return probed(moment, changes=2, text="slight", timers=(timer(200, left, kind="repeats"),))
+
+    assert after(at(0.21, left=190), at(0.35, left=50)) == "timer"
+    assert after(at(0.21, left=190), at(0.6, left=-200)) == "timer"  # The beat is late.
+    assert after(at(0.21, left=190), at(0.42, left=180)) == "timer"
+    assert after(at(0.21, left=190), at(0.5, left=100)) == "quiet"
 
 
 @pytest.mark.parametrize(
