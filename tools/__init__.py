@@ -13,7 +13,7 @@ lazy from ..cdp.browser.downloads import Download
 lazy from ..cdp.errors import TabwireError
 lazy from ..cdp.problem import Problem
 lazy from ..cdp.snapshot.diff import PageChanges
-lazy from .catalog.acting import FormField
+lazy from .catalog.forms import FormField
 lazy from .results import (
     Capturing, CdpResult, Cleared, Clipboard, Content, Cookies, Downloaded, Emulated, Entered, Evaluated, Excerpt,
     Extracted, Fetched, Found, Har, ListedTab, Logged, Navigated, Pictured, Printed, Ran, Recorded, RequestDetail,

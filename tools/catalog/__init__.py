@@ -1,10 +1,27 @@
 """The tools, one module for each group. Importing this package registers them all."""
 
-from . import acting, extras, http, images, navigating, network, scripting, seeing, sessions, steps, storage, tabs
+from . import (
+    clicking,
+    editing,
+    extras,
+    forms,
+    http,
+    images,
+    navigating,
+    network,
+    scripting,
+    seeing,
+    sessions,
+    steps,
+    storage,
+    tabs,
+)
 
 __all__ = [
-    "acting",
+    "clicking",
+    "editing",
     "extras",
+    "forms",
     "http",
     "images",
     "navigating",

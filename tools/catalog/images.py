@@ -22,7 +22,7 @@ from ..results import Pictured
 from ..runtime.call import PageCall
 from ..runtime.registry import LOAD_SECONDS, WAIT_SECONDS, about, tool
 from ..runtime.reply import Image
-from .acting import Pixels, offset_of
+from .clicking import Pixels, offset_of
 
 _MAX_LABELS = 200
 

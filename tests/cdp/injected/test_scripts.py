@@ -6,7 +6,7 @@ import re
 from tabwire.cdp.injected.linker import linked
 from tabwire.cdp.injected.scripts import CALL_MANY, Scripts
 
-METHODS = {name: method for name, method in vars(Scripts).items() if not name.startswith("_")}
+METHODS = {name: method for name, method in inspect.getmembers(Scripts) if not name.startswith("_")}
 
 
 class Recorder:

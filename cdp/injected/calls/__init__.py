@@ -1,0 +1,1 @@
+"""The entry points of js/index.js as typed methods, one module for each area."""
