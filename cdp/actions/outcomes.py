@@ -56,12 +56,14 @@ class Clicked(_Outcome, frozen=True):
     button: Button = "left"
     count: int = 1
     at: Offset | None = None
-    method: Literal["mouse", "dom"] = "mouse"
+    method: Literal["mouse", "touch", "keyboard", "dom"] = "mouse"
+    hold_ms: int = 0
 
 
 class Hovered(_Outcome, frozen=True):
     element: ElementRef
     tooltip: str | None = None
+    at: Offset | None = None
 
 
 class Pressed(_Outcome, frozen=True):
@@ -104,6 +106,7 @@ class Dragged(_Outcome, frozen=True):
     dy: float
     end: Literal["dropped", "cancelled", "misplaced"] = "dropped"
     shift: tuple[int, ...] | None = None  # The change of its x, y, width and height.
+    at: Offset | None = None  # The point in `to`, or else in the viewport.
 
 
 class Scrolled(_Outcome, frozen=True):

@@ -1,10 +1,10 @@
-"""The mouse: finding a point that really hits an element, and pressing it."""
+"""The mouse and the finger: finding a point that really hits an element, and pressing it."""
 
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..driver.input import Button
+from ..driver.input import Button, Drag
 from ..errors import ActionError, Code, NotYet, UsageError
 from ..injected.records import Aim, AimOptions, Offset
 from ..page.document import Document, Element
@@ -16,7 +16,7 @@ from ..snapshot.view import View
 from ..targets.resolver import Found
 from ..text import quote
 from .action import Action
-from .keys import modifier_mask
+from .keys import chord, modifier_mask
 from .outcomes import Clicked, Hovered
 
 _PROBLEMS = {
@@ -25,6 +25,7 @@ _PROBLEMS = {
     "hidden": "is hidden. Open what holds it first, or click it with method=dom.",
     "inert": "ignores the mouse: the page has switched it off. Do what the page asks for first.",
     "moving": "keeps moving. Try again, or click it with method=dom.",
+    "keyboard": "is out of the mouse's reach. Press Enter on it.",
     "offscreen": "cannot be scrolled into view. Open what holds it first, or click it with method=dom.",
 }
 _CODES: dict[str, Code] = {"gone": "stale_ref", "disabled": "disabled", "inert": "disabled", "covered": "covered"}
@@ -37,6 +38,7 @@ class Spot:
     document: Document
     point: Point
     path: Sequence[Hop]
+    touch: bool = False  # A person would use a finger.
 
     @property
     def top(self) -> Point:
@@ -61,7 +63,7 @@ async def locate(view: View, element: Element, offset: Offset | None = None, *, 
         if (aim.scrolled or aim.over_frame) and len(view.tab.frames.processes) > 1:
             # Other processes learn of a scroll or a new layer with the next frame.
             await view.tab.main.scripts.drawn()
-        spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document))
+        spot = Spot(document, Point(aim.x, aim.y), await hops(view.tab, document), aim.touch)
         if not (obstacle := await _obstacle_above(spot)):
             return spot
     assert obstacle
@@ -129,7 +131,7 @@ async def descend(view: View, spot: Spot) -> tuple[Spot, Element]:
             )
         element = Element(spot.document, aim.hit)
         if not aim.is_frame or not (inner := await view.tab.content(element)):
-            return spot, element
+            return replace(spot, touch=aim.touch), element
         path = await hops(view.tab, inner)
         spot = Spot(inner, path[0].down(spot.point), path)
 
@@ -147,12 +149,32 @@ class Click:
     button: Button = "left"
     count: int = 1
     modifiers: Sequence[str] = ()
+    hold_ms: int = 0
 
-    def outcome(self, element: ElementRef, at: Offset | None) -> Clicked:
-        return Clicked(element, self.button, self.count, at)
+    def outcome(self, element: ElementRef, at: Offset | None, located: Located) -> Clicked:
+        is_tap = isinstance(located, Spot) and self._is_tap(located)
+        return Clicked(element, self.button, self.count, at, "touch" if is_tap else "mouse", self.hold_ms)
 
-    async def send(self, spot: Spot) -> None:
-        await spot.document.input.click(spot.for_input, self.button, self.count, modifier_mask(self.modifiers))
+    async def send(self, action: Action, spot: Spot) -> None:
+        device, at, modifiers = spot.document.input, spot.for_input, modifier_mask(self.modifiers)
+        if self._is_tap(spot):
+            for _ in range(self.count):
+                await self._release(device.touch(at))
+            await action.ask(spot.document.scripts.drawn())  # A tap's click comes after the answer to its touches.
+        elif self.hold_ms:
+            await self._release(device.drag(at, self.button, modifiers))
+        else:
+            await device.click(at, self.button, self.count, modifiers)
+
+    def _is_tap(self, spot: Spot) -> bool:
+        return spot.touch and self.button == "left" and not self.modifiers
+
+    async def _release(self, held: Drag) -> None:
+        try:
+            await asyncio.sleep(self.hold_ms / 1000)
+        finally:
+            ending = held.end(drop=True)
+        await ending
 
 
 PLAIN = Click()
@@ -183,7 +205,12 @@ async def click(action: Action, target: str | None, offset: Offset | None, how: 
         if found.description.facts.tag == "option":
             raise ActionError(f"{action.name(found)} is in a native list.", "bad_argument", "select")
         located = located or await locate(action.view, found.element, offset, pressing=True)
-        await press(action, found, how.outcome(action.name(found), offset), how, located)
+        if how == PLAIN and not isinstance(located, Spot) and located[0].problem == "keyboard":
+            action.record(Clicked(action.name(found), method="keyboard"))
+            action.before_input()
+            await found.element.document.input.keys(chord("Enter"))
+        else:
+            await press(action, found, how.outcome(action.name(found), offset, located), how, located)
 
     await action.persist(attempt)
 
@@ -195,7 +222,7 @@ async def press(
     spot = await _spot(action, found, "clicked", located or await locate(action.view, found.element, pressing=True))
     action.before_input()
     with action.recording(outcome):
-        await how.send(spot)
+        await how.send(action, spot)
         verdict = await action.ask(found.element.document.scripts.press_verdict())
         if verdict in (None, "hit") or found.is_frame:
             return
@@ -209,15 +236,20 @@ async def press(
 
 async def _click_point(action: Action, spot: Spot, offset: Offset, how: Click) -> None:
     spot, element = await descend(action.view, spot)
-    await action.enter(element.document, element.id)
-    found = await action.resolver.found(element)
+    found = await _under_point(action, element)
     if "disabled" in found.description.states:
         raise NotYet(f"Not clicked: {action.name(found)} {_PROBLEMS['disabled']}", "disabled")
-    if not found.description.facts.clickable:
-        found = replace(found, description=replace(found.description, container=True), kind=RefKind.GROUP)
-    action.record(how.outcome(action.name(found), offset))
+    action.record(how.outcome(action.name(found), offset, spot))
     action.before_input()
-    await how.send(spot)
+    await how.send(action, spot)
+
+
+async def _under_point(action: Action, element: Element) -> Found:
+    await action.enter(element.document, element.id)
+    found = await action.resolver.found(element)
+    if found.description.facts.clickable:
+        return found
+    return replace(found, description=replace(found.description, container=True), kind=RefKind.GROUP)
 
 
 async def click_in_dom(action: Action, target: str) -> None:
@@ -233,14 +265,23 @@ async def click_in_dom(action: Action, target: str) -> None:
     await action.persist(attempt)
 
 
-async def hover(action: Action, target: str) -> None:
+async def hover(action: Action, target: str | None, offset: Offset | None) -> None:
     async def aim() -> tuple[Found, Spot]:
-        found = await action.find(target)
-        return found, await reach(action, found, "hovered")
+        if target is not None:
+            found = await action.find(target)
+            spot = await reach(action, found, "hovered", offset)
+            if not (offset and found.is_frame):
+                return found, spot
+        elif offset:
+            spot = await viewport_spot(action.view, offset)
+        else:
+            raise UsageError("Give a target, or x and y.")
+        spot, element = await descend(action.view, spot)
+        return await _under_point(action, element), spot
 
     found, spot = await action.persist(aim)
-    action.record(Hovered(name := action.name(found)))
+    action.record(Hovered(name := action.name(found), at=offset))
     action.before_input()
     await spot.document.input.move(spot.for_input)
     await action.settle(DEBOUNCE, last=True)  # Menus and tooltips open after a delay.
-    action.amend(Hovered(name, await action.ask(found.element.scripts.tooltip()) or None))
+    action.amend(Hovered(name, await action.ask(found.element.scripts.tooltip()) or None, offset))

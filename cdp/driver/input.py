@@ -1,4 +1,4 @@
-"""Trusted input: the mouse, the keyboard, drags and files."""
+"""Trusted input: the mouse, touches, the keyboard, drags and files."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal, NamedTuple, Protocol
@@ -69,8 +69,11 @@ class Input(Protocol):
     def keys(self, events: Sequence[KeyEvent | str]) -> Awaitable[object]:
         """A string arrives as one edit, as from an input method."""
 
-    def drag(self, start: Position) -> Drag:
-        """Press the left button there."""
+    def drag(self, start: Position, button: Button = "left", modifiers: int = 0) -> Drag:
+        """Press a button there. The caller must end it."""
+
+    def touch(self, start: Position) -> Drag:
+        """Put a finger there. The caller must end it."""
 
     def drag_files(self, paths: Sequence[str]) -> Drag:
         """Needs FILE_DROP."""

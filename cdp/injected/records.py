@@ -168,6 +168,7 @@ class Aim(Record):
     over_frame: bool = False
     hit: int = 0
     is_frame: bool = False
+    touch: bool = False  # The device has a touch screen and no mouse.
 
 
 class Position(Record):

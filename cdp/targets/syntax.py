@@ -12,11 +12,12 @@ MAX_LENGTH = 2000
 MAX_STEPS = 20
 STATES = ("checked", "disabled", "expanded", "pressed", "selected")
 
+_TEST_IDS = ("data-testid", "data-test", "data-cy")
 FILTERS = ("nth", "enabled", "hidden")
 _QUOTED = r'"(?:\\.|[^"\\])*"'
 # A quote opens only where a value can start, so that `15" monitor` is plain text.
 _SEPARATOR = re.compile(rf"(?<![^\s=(,\[]){_QUOTED}|(?<=\s)(>>)(?=\s)", re.DOTALL)
-_PREFIXED = re.compile(r"(text|role|label|css|xpath|nth)=(.*)", re.DOTALL)
+_PREFIXED = re.compile(r"(text|role|label|css|xpath|testid|nth)=(.*)", re.DOTALL)
 _ROLE = re.compile(r"([a-zA-Z-]+)\s*(.*)", re.DOTALL)
 _ATTRIBUTE = re.compile(rf"\[\s*(\w+)\s*(?:=\s*({_QUOTED}|'[^']*'|/.*/i?|[^\]]*?))?\s*\]\s*", re.DOTALL)
 
@@ -74,9 +75,16 @@ def _step(part: str) -> Step:
             return Step(prefix, value)
         case "role":
             return _role(value)
+        case "testid":
+            return Step("css", _by_test_id(_unquoted(value) if _is_quoted(value) else value))
     if not re.fullmatch(r"-?[0-9]{1,9}", value):
         raise UsageError(f"nth= takes an index from 0, not {quote(value)}.")
     return Step("nth", value)
+
+
+def _by_test_id(name: str) -> str:
+    escaped = "".join(each if each.isalnum() else f"\\{ord(each):06x} " for each in name)
+    return ", ".join(f'[{attribute}="{escaped}"]' for attribute in _TEST_IDS)
 
 
 def _role(value: str) -> Step:
@@ -103,6 +111,10 @@ def _is_quoted(value: str) -> bool:
     return bool(re.fullmatch(_QUOTED, value, re.DOTALL))
 
 
+def _unquoted(value: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", value[1:-1])
+
+
 def plain(text: str, exact: bool = False) -> Wanted:
     if not text.split():
         raise UsageError("The target's text is empty. Give what to look for.")
@@ -111,7 +123,7 @@ def plain(text: str, exact: bool = False) -> Wanted:
 
 def _wanted(value: str) -> Wanted:
     if _is_quoted(value):
-        return plain(re.sub(r'\\(["\\])', r"\1", value[1:-1]), exact=True)
+        return plain(_unquoted(value), exact=True)
     if regex := re.fullmatch(r"/(.+)/(i?)", value, re.DOTALL):
         return Wanted(loose=True, pattern=Pattern(regex[1], ignore_case=bool(regex[2])))
     return plain(value)

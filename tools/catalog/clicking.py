@@ -15,16 +15,17 @@ from ..runtime.call import PageCall
 from ..runtime.registry import TimeoutMs, about, tool
 
 Pixels = Annotated[float | None, Field(ge=-1e7, le=1e7)]
+HoldMs = Annotated[int, Field(ge=0, le=60_000)]
 WaitFor = Annotated[str | None, about("Then wait for a target, url=… or title=…")]
 
 
-def offset_of(x: float | None, y: float | None, relative: bool) -> Offset | None:
+def offset_of(x: float | None, y: float | None, relative: bool, names: str = "x and y") -> Offset | None:
     if x is None and y is None:
         return None
     if x is None or y is None:
-        raise UsageError("Give both x and y.")
+        raise UsageError(f"Give both {names}.")
     if relative and not (0 <= x <= 1 and 0 <= y <= 1):
-        raise UsageError("With relative, x and y are fractions from 0 to 1.")
+        raise UsageError(f"With relative, {names} are fractions from 0 to 1.")
     return Offset(x, y, relative)
 
 
@@ -41,19 +42,22 @@ async def browser_click(
     button: Button = "left",
     count: Annotated[int, Field(ge=1, le=3)] = 1,
     modifiers: list[str] | None = None,
+    hold_ms: HoldMs = 0,
     method: Literal["mouse", "dom"] = "mouse",
     wait_for: WaitFor = None,
     save_as: Annotated[str | None, about("For a download")] = None,
     timeout_ms: TimeoutMs = None,
 ) -> ActionResult[Clicked]:
     """Click an element in any frame, or a point. Like every action, it waits and returns what changed."""
-    offset, how = offset_of(x, y, relative), pointer.Click(button, count, modifiers or ())
+    offset, how = offset_of(x, y, relative), pointer.Click(button, count, modifiers or (), hold_ms)
+    if hold_ms and count > 1:
+        raise UsageError("hold_ms is for a single click. Leave out count.")
     if save_as is not None:
         call.engine.policy.files.destination(save_as)
     if method == "mouse":
         result = await call.action(wait_for).run(pointer.click, target, offset, how)
     elif target is None or offset or how != pointer.PLAIN:
-        raise UsageError("method=dom is a plain click on a target, with no point, button, count or modifiers.")
+        raise UsageError("method=dom is a plain click on a target, with no point, button, count, modifiers or hold_ms.")
     else:
         result = await call.action(wait_for).run(pointer.click_in_dom, target)
     if save_as is None or result.failed:
@@ -65,9 +69,11 @@ async def browser_click(
 
 
 @tool("default", "changes")
-async def browser_hover(call: PageCall, target: str) -> ActionResult[Hovered]:
-    """Move the pointer over an element."""
-    return await call.action().run(pointer.hover, target)
+async def browser_hover(
+    call: PageCall, target: str | None = None, x: Pixels = None, y: Pixels = None, relative: bool = False
+) -> ActionResult[Hovered]:
+    """Move the pointer over an element, or a point as for a click."""
+    return await call.action().run(pointer.hover, target, offset_of(x, y, relative))
 
 
 @tool("default", "destroys")
@@ -81,9 +87,13 @@ async def browser_drag(
     x: Annotated[Pixels, about("Where to grip the target, as for a click")] = None,
     y: Pixels = None,
     relative: bool = False,
+    to_x: Annotated[Pixels, about("Where to drop in `to`")] = None,
+    to_y: Pixels = None,
+    hold_ms: Annotated[HoldMs, about("Pause before the drop")] = 0,
 ) -> ActionResult[Dragged]:
     """Drag an element to another target, or by dx and dy."""
-    return await call.action().run(drag.drag, target, offset_of(x, y, relative), to, position, dx or 0, dy or 0)
+    goal = drag.Goal(to, position, offset_of(to_x, to_y, relative, "to_x and to_y"), dx or 0, dy or 0)
+    return await call.action().run(drag.drag, target, offset_of(x, y, relative), goal, hold_ms)
 
 
 @tool("default", "changes")

@@ -15,7 +15,7 @@ from ...cdp.actions.outcomes import (
     Typed,
     Uploaded,
 )
-from ...cdp.injected.records import Position
+from ...cdp.injected.records import Offset, Position
 from ...cdp.page.pending import Pending
 from ...cdp.page.unseen import not_seen
 from ...cdp.snapshot.diff import PageChanges
@@ -101,14 +101,22 @@ def _pending(work: Pending) -> str:
 def _clicked(click: Clicked) -> str:
     if click.method == "dom":
         return f"Clicked {click.element} through the DOM."
+    if click.method == "keyboard":
+        return f"Pressed Enter on {click.element}, which only the keyboard reaches."
     times, button = ("", "double-", "triple-")[click.count - 1], "" if click.button == "left" else f"{click.button}-"
-    at = f" at x={click.at.x:g}, y={click.at.y:g}" if click.at else ""
-    return f"{f'{times}{button}clicked'.capitalize()} {click.element}{at}.{_BLIND_SPOTS.get(click.element.tag, '')}"
+    verb = f"{times}{button}{'tapped' if click.method == 'touch' else 'clicked'}".capitalize()
+    held = f", held for {click.hold_ms} ms" if click.hold_ms else ""
+    return f"{verb} {click.element}{_at(click.at)}{held}.{_BLIND_SPOTS.get(click.element.tag, '')}"
+
+
+def _at(point: Offset | None) -> str:
+    return f" at x={point.x:g}, y={point.y:g}" if point else ""
 
 
 @render.register
 def _hovered(hover: Hovered) -> str:
-    return joined(f"Hovering over {hover.element}.", hover.tooltip and f"Its tooltip is {quote(hover.tooltip, 300)}.")
+    tooltip = hover.tooltip and f"Its tooltip is {quote(hover.tooltip, 300)}."
+    return joined(f"Hovering over {hover.element}{_at(hover.at)}.", tooltip)
 
 
 @render.register
@@ -160,7 +168,10 @@ def _dragged(drag: Dragged) -> str:
     if drag.end == "cancelled":
         return f"Nothing takes {drag.element} there, so the drag was cancelled."
     side = "onto" if drag.position == "on" else drag.position
-    lines = [f"Dragged {drag.element} {f'{side} {drag.to}' if drag.to else f'by dx={drag.dx:g}, dy={drag.dy:g}'}."]
+    goal = (
+        f"{side} {drag.to or 'the page'}{_at(drag.at)}" if drag.to or drag.at else f"by dx={drag.dx:g}, dy={drag.dy:g}"
+    )
+    lines = [f"Dragged {drag.element} {goal}."]
     if drag.end == "misplaced":
         lines.append(f"It did not land right {drag.position} that. Check the order, and that the list can be sorted.")
     if drag.shift:

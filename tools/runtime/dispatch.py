@@ -28,6 +28,7 @@ from .cursors import MAX_CHARACTERS, MAX_TOKENS
 from .engine import Caller
 from .registry import ACTION_SECONDS, LOAD_SECONDS, WAIT_SECONDS, Tool, find_tool
 from .reply import Failure, Reply, ToolError
+from .schemas import unpacked
 from .session import OpenTab
 from .turns import Turn
 
@@ -94,7 +95,7 @@ async def run(turn: Turn, tool: Tool, given: Json, *, reports: bool = True) -> R
         turn.leave_queue()
     if not recording or _inside_step.get() or not is_step(tool.name, tool.only_looks, arguments):
         return await _run(turn, tool, arguments, open_tab, reports)
-    durable = given
+    durable = given = unpacked(given, tool.schema)
     if open_tab:
         with suppress(TimeoutError):  # The tool will say what is wrong with the page.
             async with asyncio.timeout(ACTION_SECONDS):
@@ -116,7 +117,7 @@ async def _run(turn: Turn, tool: Tool, arguments: Json, open_tab: OpenTab | None
     timeout_ms = arguments.get("timeout_ms")
     waits = [wait for name, wait in (("wait_for", WAIT_SECONDS), ("save_as", LOAD_SECONDS)) if arguments.get(name)]
     seconds = timeout_ms / 1000 if timeout_ms else max([tool.seconds, *waits])
-    seconds += arguments.get("seconds") or 0
+    seconds += (arguments.get("seconds") or 0) + (arguments.get("hold_ms") or 0) / 1000
     if not open_tab:
         call = Call(turn, Deadline(seconds), bool(timeout_ms), reports)
         return await _reply(call, await tool.handler(call, **arguments))

@@ -14,7 +14,7 @@ from ...cdp.errors import UsageError
 from ...cdp.protocol.codec import Json
 from ...cdp.text import clip, one_line
 from .call import PageCall
-from .schemas import portable
+from .schemas import portable, unpacked
 
 Handler = Callable[..., Awaitable[object]]
 Group = Literal["core", "default", "all"]
@@ -85,6 +85,7 @@ class Tool:
 
     def validate(self, given: Json) -> Json:
         """The handler's arguments. Null means omitted."""
+        given = unpacked(given, self.schema)
         try:
             return dict(self.arguments.model_validate({key: each for key, each in given.items() if each is not None}))
         except ValidationError as error:

@@ -1,5 +1,7 @@
 """JSON schemas without `$ref`, which some clients and models do not accept."""
 
+import json
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -12,6 +14,19 @@ _PORTABLE_KEYS = ("type", "enum", "description", "required")
 def portable(schema: Json) -> Json:
     """For arguments: one type for each property, and no anyOf."""
     return _narrowed(_inlined(schema, schema.get("$defs", {})))
+
+
+def unpacked(given: Any, schema: Json) -> Any:
+    """With each list and object that a client has sent as JSON text read. What is malformed is left to validation."""
+    kind = {"array": list, "object": dict}.get(schema.get("type", ""))
+    if kind and isinstance(given, str):
+        with suppress(ValueError, RecursionError):
+            given = read if isinstance(read := json.loads(given), kind) else given
+    if kind is list and isinstance(given, list):
+        return [unpacked(each, schema.get("items", {})) for each in given]
+    if kind is dict and isinstance(given, dict):
+        return {key: unpacked(each, schema.get("properties", {}).get(key, {})) for key, each in given.items()}
+    return given
 
 
 def data_schema(result: Any) -> Json:

@@ -36,8 +36,11 @@ class ChromeInput:
     def keys(self, events: Sequence[KeyEvent | str]) -> Awaitable[object]:
         return asyncio.gather(*map(self._key, events))
 
-    def drag(self, start: Position) -> Drag:
-        return _MouseDrag(self.session, start)
+    def drag(self, start: Position, button: Button = "left", modifiers: int = 0) -> Drag:
+        return _MouseDrag(self.session, start, button, modifiers)
+
+    def touch(self, start: Position) -> Drag:
+        return _Touch(self.session, start)
 
     def drag_files(self, paths: Sequence[str]) -> Drag:
         return _DataDrag(self.session, {"items": [], "files": paths, "dragOperationsMask": 1})
@@ -90,13 +93,13 @@ class _DataDrag:
 class _MouseDrag:
     """Once Chrome starts an HTML drag, moves become drag events."""
 
-    def __init__(self, session: CDPSession, start: Position) -> None:
-        self._session, self._at = session, start
+    def __init__(self, session: CDPSession, start: Position, button: Button, modifiers: int) -> None:
+        self._session, self._at, self._button, self._modifiers = session, start, button, modifiers
         self._html: _DataDrag | None = None
         self._stop_listening = session.on("Input.dragIntercepted", self._intercepted)
         session.send_always("Input.setInterceptDrags", {"enabled": True})
         _mouse(session, "mouseMoved", start)
-        self._pressed = _mouse(session, "mousePressed", start, "left", clickCount=1)
+        self._pressed = self._send("mousePressed", clickCount=1)
 
     @property
     def has_data(self) -> bool:
@@ -105,17 +108,41 @@ class _MouseDrag:
     async def move(self, to: Position) -> None:
         await self._pressed
         self._at = to
-        await (self._html.move(to) if self._html else _mouse(self._session, "mouseMoved", to, "left"))
+        await (self._html.move(to) if self._html else self._send("mouseMoved"))
 
     def end(self, *, drop: bool) -> Awaitable[object]:
         self._stop_listening()
         sent = [self._html.end(drop=drop)] if self._html else []
-        sent.append(_mouse(self._session, "mouseReleased", self._at, "left", clickCount=1))
+        sent.append(self._send("mouseReleased", clickCount=1))
         self._session.send_always("Input.setInterceptDrags", {"enabled": False})
         return asyncio.gather(*sent)
 
     def _intercepted(self, event: Json) -> None:
         self._html = self._html or _DataDrag(self._session, event["data"])
+
+    def _send(self, kind: str, **more: float) -> asyncio.Future[Json]:
+        return _mouse(self._session, kind, self._at, self._button, modifiers=self._modifiers, **more)
+
+
+class _Touch:
+    """Chrome makes taps, long presses and scrolls of it."""
+
+    has_data = False
+
+    def __init__(self, session: CDPSession, start: Position) -> None:
+        self._session = session
+        self._started = self._send("touchStart", start)
+
+    async def move(self, to: Position) -> None:
+        await self._started
+        await self._send("touchMove", to)
+
+    def end(self, *, drop: bool) -> Awaitable[object]:
+        return asyncio.gather(self._started, self._send("touchEnd" if drop else "touchCancel"))
+
+    def _send(self, kind: str, *points: Position) -> asyncio.Future[Json]:
+        params = {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]}
+        return self._session.send_always("Input.dispatchTouchEvent", params)
 
 
 def _mouse(session: CDPSession, kind: str, at: Position, button: str = "none", **more: float) -> asyncio.Future[Json]:

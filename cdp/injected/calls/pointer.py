@@ -65,8 +65,15 @@ class PointerCalls(Calls):
         """Call on the goal before the press. 0 is a source in another document."""
         return self._channel.call(None, "startDrop", self._id, source_id)
 
-    def drop_point(self, position: Literal["on", "before", "after"]) -> Call[tuple[float, float] | None]:
-        return self._channel.call(tuple[float, float] | None, "dropPoint", self._id, position)
+    def is_draggable(self) -> Call[bool]:
+        """Whether the page has left dragging it to the browser, which follows only the mouse."""
+        return self._channel.call(bool, "isDraggable", self._id)
+
+    def drop_point(
+        self, position: Literal["on", "before", "after"], point: Offset | None
+    ) -> Call[tuple[float, float] | None]:
+        """The root's `point` is one in the viewport."""
+        return self._channel.call(tuple[float, float] | None, "dropPoint", self._id, position, point)
 
     def nudge(self, after: bool) -> Call[tuple[float, float] | None]:
         """A step that brings a list's open slot nearer to this goal's side. None if it is there."""

@@ -4,18 +4,29 @@ import { action, noteInput } from "./action.js";
 import { elementBox } from "./boxes.js";
 import { dom, is, isFrame, known } from "./dom.js";
 import { labelElements } from "./labels.js";
+import { topDialog } from "./modal.js";
 import { lastScroll, restyled, willEnd } from "./mutations.js";
 import { elementOf, idOf, nodeOf } from "./numbers.js";
 import { guardPress } from "./press.js";
-import { boxesOf, findPoint, pointIn } from "./reach.js";
+import { boxesOf, findPoint, isTouchScreen, pointIn } from "./reach.js";
 import { CONTROLS, MODALS } from "./selectors.js";
-import { drawn } from "./tasks.js";
+import { drawn, pause } from "./tasks.js";
 import { textOf } from "./text.js";
-import { lineage, queryAll } from "./tree.js";
+import { focused, lineage, queryAll } from "./tree.js";
 import { isDisabled } from "./values.js";
 import { imageOf, isVisible } from "./visibility.js";
 /** @import { Aim, Offset } from "./reach.js" */
 
+/**
+ * @typedef {object} AimOptions
+ * @property {Offset | null} offset
+ * @property {boolean} needsEnabled
+ * @property {boolean} reveal Scroll even if the element is in reach.
+ * @property {boolean} guard Watch the press that follows.
+ */
+
+/** @type {WeakMap<Element, unknown>} */
+const focusTried = new WeakMap(); // In which action.
 const HEADINGS = "h1, h2, h3, h4, [role=heading]";
 
 /**
@@ -44,17 +55,45 @@ async function isMoving(element) {
 }
 
 /**
+ * A skip link waits off the screen, or cut to nothing, until it has the focus.
+ * @param {Element} element
+ * @param {Aim} found
+ */
+function mayShowOnFocus(element, { problem }) {
+  if (!is(element, "a[href], button") || !isVisible(element) || topDialog().blocking) return false;
+  const { clip, clipPath } = getComputedStyle(element);
+  const isCut = clip !== "auto" || clipPath !== "none" || element.getBoundingClientRect().width <= 1;
+  return problem === "offscreen" || problem === "hidden" || (problem === "covered" && isCut);
+}
+
+/**
  * @param {number} id
- * @param {object} how
- * @param {Offset | null} how.offset
- * @param {boolean} how.needsEnabled
- * @param {boolean} how.reveal Scroll even if the element is in reach.
- * @param {boolean} how.guard Watch the press that follows.
+ * @param {AimOptions} how
  * @returns {Promise<Aim>}
  */
-export async function aim(id, { offset, needsEnabled, reveal, guard }) {
+export async function aim(id, how) {
   const element = elementOf(id);
   if (!element) return { problem: "gone" };
+  const found = await aimAt(element, how);
+  if (!how.guard || !found.problem || focusTried.get(element) === action || !mayShowOnFocus(element, found))
+    return found;
+  focusTried.set(element, action);
+  /** @type {HTMLElement} */ (element).focus({ preventScroll: true });
+  await drawn();
+  const transitions = lineage(element, 3).flatMap((each) => each.getAnimations().filter(willEnd));
+  await Promise.race([Promise.allSettled(transitions.map((each) => each.finished)), pause(1000)]);
+  const shown = await aimAt(element, how);
+  return shown.problem && focused() === element && is(element, "a[href^='#']:not([href='#'])")
+    ? { problem: "keyboard" }
+    : shown;
+}
+
+/**
+ * @param {Element} element
+ * @param {AimOptions} how
+ * @returns {Promise<Aim>}
+ */
+async function aimAt(element, { offset, needsEnabled, reveal, guard }) {
   if (needsEnabled && isDisabled(element)) return { problem: "disabled" };
   if (!boxesOf(element).length || !(isVisible(element) || labelElements(element).length)) return { problem: "hidden" };
   if (await isMoving(element)) return { problem: "moving" };
@@ -78,7 +117,7 @@ export async function aim(id, { offset, needsEnabled, reveal, guard }) {
   if (action && scrolled) action.aimedAt = element;
   if (guard && "x" in found) guardPress(element);
   const overFrame = "x" in found && document.elementsFromPoint(known(found.x), known(found.y)).some(isFrame);
-  return { ...found, scrolled, overFrame };
+  return { ...found, scrolled, overFrame, touch: isTouchScreen() };
 }
 
 /**

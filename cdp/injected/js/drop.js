@@ -3,11 +3,13 @@
 
 import { hasFewer, isElement, known, tagOf, twinsOf } from "./dom.js";
 import { elementOf } from "./numbers.js";
-import { findPoint } from "./reach.js";
+import { findPoint, pointIn } from "./reach.js";
+import { isLine, pointsAlong } from "./shapes.js";
 import { drawn, perTask } from "./tasks.js";
 import { textOf } from "./text.js";
-import { childrenOf, lineage, parentOf, queryAll, within } from "./tree.js";
+import { childrenOf, closest, lineage, parentOf, queryAll, within } from "./tree.js";
 /** @import { Maybe } from "./dom.js" */
+/** @import { Offset } from "./reach.js" */
 
 /** @typedef {[x: number, y: number]} Corner An item's place in its list. */
 /** @typedef {{ list: Element, corners: Map<Element, Corner> }} Sortable */
@@ -129,12 +131,16 @@ function placeBeside(element, goal, after) {
  * Where to drop: in the middle of an element, or at one end of its item.
  * @param {number} id
  * @param {"on" | "before" | "after"} position
+ * @param {Offset | null} point
  */
-export function dropPoint(id, position) {
+export function dropPoint(id, position, point) {
+  if (point && !id) return point.relative ? [point.x * innerWidth, point.y * innerHeight] : [point.x, point.y];
   const goal = elementOf(id);
   if (!goal) return null;
   const element = position === "on" ? goal : itemAround(goal);
   if (findPoint(element).problem === "offscreen") element.scrollIntoView({ block: "center", behavior: "instant" });
+  if (point) return pointIn(element, point);
+  if (isLine(element)) return pointsAlong(element)[0];
   const box = element.getBoundingClientRect();
   const [x, y] = directionAt(element).map((step) => 0.5 + step * { on: 0, before: -0.4, after: 0.4 }[position]);
   return [box.left + x * box.width, box.top + y * box.height];
@@ -186,6 +192,9 @@ export async function hasLanded(id, after) {
   const places = [source, ...copies].filter((each) => each.isConnected).map((each) => placeBeside(each, goal, after));
   return places.includes(true) || (places.includes(false) ? false : null);
 }
+
+/** @param {number} id */
+export const isDraggable = (id) => Boolean(closest(elementOf(id), "[draggable=true]"));
 
 /** Tell whether anything took up the drag since the last call. */
 export function dropAccepted() {

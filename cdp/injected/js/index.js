@@ -9,7 +9,7 @@ export { unclippedBox } from "./clipping.js";
 export { frameFacts, html } from "./content.js";
 export { describe } from "./describe.js";
 export { documentTitle, isLoading } from "./dom.js";
-export { dropAccepted, dropPoint, hasLanded, nudge, startDrop } from "./drop.js";
+export { dropAccepted, dropPoint, hasLanded, isDraggable, nudge, startDrop } from "./drop.js";
 export { endEdit, focusOn, leave, paste, pick, typingSecret, unlock } from "./editing.js";
 export { fieldState, segments, submitters, takeFolders } from "./fields.js";
 export { inkBoxes } from "./ink.js";

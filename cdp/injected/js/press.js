@@ -1,7 +1,7 @@
 // Checking that a press landed where it was aimed.
 
 import { dom, is, tagOf } from "./dom.js";
-import { reaches } from "./reach.js";
+import { isTouchScreen, reaches } from "./reach.js";
 import { FIELDS } from "./selectors.js";
 import { textOf } from "./text.js";
 import { elementAt, focused, lineage } from "./tree.js";
@@ -19,6 +19,7 @@ const PRESS_EVENTS = /** @type {const} */ ([
   "dblclick",
   "contextmenu",
 ]);
+const TOUCH_EVENTS = ["touchstart", "touchend"];
 /** @type {Guard | null} */
 let guarded = null;
 
@@ -50,6 +51,11 @@ export function guardPress(element) {
   endGuard();
   /** @type {Guard} */
   const state = (guarded = { verdict: "unseen", listeners: new AbortController() });
+  const withhold = (/** @type {Event} */ event) => {
+    if (state.verdict !== "missed") return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
   const check = (/** @type {MouseEvent} */ event) => {
     if (!event.isTrusted) return;
     if (state.verdict === "unseen") {
@@ -59,11 +65,12 @@ export function guardPress(element) {
       state.verdict = isHit ? "hit" : "missed";
       if (isHit) watchRelease(element, state);
     }
-    if (state.verdict !== "missed") return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    withhold(event);
   };
-  for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal: state.listeners.signal });
+  const options = { capture: true, passive: false, signal: state.listeners.signal };
+  for (const type of PRESS_EVENTS) addEventListener(type, check, options);
+  // They follow `pointerdown`, which has given the verdict.
+  if (isTouchScreen()) for (const type of TOUCH_EVENTS) addEventListener(type, withhold, options);
   // Never leave a guard behind that would swallow a person's click.
   scheduler.postTask(() => state.listeners.abort(), { delay: 3000 });
 }

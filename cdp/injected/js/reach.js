@@ -7,6 +7,7 @@ import { listens } from "./listeners.js";
 import { topDialog } from "./modal.js";
 import { elementOf, idOf, nodeOf } from "./numbers.js";
 import { CONTROLS, DIALOGS } from "./selectors.js";
+import { isLabelled, isLine, pointsAlong } from "./shapes.js";
 import { textOf } from "./text.js";
 import { closest, elementAt, lineage, parentOf, shadowOf, within } from "./tree.js";
 import { areaBox, imageOf } from "./visibility.js";
@@ -15,7 +16,7 @@ import { areaBox, imageOf } from "./visibility.js";
 /**
  * A point, or a problem. See Aim in ../records.py.
  * @typedef {object} Aim
- * @property {"gone" | "disabled" | "hidden" | "moving" | "offscreen" | "inert" | "covered"} [problem]
+ * @property {"gone" | "disabled" | "hidden" | "moving" | "offscreen" | "inert" | "covered" | "keyboard"} [problem]
  * @property {number} [x]
  * @property {number} [y]
  * @property {number} [cover]
@@ -24,7 +25,10 @@ import { areaBox, imageOf } from "./visibility.js";
  * @property {boolean} [overFrame]
  * @property {number} [hit]
  * @property {boolean} [isFrame]
+ * @property {boolean} [touch]
  */
+
+export const isTouchScreen = () => navigator.maxTouchPoints > 0 && matchMedia("(pointer: coarse)").matches;
 
 const SAMPLES = [
   [0.5, 0.5],
@@ -59,7 +63,7 @@ function isInOwnBox(hit, input) {
 export function reaches(hit, element) {
   if (controlAround(hit) === element || isInOwnBox(hit, element)) return true;
   const isSeeThrough = () => !is(element, CONTROLS) && getComputedStyle(element).pointerEvents === "none";
-  if (within(element, hit) && isSeeThrough()) return true;
+  if ((within(element, hit) || isLabelled(hit, element)) && isSeeThrough()) return true;
   // A link whose ::after is stretched over its card takes the presses on the card's text.
   const isStretched = () =>
     is(hit, "a[href]") &&
@@ -88,6 +92,7 @@ function landsOnPart(hit, element) {
 export function boxesOf(element) {
   const sized = (/** @type {Iterable<DOMRect>} */ boxes) => [...boxes].filter((box) => box.width > 1 && box.height > 1);
   if (isTag(element, "area")) return imageOf(element) ? [areaBox(element)] : [];
+  if (isLine(element)) return [element.getBoundingClientRect()];
   const own = element.checkVisibility({ visibilityProperty: true }) ? sized(element.getClientRects()) : [];
   const labels = labelElements(element);
   const others = [...(own.length ? [] : dom(element).children), ...labels].flatMap((each) =>
@@ -115,12 +120,14 @@ export function findPoint(element, offset) {
   const viewport = viewportBox();
   const points = offset
     ? [pointIn(element, offset)]
-    : boxesOf(element)
-        .filter((each) => overlaps(each, viewport))
-        .map((each) => intersect(each, viewport))
-        .flatMap(({ left, top, right, bottom }) =>
-          SAMPLES.map(([x, y]) => [left + x * (right - left), top + y * (bottom - top)]),
-        );
+    : isLine(element)
+      ? pointsAlong(element)
+      : boxesOf(element)
+          .filter((each) => overlaps(each, viewport))
+          .map((each) => intersect(each, viewport))
+          .flatMap(({ left, top, right, bottom }) =>
+            SAMPLES.map(([x, y]) => [left + x * (right - left), top + y * (bottom - top)]),
+          );
   let cover = null,
     fallback = null;
   for (const [x, y] of points) {
@@ -173,5 +180,5 @@ export function hitTest(x, y, id) {
   const hit = elementAt(x, y);
   if (!hit) return { problem: "offscreen" };
   if (id && hit !== nodeOf(id)) return coveredBy(hit, nodeOf(id));
-  return { x, y, hit: idOf(closest(hit, CONTROLS) ?? hit), isFrame: isFrame(hit) };
+  return { x, y, hit: idOf(closest(hit, CONTROLS) ?? hit), isFrame: isFrame(hit), touch: isTouchScreen() };
 }
