@@ -67,27 +67,23 @@ async def _follow_requests(tab: Tab, replaced: Callable[[], bool], patience: Dea
 async def _follow_app(tab: Tab, page: Startup, replaced: Callable[[], bool], limit: Deadline) -> list[Pending]:
     """Of a page that had little to show when it had loaded. Its scripts will draw the rest."""
     activity = tab.activity
-    progressed_at = requested_at = time.monotonic()
+    active_at = progressed_at = time.monotonic()  # Any sign of life, and any but the changes of a drawn page.
     while not replaced():
-        before, was_awaiting = (page.changes, activity.messages_received), activity.awaits_request(0)
-        count = activity.count
+        earlier, messages, requests = page, activity.messages_received, (activity.count, activity.awaits_request(0))
         if not (latest := await tab.race(tab.main.scripts.startup(_STEP_MS), replaced, limit.left)):
             return [] if replaced() else [Pending("changes")]
         page, now, is_awaiting = latest, time.monotonic(), activity.awaits_request(0)
-        if (
-            count != activity.count
-            or was_awaiting != is_awaiting
-            or (page.stage != "drawn" and page.changes != before[0])
-        ):
-            progressed_at = requested_at = now
-        elif before != (page.changes, activity.messages_received):
-            progressed_at = now
-        if is_awaiting and page.stage != "drawn":
+        has_changed = page.changes != earlier.changes
+        if requests != (activity.count, is_awaiting) or (has_changed and page.stage != "drawn"):
+            active_at = progressed_at = now
+        elif has_changed or messages != activity.messages_received:
+            active_at = now
+        if is_awaiting and page.stage in ("blank", "busy"):
             continue
-        if page.stage == "drawn" and not activity.is_fetching and page.changes == before[0]:
+        if page.stage == "drawn" and not activity.is_fetching and not has_changed:
             return []
-        if now - progressed_at >= (PATIENCE if is_awaiting else _STILL[page.stage]):
+        if now - active_at >= (PATIENCE if is_awaiting else _STILL[page.stage]):
             return [Pending("busy")] if page.stage == "busy" else []
-        if now - requested_at >= PATIENCE:  # Changes alone may go on for ever.
+        if now - progressed_at >= PATIENCE:  # Changes alone may go on for ever.
             return [Pending("changes")]
     return []

@@ -1,9 +1,10 @@
 """How one item reads as a line."""
 
+import re
 from typing import NamedTuple
 
 from ..injected.constants import SCROLLER, TRANSPARENT
-from ..text import clip, count, one_line, quote, without_refs
+from ..text import clip, count, folded, one_line, quote, without_refs
 from .describe import condition, title
 from .items import ACTIONABLE, Item, Kind, unfolded
 from .refs import RefKind
@@ -11,6 +12,7 @@ from .roles import CONTROLS, FIELDS
 from .runs import Run
 from .tables import estimated_rows
 
+_WORDS = re.compile(r"[^\W_]+")
 _REF_KINDS = {
     Kind.CONTROL: RefKind.ELEMENT,
     Kind.FIELD: RefKind.ELEMENT,
@@ -61,10 +63,17 @@ def line(item: Item, ref: str, hints: Hints) -> str:
         if item.role == "clickable" and described.ax_role not in ("", *CONTROLS, *FIELDS):
             looks.append("clickable")
         head, rest = described.title(described.ax_role or item.role), described.condition(looks)
+        if item.kind is Kind.CONTROL and item.text != item.node.text and _says_more(item.text, described.name):
+            rest += f" (shows {quote(item.text)})"
     else:
         head, rest = (title(item.role, item.text, details.hint), condition(details.states, details.type, details.value))
     url = f" -> {one_line(details.url)}" if details.url and details.url != "#" and item.node.id > 0 else ""
     return head + tag + marks + rest + _options(item) + url
+
+
+def _says_more(text: str, name: str) -> bool:
+    """A label replaces a control's text in its name, and may lack a count or a state that the text has."""
+    return text != name and not all(word in folded(name) for word in _WORDS.findall(folded(text[:100])))
 
 
 def _options(item: Item) -> str:

@@ -1,6 +1,8 @@
 // Whether the elements that were read are still drawn as they were. CSS alone changes that with no mutation.
 
 import { dom } from "./dom.js";
+import { generatedBy } from "./generated.js";
+import { reacting } from "./sheets.js";
 import { parentOf } from "./tree.js";
 
 const SEEN = { opacityProperty: true, visibilityProperty: true };
@@ -8,6 +10,8 @@ const SEEN = { opacityProperty: true, visibilityProperty: true };
 const wasDrawn = new Map();
 /** @type {Map<Element, boolean>} */
 const wasFlat = new Map(); // Of those that clip their content.
+/** @type {Map<Element, string>} */
+let wasGenerated = new Map();
 
 /** @param {Element} element */
 const isDrawn = (element) => element.checkVisibility(SEEN);
@@ -40,12 +44,26 @@ function flipped(states, read) {
   return found;
 }
 
-/** The outermost elements that have appeared or vanished since they were read, or since the last call. */
+/** The elements for which a state, such as a tick or the focus, has given CSS another text to draw. */
+function regenerated() {
+  const { selector } = reacting(document);
+  const before = wasGenerated;
+  const read = (/** @type {Element} */ each) =>
+    generatedBy(each)
+      .map((part) => part?.text)
+      .join("|");
+  const candidates = selector ? [...document.querySelectorAll(selector)] : [];
+  wasGenerated = new Map(candidates.filter((each) => wasDrawn.get(each)).map((each) => [each, read(each)]));
+  return [...before.keys(), ...wasGenerated.keys()].filter((each) => before.get(each) !== wasGenerated.get(each));
+}
+
+/** The outermost elements that have appeared, vanished or got other generated text since the last look. */
 export function redrawn() {
   /** @type {Set<Element | null>} */
   const all = new Set([
     ...flipped(wasDrawn, isDrawn),
     ...flipped(wasFlat, (each) => isFlat(each.getBoundingClientRect())),
+    ...regenerated(),
   ]);
   return [...all].filter(Boolean).filter((element) => !all.has(parentOf(element)));
 }

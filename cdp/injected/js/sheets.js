@@ -13,6 +13,8 @@ const PSEUDO = /::(before|after)\b/g;
 // Not an empty box, a picture, or a glyph of an icon font.
 const SAYS_SOMETHING =
   /^(?!url\()(?:"[^"]*"\s*)*?(?:"[\s\p{Co}]*[^"\s\p{Co}]|[^"]*(?:attr|counters?|var)\(|[^"]*-quote)/u;
+const CONDITION =
+  /:(has|checked|indeterminate|hover|focus|target|(user-)?(in)?valid|placeholder-shown|(popover-)?open)|~/;
 const OUTWARD = /:host(\(.*\))?$|::slotted/;
 /** @type {Map<string, CSSStyleSheet | null>} */
 const copies = new Map(); // Of sheets from other origins, whose rules a script may not read. Null: not to be had.
@@ -114,10 +116,14 @@ function reachOf(test) {
   });
 }
 
-export const generating = reachOf(
-  (rule, selector) =>
-    (selector.includes("::before") || selector.includes("::after")) && SAYS_SOMETHING.test(rule.style?.content ?? ""),
-);
+/** @type {Test} */
+const generates = (rule, selector) =>
+  (selector.includes("::before") || selector.includes("::after")) && SAYS_SOMETHING.test(rule.style?.content ?? "");
+
+export const generating = reachOf(generates);
+
+/** Of those, the ones whose text may change with no mutation at or above them. */
+export const reacting = reachOf((rule, selector) => CONDITION.test(selector) && generates(rule, selector));
 
 export const counting = reachOf(({ style }) =>
   Boolean(style && (style.counterReset || style.counterIncrement || style.counterSet)),

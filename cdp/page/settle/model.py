@@ -176,7 +176,7 @@ def _is_awaited(state: State, probe: Probe, timer: Timer) -> bool:
     if policy.horizon_ms is None or (policy.needs_cause and not timer.caused and not is_answered):
         return False
     horizon, has_effect = policy.horizon_ms, probe.changes != state.changes_before_answer
-    if not has_effect and not state.traffic.chooser:
+    if (not has_effect and not state.traffic.chooser) or probe.text == "slight":
         horizon = max(horizon, _DEBOUNCE_MS)
     if has_effect and not is_answered:
         horizon = max(horizon, CAP * 1000 if probe.busy else _PLACEHOLDER_MS if probe.text == "slight" else 0)

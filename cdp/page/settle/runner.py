@@ -27,6 +27,7 @@ class Settler:
         self._tab = tab
         self._top = tab.main
         self._began = self._since = tab.activity.count  # A new page's requests are named, and not awaited again.
+        self._settled = self._began  # The count at the end of the last settling.
         self._timers: tuple[Timer, ...] = ()
         self._probed_at = 0.0
         self._stuck = False
@@ -63,9 +64,9 @@ class Settler:
         """
         tab = self._tab
         questions = questions if len(tab.documents()) == 1 else Questions()
-        state = advance(
-            State(policy, time.monotonic(), traffic := self._traffic()), Observed(time.monotonic(), traffic)
-        )
+        traffic = self._traffic()  # A quick request may be over already.
+        state = State(policy, time.monotonic(), traffic._replace(started=self._settled))
+        state = advance(state, Observed(time.monotonic(), traffic))
         while not isinstance(decision := decide(state, time.monotonic()), Done):
             probe = None
             match decision:
@@ -87,6 +88,7 @@ class Settler:
             self._since, self._messages_sent = tab.activity.count, tab.activity.messages_sent
         else:
             self._unfinished = unfinished(state)
+        self._settled = tab.activity.count
         return state.probe.answers if state.probe and decision.reason == "quiet" else Answers()
 
     def outwaited(self) -> None:

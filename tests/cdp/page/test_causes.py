@@ -5,6 +5,7 @@ import re
 
 import pytest
 from aiohttp import web
+from harness.oracle.pages import Pages, section
 from tabwire.cdp.snapshot.tokens import estimate
 
 SPINNER = "<style>.spin { animation: turn 1s infinite } @keyframes turn { to { transform: rotate(1turn) } }</style>"
@@ -213,3 +214,9 @@ async def test_a_finished_page_with_a_picture_and_a_script_is_not_taken_for_an_a
     script = site.page("setTimeout(() => (document.title = 'Waited'), 1900)", content_type="text/javascript")
     outline = await show(f"<img alt=Logo width=50 height=50><script src={script}></script>")
     assert not re.search("Waited|pending", outline)
+
+
+@pytest.mark.parametrize("cause", ["timer", "shared address"])
+async def test_a_count_is_followed_to_its_end_after_an_answer(agent, site, cause):
+    await agent.navigate(url=Pages(site).page(section("Crates", cause, "count up"), restless=True, rows=0))
+    assert "Crates left: 13" in await agent.click(target="Update Crates")

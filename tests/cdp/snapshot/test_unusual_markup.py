@@ -44,7 +44,9 @@ async def test_a_fast_ticker_stays_one_when_it_ticks_during_a_click(agent, show)
         const tick = () => { up.textContent = `Up ${++count}`; if (count === 40) document.title = 'warm' };
         setInterval(tick, 10)</script>""")
     await agent.wait_for(title="warm")
-    assert (await agent.click(target="Go")).splitlines()[1:] == ["- text: Done"]
+    effect, ticker = (await agent.click(target="Go")).splitlines()[1:]
+    assert effect == "- text: Done"
+    assert ticker.startswith("- text: Up ")
 
 
 FILLER = "<div>" + "<p><b>Filler</b>" * 300 + "</div>"

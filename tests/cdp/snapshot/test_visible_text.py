@@ -82,7 +82,14 @@ async def test_what_is_drawn_apart_reads_apart(agent, show):
 async def test_names_read_as_they_are_drawn(agent, show):
     page = await show("""<button>$18<sup>99</sup></button><h2><span aria-hidden=true>−</span>8</h2><a href=#><s>$9</s> $5</a>
         <button aria-label="Pay 12">1<sup>3</sup></button><div style="display: flex"><div>-</div><div>gone</div></div>""")
-    names = ['button "$18 99"', 'heading "−8" [h2]', 'link "~~$9~~ $5"', 'button "Pay 12"', "text: -", "text: gone"]
+    names = [
+        'button "$18 99"',
+        'heading "−8" [h2]',
+        'link "~~$9~~ $5"',
+        'button "Pay 12" (shows "1 3")',
+        "text: -",
+        "text: gone",
+    ]
     assert lines(page) == [f"- {each}" for each in names]
     assert 'Clicked button "$18 99"' in await agent.click(target='role=button[name="$18 99"]')
     assert ref(page, "$5") in await agent.click(target="~~$9~~ $5")
@@ -211,3 +218,22 @@ async def test_what_a_navigation_left_unchanged_takes_one_line(agent, site, show
     await agent.js("document.links[0].textContent = 'Cart 1'")
     assert "Cart 1" in await agent.wait_for(text="Cart 1")
     assert 'link "Home"' in await show(f"{header}<h1>Third</h1>")
+
+
+async def test_a_label_does_not_hide_the_text_of_its_control(agent, show):
+    outline = await show(
+        """<button aria-label=Inbox onclick="this.textContent = '4 new'">3 new</button>
+        <button aria-label="Save the draft">Save</button><button aria-label=Close>×</button>"""
+    )
+    assert outline.count("(shows") == 1
+    assert '(shows "3 new")' in outline
+    assert '(shows "4 new")' in await agent.click(target="Inbox")
+
+
+async def test_text_that_a_state_generates_far_away_is_told(agent, show):
+    await show(
+        f"""<label><input type=checkbox id=why> Explain</label><div>{"<p><b>Lot</b>" * 400}</div><footer></footer>
+        <style>body:has(#why:checked) footer::after {{ content: "Counted weekly" }}</style>"""
+    )
+    assert "- text: Counted weekly" in await agent.click(target="Explain")
+    assert "Removed:" in await agent.click(target="Explain")

@@ -40,7 +40,7 @@ class Pages:
         self._answers = itertools.count(1)
         self._api = site.route(self._answer)
 
-    def _page(self, body: str, *, restless: bool, rows: int) -> str:
+    def page(self, body: str, *, restless: bool, rows: int) -> str:
         """The address of a page with this body, beside a clock and a poll if it is restless, and above some rows."""
         filler = "".join(f"<p><b>Lot {row}</b> <i>shelf {row % 7}</i> <u>{row * 13 % 97} kg</u>" for row in range(rows))
         head = f"<meta charset=utf-8><title>Depot</title><script>const api = {json.dumps(self._api)}</script>"
@@ -57,7 +57,7 @@ class Pages:
         parts += [_reveal(nouns.pop()), _search(nouns.pop()), _choice(nouns.pop())]
         parts.append(f"<iframe src={self._site.page(section(nouns.pop(), 'timer', 'number'), 'b')}></iframe>")
         rng.shuffle(parts)
-        return self._page("".join(parts), restless=seed % 4 > 1, rows=seed % 2 * 110)
+        return self.page("".join(parts), restless=seed % 4 > 1, rows=seed % 2 * 110)
 
     async def _answer(self, request: web.Request) -> web.StreamResponse:
         await asyncio.sleep(int(request.query.get("wait") or await request.text() or 0) / 1000)
