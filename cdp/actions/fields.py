@@ -61,6 +61,8 @@ async def select_option(action: Action, target: str, values: Sequence[str]) -> N
 
 async def type_text(action: Action, target: str | None, edit: Edit) -> None:
     field = await find_field(action, target)
+    if edit.replace is not None and not field.edits_in_place:
+        raise ActionError(f"{field.name} has no text of which a part could be replaced.", "not_editable")
     edit = await field.with_secrets(edit)
     with action.recording(Typed(field.name)):
         check = await field.type(edit)
@@ -69,6 +71,7 @@ async def type_text(action: Action, target: str | None, edit: Edit) -> None:
     if edit.submit:
         action.expect_submission()
         await _press_enter(action, field, edit)
+    await field.tell_effect()
 
 
 async def _press_enter(action: Action, field: Widget, edit: Edit) -> None:

@@ -99,6 +99,17 @@ def composing(text: str) -> list[KeyEvent | str]:
     return [_COMPOSING, text, up]
 
 
+def one_by_one(text: str) -> list[KeyEvent | str]:
+    """A key for each character, for what knows only keys. No key has a character beyond 16 bits."""
+    keys = (key_named({"\n": "Enter", "\t": "Tab"}.get(character, character)) for character in text)
+    return [event for key in keys for event in (composing(key.text) if key.text > "\uffff" else stroke(key))]
+
+
+def to_end() -> list[KeyEvent]:
+    """Puts the caret after all of a field's text."""
+    return stroke(key_named("End"), MODIFIER_BITS["Control"], ["moveToEndOfDocument"])
+
+
 def typed_by(combination: str) -> str:
     """The character that a combination types, if it types one."""
     return "".join(event.text for event in chord(combination)).strip("\r")

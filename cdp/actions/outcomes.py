@@ -21,28 +21,35 @@ class FieldValue(Struct, frozen=True):
     length: int
     state: Literal["checked", "unchecked", "mixed"] | None  # Of a checkbox, switch or radio button.
     complaint: str | None  # The browser's, if it finds the value invalid.
+    edited_line: int = 1  # Where the edit began.
 
     @classmethod
-    def of(cls, field: State) -> Self:
+    def of(cls, field: State, edited_line: int = 1) -> Self:
         complaint = field.complaint if field.complaint and not field.secret else None
         if field.kind not in ("toggle", "radio"):
-            return cls(field.value, field.length, None, complaint)
+            return cls(field.value, field.length, None, complaint, edited_line)
         return cls("", 0, "mixed" if field.mixed else "checked" if field.checked else "unchecked", complaint)
 
     def __str__(self) -> str:
-        size = f" ({self.length:,} characters)" if len(self.text) > 200 else ""
+        text, size, lines = self.text, "", self.text.split("\n")
+        if len(text) > 200:
+            first = min(self.edited_line, len(lines))
+            text = "\n".join(lines[first - 1 :])
+            size = f"{len(lines):,} lines, " if len(lines) > 1 else ""
+            size = f"{f' from line {first:,}' if first > 1 else ''} ({size}{self.length:,} characters)"
         invalid = f" [invalid: {clip(one_line(self.complaint), 150)}]" if self.complaint else ""
-        return f"{self.state or quote_value(self.text)}{size}{invalid}"
+        return f"{self.state or quote_value(text)}{size}{invalid}"
 
 
 class ReadBack(Struct, frozen=True):
     """What the page made of a value.
 
-    It was `taken` out of the field, as a tag is, or an editor has `drawn` it beside its input.
+    It was `taken` out of the field, as a tag is, or an editor gives no more than it has `drawn`.
+    Keys were `sent` to what has no value, or `passed_on` by a terminal.
     Options were `chosen`, or clicked and still `not_shown` by the field. The field may be `gone`.
     """
 
-    verdict: Literal["kept", "rewritten", "taken", "drawn", "chosen", "not_shown", "gone"]
+    verdict: Literal["kept", "rewritten", "taken", "drawn", "sent", "passed_on", "chosen", "not_shown", "gone"]
     value: FieldValue | None = None
     options: list[str] = []
 
@@ -76,6 +83,19 @@ class Pressed(_Outcome, frozen=True):
 class Typed(_Outcome, frozen=True):
     element: ElementRef
     read_back: ReadBack | None = None  # None if a dialog or the page's end came first.
+
+
+class Highlighted(_Outcome, frozen=True):
+    """The text that is selected, and the formats that all of it has."""
+
+    text: str
+    formats: tuple[str, ...] = ()
+
+
+class Displayed(_Outcome, frozen=True):
+    """What is new on a terminal's screen. None if that cannot be read."""
+
+    lines: list[str] | None
 
 
 class Selected(_Outcome, frozen=True):
@@ -131,7 +151,20 @@ class Answered(_Outcome, frozen=True):
     accepted: bool
 
 
-type Outcome = Clicked | Hovered | Pressed | Typed | Selected | Filled | Dragged | Scrolled | Uploaded | Answered
+type Outcome = (
+    Clicked
+    | Hovered
+    | Pressed
+    | Typed
+    | Highlighted
+    | Displayed
+    | Selected
+    | Filled
+    | Dragged
+    | Scrolled
+    | Uploaded
+    | Answered
+)
 
 
 class InvalidField(Struct, frozen=True):

@@ -2,7 +2,9 @@
 
 import asyncio
 import re
+import secrets
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from html import escape, unescape
 from typing import Literal
 
@@ -18,21 +20,41 @@ from ..snapshot.sheets import share_foreign_sheets
 from ..snapshot.view import Region, View
 from ..text import printable
 from ..timing import from_frame
+from .editors import whole_text
 
 Format = Literal["markdown", "readable", "text", "html"]
 _RESTORED = str.maketrans({blank: text for text, blank in STAND_INS.items()})
 _VALUE = re.compile(r'(?<=>)[^<]+|(?<==")[^"]+')  # In injected/js/content.js's markup, where all else is escaped.
+_PLACE = f"verbatim{secrets.token_hex(4)}x"  # With a number and an x, it holds the place of an editor's text.
+
+
+@dataclass
+class _Aside:
+    """What a reading gathers beside the markup."""
+
+    unseen: list[Unseen] = field(default_factory=list)
+    verbatim: list[str] = field(default_factory=list)  # The texts of editors, which no converter may touch.
+    focus: asyncio.Lock = field(default_factory=asyncio.Lock)  # One editor at a time is lent it.
 
 
 async def read_content(
     view: View, region: Region | None, form: Format, hide: Callable[[str], str]
 ) -> tuple[str, list[Unseen]]:
     """`hide` gets each text and attribute as it is, and then the result, in which tags no longer split a value."""
-    unseen: list[Unseen] = []
-    html = await _html(view, region or Region(view.tab.main), form == "html", unseen)
+    aside = _Aside()
+    html = await _html(view, region or Region(view.tab.main), form == "html", aside)
     if hide(html) != html:
         html = _VALUE.sub(lambda value: _hidden(value[0], hide), html)
-    return printable(html if form == "html" else hide(await asyncio.to_thread(convert, html, form))), unseen
+    if form == "html":
+        return printable(html), aside.unseen
+    text = await asyncio.to_thread(convert, html, form)
+    text = re.sub(rf"{_PLACE}(\d+)x", lambda place: _verbatim(aside.verbatim[int(place[1])], form), text)
+    return printable(hide(text)), list(dict.fromkeys(aside.unseen))
+
+
+def _verbatim(text: str, form: Format) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return text if form == "text" else f"{fence}\n{text}\n{fence}"
 
 
 def _hidden(escaped: str, hide: Callable[[str], str]) -> str:
@@ -59,9 +81,8 @@ def _convert(html: str, form: Format) -> str:
     return re.sub(r"\n{3,}", "\n\n", html_to_markdown.convert(html, options).content or "").strip()
 
 
-async def _html(view: View, region: Region, source: bool, unseen: list[Unseen]) -> str:
-    """Adds to `unseen` what it lacks."""
-    document = region.document
+async def _html(view: View, region: Region, source: bool, aside: _Aside) -> str:
+    document, unseen = region.document, aside.unseen
     await asyncio.gather(view.reader.learn_all_shadow_roots(document), share_foreign_sheets(document))
     scripts = document.scripts
     is_loading, parts = await asyncio.gather(scripts.is_loading(), scripts.html(region.root, region.last, source))
@@ -73,14 +94,19 @@ async def _html(view: View, region: Region, source: bool, unseen: list[Unseen]) 
             missing = Unseen("loading", "")
         elif unreadable := view.reader.unreadable(inner):
             missing = unreadable
-        elif (html := await from_frame(_html(view, Region(inner), source, unseen), FRAME_SECONDS)) is not None:
+        elif (html := await from_frame(_html(view, Region(inner), source, aside), FRAME_SECONDS)) is not None:
             return html
         else:
             missing = Unseen.of(inner, "loading" if inner.frame.gone else "not responding")
         unseen.append(missing)
         return f"(a frame: {missing.reason})"
 
+    async def editor_html(node_id: int) -> str:
+        async with aside.focus:
+            aside.verbatim.append(await whole_text(Element(document, node_id), unseen))
+        return f"<p>{_PLACE}{len(aside.verbatim) - 1}x</p>"
+
     async def fill(part: str | int) -> str:
-        return part if isinstance(part, str) else await frame_html(part)
+        return part if isinstance(part, str) else await (frame_html(part) if part > 0 else editor_html(-part))
 
     return "".join(await asyncio.gather(*map(fill, parts)))

@@ -54,6 +54,8 @@ BROWSER_SCHEMES += (
     "edge",
 )
 
+CODE_EDITOR, TERMINAL = "code editor", "terminal"  # Among the states of such a field.
+
 BUTTON_INPUTS = ("button", "submit", "reset")  # Their value is their label.
 LABEL_ATTRIBUTES = ("alt", "placeholder", "title")  # In this order, after all other labels.
 

@@ -192,6 +192,9 @@ class State(Record):
     kind: Literal[
         "text",
         "editor",
+        "code",
+        "terminal",
+        "keys",
         "picked",
         "segments",
         "select",

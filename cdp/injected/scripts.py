@@ -1,5 +1,6 @@
 """The one class through which Python calls js/index.js."""
 
+from .calls.editors import EditorCalls
 from .calls.fields import FieldCalls
 from .calls.pointer import PointerCalls
 from .calls.reading import ReadingCalls
@@ -20,7 +21,7 @@ def source() -> str:
     return f"(({{ document, getComputedStyle, Node, Object }}) => {linked('index.js')})(window)"
 
 
-class Scripts(FieldCalls, PointerCalls, ReadingCalls, WaitingCalls):
+class Scripts(EditorCalls, FieldCalls, PointerCalls, ReadingCalls, WaitingCalls):
     """The scripts of one document. Methods about an element ask about the node with this number; 0 is the root.
 
     A node that has left the page raises DocumentGone, unless the result may be None.

@@ -8,7 +8,7 @@ from msgspec import Struct
 from ..text import count, quote
 from .document import Document
 
-Reason = Literal["loading", "not responding", "failed to load"]
+Reason = Literal["loading", "not responding", "failed to load", "partly drawn", "scrollback", "painted"]
 
 _NAMED = 3
 _STATES: dict[Reason, str] = {
@@ -16,10 +16,15 @@ _STATES: dict[Reason, str] = {
     "not responding": "is not responding",
     "failed to load": "failed to load",
 }
+_OF_FIELDS: dict[Reason, str] = {
+    "partly drawn": "an editor gave only the lines that it draws",
+    "scrollback": "a terminal gave only its screen, and may scroll back to more",
+    "painted": "a terminal gave no text, so it shows only in a screenshot",
+}
 
 
 class Unseen(Struct, frozen=True):
-    """A document that was read in part or not at all. `frame` is its address, or None for the page itself."""
+    """A document or an editor that was read in part or not at all. `frame` is the address of a frame."""
 
     reason: Reason
     frame: str | None = None
@@ -30,6 +35,8 @@ class Unseen(Struct, frozen=True):
         return cls(reason, (url or frame.failed_url or frame.url) if frame.parent_id else None)
 
     def __str__(self) -> str:
+        if self.reason in _OF_FIELDS:
+            return _OF_FIELDS[self.reason]
         what = "the page" if self.frame is None else f"the frame {quote(self.frame, 60)}" if self.frame else "a frame"
         return f"{what} {_STATES[self.reason]}"
 

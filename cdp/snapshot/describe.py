@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from ..driver.records import Accessible
+from ..injected.constants import CODE_EDITOR, TERMINAL
 from ..injected.records import Facts
 from ..page.document import Document
 from ..text import clip, one_line, quote, quote_value
@@ -78,10 +79,12 @@ class Description:
             return self.facts.states
         plain = "collapsed" if self.facts.tag == "select" else ""
         states = [state for state in self.accessible.states if state != plain]
-        return (*states, *(state for state in self.facts.states if state.startswith(("current", "level"))))
+        return (*states, *filter(_is_beyond_ax, self.facts.states))
 
     def is_same(self, earlier: Description) -> bool:
         """Whether role and name are unchanged. Behind a modal Chrome gives neither, and the DOM decides."""
+        if CODE_EDITOR in self.facts.states:  # Its name may announce the caret's line.
+            return re.sub(r"\d", "", self.dom_name) == re.sub(r"\d", "", earlier.dom_name)
         if self.accessible and earlier.accessible:
             return (self.ax_role, self._given_name) == (earlier.ax_role, earlier._given_name)
         return self.dom_name == earlier.dom_name
@@ -97,6 +100,11 @@ class Description:
         """` [required]: "Ada"`"""
         input_type = self.facts.type if self.facts.tag == "input" else ""
         return condition([*self.states, *extra], input_type, self.facts.value)
+
+
+def _is_beyond_ax(state: str) -> bool:
+    """One with a colon is a formatted phrase of an editor."""
+    return state.startswith(("current", "level", CODE_EDITOR, TERMINAL)) or ":" in state
 
 
 def guess(hint: str) -> str:
@@ -122,7 +130,12 @@ def title(role: str, name: str, hint: str = "") -> str:
 
 def condition(states: Sequence[str], input_type: str, value: str | None) -> str:
     marks = states if input_type in _PLAIN_TYPES else [f"type={one_line(input_type[:20])}", *states]
-    return "".join(f" [{mark}]" for mark in marks) + (f": {quote_value(value)}" if value else "")
+    return "".join(f" [{_mark(mark)}]" for mark in marks) + (f": {quote_value(value)}" if value else "")
+
+
+def _mark(state: str) -> str:
+    formats, _, phrase = state.partition(": ")
+    return f"{formats} {quote(phrase, 40)}" if phrase else formats.rstrip(":")
 
 
 @dataclass(frozen=True, slots=True)

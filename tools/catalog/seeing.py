@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...cdp.content import extract, find, read
+from ...cdp.content import editors, extract, find, read
 from ...cdp.injected.constants import SCROLLER
 from ...cdp.masks.masks import Tally
 from ...cdp.page.document import Element
@@ -115,6 +115,7 @@ async def browser_find(
     """Search the whole page by regex. Each hit comes with its row or card and refs."""
     regex = Pattern(pattern, ignore_case)
     items, unseen = await call.view.read(await call.resolver.region(target), Reading(whole=True, options=True))
+    items = await editors.with_field_lines(call.view, items, unseen)
     hits = list(find.hits(items, regex))
     others = 0 if hits or ignore_case else sum(1 for _ in find.hits(items, Pattern(pattern, True)))
     scrollers = [] if hits or others else [each for each in flatten(items) if each.node.flags & SCROLLER]

@@ -152,11 +152,14 @@ def _form_entry(entry: FormEntry) -> str:
 def _read_back(field: ReadBack) -> str:
     value, options = field.value, ", ".join(map(quote, field.options))
     rest = f"left {value} in" if value and value.length else "emptied"
+    draws = f". It draws {value}" if value and value.length else ""
     return {
         "kept": f"{value}",
         "rewritten": f"{value} (the page changed what was typed)",
         "taken": f"the page took the text and {rest} the field",
-        "drawn": "the editor took the text, and draws it beside its input",
+        "drawn": f"not verified, as the editor does not give its text{draws}",
+        "sent": "sent as keys. Nothing can be read back from it",
+        "passed_on": "sent as keys",
         "chosen": options,
         "not_shown": f"{options} was clicked, but the field shows {value}",
         "gone": "the field has since left the page",

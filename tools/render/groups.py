@@ -1,5 +1,18 @@
 """`render`, with the results of every group registered."""
 
 # ruff: noqa: F401
-from . import actions, downloads, extras, inspecting, navigating, network, prompts, scripting, seeing, sessions, storage
+from . import (
+    actions,
+    downloads,
+    editing,
+    extras,
+    inspecting,
+    navigating,
+    network,
+    prompts,
+    scripting,
+    seeing,
+    sessions,
+    storage,
+)
 from .text import render as render

@@ -31,6 +31,7 @@ class Methods:
     screenshot = method(catalog.images.browser_screenshot)
     scroll = method(catalog.clicking.browser_scroll)
     select_option = method(catalog.forms.browser_select_option)
+    select_text = method(catalog.editing.browser_select_text)
     session = method(catalog.sessions.browser_session)
     snapshot = method(catalog.seeing.browser_snapshot)
     storage = method(catalog.storage.browser_storage)

@@ -1,7 +1,9 @@
 """Which widget works a field."""
 
 from ...injected.records import State
+from .code import CodeEditor
 from .combobox import Combobox, EditorCombobox
+from .keyed import KeyTarget, Terminal
 from .listbox import Listbox
 from .pickers import DateSegments, Picker
 from .select import Select
@@ -21,6 +23,9 @@ class FileInput(Widget):
 
 # The first that recognizes a field gets it.
 _WIDGETS = (
+    CodeEditor,
+    Terminal,
+    KeyTarget,
     Select,
     Toggle,
     Slider,

@@ -9,16 +9,20 @@ from ...errors import ActionError
 from ...injected.records import State
 from ...page.document import Element
 from ...page.settle.model import DEBOUNCE, STEP, SUBMIT
-from ..keys import SHORTCUT, chord, composing, key_named, one_edit, stroke, typing
+from ..keys import SHORTCUT, chord, composing, one_edit, to_end, typing
 from ..outcomes import FieldValue, ReadBack
+from ..selection import select_once
 from .meaning import essence
 from .widget import Check, Edit, Widget
 
 _BY_KEYS_LIMIT = 100
+_MANY_LINES = 20
+_STEERING_MS = 700  # Then it is quicker to replace all of the text.
 
 
 class TextField(Widget):
     uses_mouse = False
+    edits_in_place = True
 
     @staticmethod
     def recognizes(state: State) -> bool:
@@ -26,8 +30,8 @@ class TextField(Widget):
 
     async def type(self, edit: Edit) -> Check:
         await self.require_editable()
-        edit = self.planned(edit)
-        await self._write(edit)
+        edit = self.planned(await self.narrowed(edit))
+        await self.write(edit)
         return partial(self._verify, edit)
 
     async def move_on(self, is_last: bool) -> None:
@@ -40,6 +44,18 @@ class TextField(Widget):
     def submits_on_enter(self) -> bool:
         return self.before.kind == "text" and self.before.type != "textarea"
 
+    async def narrowed(self, edit: Edit) -> Edit:
+        """Selects the part that is to be replaced. Where that cannot be done, all of the text is."""
+        if edit.replace is None:
+            return edit
+        phrase = await select_once(self.element, self.name, edit.replace, _STEERING_MS)
+        edit = replace(edit, line=phrase.lines[0])
+        if phrase.is_selected:
+            return replace(edit, around=(phrase.head, phrase.tail))
+        if self.before.kind == "editor":  # It would lose its formatting.
+            raise ActionError(f"{self.name} did not keep that part selected. Type all of its text.", "not_kept")
+        return replace(edit, text=phrase.head + edit.text + phrase.tail)
+
     def planned(self, edit: Edit) -> Edit:
         """The edit as this field needs it. Raises if it cannot hold the text."""
         state, text = self.before, edit.text.replace("\r\n", "\n")
@@ -48,10 +64,10 @@ class TextField(Widget):
                 f"{self.name} holds one line, and the text has a line break. To press Enter, set submit.",
                 "bad_argument",
             )
-        if state.type == "number" and text and not edit.append and not _is_number(text):
+        if state.type == "number" and text and edit.is_whole and not _is_number(text):
             raise ActionError(f"{self.name} takes a number, such as 12.5.", "bad_argument")
         limit = int(state.maxlength) if state.maxlength.isdigit() else 0
-        if limit > 1 and len(text) + state.length * edit.append > limit:
+        if limit > 1 and len(text) + state.length * edit.append + len("".join(edit.around or ())) > limit:
             raise ActionError(f"{self.name} takes {limit} characters at most. Shorten the text.", "bad_argument")
         # A box for one character is part of a code, and passes the focus on after each key.
         return replace(edit, text=text, slowly=edit.slowly or limit == 1 or (state.keyed and self._fits_keys(text)))
@@ -84,17 +100,21 @@ class TextField(Widget):
         """The focus has done that."""
 
     async def insert(self, element: Element, edit: Edit) -> None:
+        if edit.text.count("\n") >= _MANY_LINES:  # The last character makes it an edit that the page hears of.
+            await element.scripts.preload(edit.text[:-1])
+            await element.document.input.keys([edit.text[-1], *composing(edit.text)[-1:]])
+            return
         # A separator's key may take what it follows.
-        is_one_edit = len(edit.text) > 1 and edit.text[-1].isalnum() and not self.before.keyed and not edit.append
+        is_one_edit = len(edit.text) > 1 and edit.text[-1].isalnum() and not self.before.keyed and edit.is_whole
         await element.document.input.keys(one_edit(edit.text) if is_one_edit else typing(edit.text))
 
-    async def _write(self, edit: Edit) -> None:
+    async def write(self, edit: Edit) -> None:
         document = self.element.document
         self.action.before_input()
-        element = await self._focus(select=not edit.append)
+        element = await self.focus(select=edit.is_whole)
         if edit.append:
-            await document.input.keys(stroke(key_named("End"), 2, ["moveToEndOfDocument"]))
-        else:
+            await document.input.keys(to_end())
+        elif edit.is_whole:
             await self.select_all()
         if not edit.text:
             if not edit.append:
@@ -106,7 +126,7 @@ class TextField(Widget):
         else:
             await self.insert(element, edit)
 
-    async def _focus(self, *, select: bool) -> Element:
+    async def focus(self, *, select: bool) -> Element:
         """The page may rebuild the field as the focus moves. Gives the element that has it."""
         resolver = self.action.resolver
         if await self.element.scripts.focus_on(select):
@@ -129,10 +149,10 @@ class TextField(Widget):
                     f"{self.name} is empty: the focus moved to {self.action.name(focused)}. Check what that holds.",
                     "not_kept",
                 )
-        if after and after.id == self.before.id and not edit.append:  # It may need a second try.
+        if after and after.id == self.before.id and edit.is_whole:  # It may need a second try.
             is_masked = self.is_masked(edit, after)
             if (is_masked and not await self.was_taken(edit, text[-1])) or self.kept_old_text(edit, after):
-                await self._write(edit := replace(edit, slowly=edit.slowly or is_masked))
+                await self.write(edit := replace(edit, slowly=edit.slowly or is_masked))
                 await self.settle(SUBMIT if edit.submit else DEBOUNCE, last=not edit.submit)
                 after = await self.read_back()
         return self.judge(edit, after)
@@ -145,7 +165,7 @@ class TextField(Widget):
 
 
 class Editor(TextField):
-    """It keeps its own selection, and may draw only part of its text."""
+    """A rich text editor. It keeps its own selection."""
 
     @staticmethod
     def recognizes(state: State) -> bool:
@@ -165,7 +185,7 @@ class Editor(TextField):
         await self.element.document.input.keys([modifier, down._replace(commands=["selectAll"]), *ups])
 
     async def insert(self, element: Element, edit: Edit) -> None:
-        if not ("\n" in edit.text and await element.scripts.paste(edit.text)):
+        if not ("\n" in edit.text and await element.scripts.paste(edit.text, True)):
             await element.document.input.keys(composing(edit.text))
 
 

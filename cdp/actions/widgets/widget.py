@@ -25,6 +25,17 @@ class Edit:
     slowly: bool = False
     submit: bool = False  # Then the page must not change its meaning.
     stays: bool = True  # The focus stays in the field afterwards.
+    replace: str | None = None  # Only this part of the field's text.
+    around: tuple[str, str] | None = None  # The text before and after that part, once it is selected.
+    line: int = 1  # Of that part.
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.append and self.around is None
+
+    def line_in(self, old: str) -> int:
+        """Where it starts, in a field that held `old`."""
+        return old.count("\n") + 1 if self.append else self.line
 
 
 class Widget:
@@ -36,6 +47,7 @@ class Widget:
 
     uses_mouse: ClassVar[bool] = True  # Then the press finds out whether something covers it.
     instead_of_typing: ClassVar[Advice] = "click"
+    edits_in_place: ClassVar[bool] = False  # It knows `Edit.replace`.
 
     def __init__(self, action: Action, found: Found, before: State) -> None:
         self.action = action
@@ -61,6 +73,9 @@ class Widget:
     async def move_on(self, is_last: bool) -> None:
         """After `fill`. The next field may depend on this one."""
         await self.action.settle(STEP)
+
+    async def tell_effect(self) -> None:
+        """After typing, and any Enter: record what the changes of the page would not show."""
 
     @property
     def submits_on_enter(self) -> bool:
@@ -88,6 +103,8 @@ class Widget:
         return Element(self.element.document, self._latest_id)
 
     def wanted(self, edit: Edit) -> str:
+        if edit.around:
+            return edit.text.join(edit.around)
         return self.before.value + edit.text if edit.append else edit.text
 
     async def with_secrets(self, edit: Edit) -> Edit:
@@ -132,12 +149,14 @@ class Widget:
         """What the page made of typed text. Raises if it would not have it, or not all of one to be submitted."""
         if not after:
             return ReadBack("gone")
-        before, wanted, value = self.before, self.wanted(edit), FieldValue.of(after)
+        before, wanted = self.before, self.wanted(edit)
+        value = FieldValue.of(after, edit.line_in(before.value))
         is_same = "".join(after.value.split()) == "".join(wanted.split())
         if is_same or (after.secret and after.length == before.length * edit.append + len(edit.text)):
             return ReadBack("kept", value)
         is_unchanged = (after.value, after.length) == (before.value, before.length)
-        if (is_unchanged and essence(after.value) != essence(wanted)) or (edit.text and not after.value):
+        was_to_change = edit.replace is not None or essence(after.value) != essence(wanted)
+        if (is_unchanged and was_to_change) or (edit.text and not after.value):
             raise self.refusal(f"{self.name} did not keep the text: it holds {value}.", edit)
         if edit.submit and not self.keeps_meaning(edit, after):
             verb = "kept only" if after.length < len(wanted) else "changed the text to"

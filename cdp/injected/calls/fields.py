@@ -39,9 +39,9 @@ class FieldCalls(Calls):
         """Set a date, time, range or color input. False if it would not keep the value."""
         return self._channel.call(bool, "pick", self._id, value)
 
-    def paste(self, text: str) -> Call[bool]:
+    def paste(self, text: str, is_rich: bool) -> Call[bool]:
         """False if the editor leaves pasting to the browser."""
-        return self._channel.call(bool, "paste", self._id, text)
+        return self._channel.call(bool, "paste", self._id, text, is_rich)
 
     def leave(self) -> Call[None]:
         return self._channel.call(None, "leave", self._id)

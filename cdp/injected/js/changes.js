@@ -1,12 +1,13 @@
 // Reading again the subtrees that changed since they were last read.
 
 import { action } from "./action.js";
-import { dom, hasFewer, isElement, known, precedes, rootElement } from "./dom.js";
+import { dom, hasFewer, is, isElement, known, precedes, rootElement } from "./dom.js";
 import { redrawn } from "./drawn.js";
 import { changeCount, flushMutations, forgetRead, lastRoot, touch, touched } from "./mutations.js";
 import { idOf, numbers } from "./numbers.js";
 import { forgetMessages, passedMessages } from "./passing.js";
 import { SUGGESTIONS } from "./selectors.js";
+import { isGutter, surfaceBoxAround } from "./surfaces.js";
 import { textsOf } from "./text.js";
 import { closest, lineage, parentOf, within } from "./tree.js";
 import { noteProbed, Walk } from "./walk.js";
@@ -46,13 +47,30 @@ export const isSuggestion = (element) => closest(element, SUGGESTIONS);
 /** @param {Element} field */
 const heldBy = (field) => dom(field).checked || dom(field).value;
 
+/** @param {Element} element */
+const isInEditor = (element) => dom(element).isContentEditable || surfaceBoxAround(element);
+
+/**
+ * An editor is read as one line, so no part of it can be read alone. Nor can its gutter.
+ * @param {Node} node
+ */
+const wholeField = (node) =>
+  surfaceBoxAround(node) ??
+  lineage(node).findLast(
+    (each) => dom(each).isContentEditable || (is(each, "[aria-hidden=true]") && isElement(each) && isGutter(each)),
+  ) ??
+  node;
+
 /** The subtrees to read again, each with whether its children were replaced wholesale, and the nodes that left. */
 function changedParts() {
   flushMutations();
   /** @type {Map<Node, boolean>} */
   const roots = new Map();
   const removed = lastRoot && lastRoot !== rootElement() ? [idOf(lastRoot)] : [];
-  const mark = (/** @type {Node} */ node, rebuilt = false) => roots.set(node, rebuilt || Boolean(roots.get(node)));
+  const mark = (/** @type {Node} */ part, rebuilt = false) => {
+    const node = wholeField(part);
+    roots.set(node, rebuilt || Boolean(roots.get(node)));
+  };
   if (action && rootElement() && hasFewer(document, SMALL)) mark(rootElement());
   if (action?.target && dom(action.target).isConnected && hasFewer(action.target, SMALL))
     mark(neighbourhood(action.target));
@@ -62,7 +80,7 @@ function changedParts() {
     if (!dom(element).isConnected) continue;
     const moved = change.added.some((node) => change.removed.includes(node) && dom(node).isConnected);
     if (hasFewer(element, SMALL)) mark(neighbourhood(element), true);
-    else if (change.self || change.rebuilt || moved) mark(element, change.rebuilt);
+    else if (change.self || change.rebuilt || moved || isInEditor(element)) mark(element, change.rebuilt);
     else {
       for (const node of change.added) if (dom(node).isConnected) mark(node, true);
       removed.push(...change.removed.map((node) => numbers.get(node)).filter(Boolean));

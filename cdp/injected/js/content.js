@@ -8,6 +8,7 @@ import { commonAncestor, elementOf, idOf, Stretch } from "./numbers.js";
 import { areApart, isInStruck, isStruck, keepsSpace, struckOut, unfoldedPart } from "./pieces.js";
 import { layoutOf, LEAVES, NATIVE } from "./rows.js";
 import { CONTROLS, TOGGLES, UNDRAWN } from "./selectors.js";
+import { isGutter, surfaceOf } from "./surfaces.js";
 import { isHidden, tidy } from "./text.js";
 import { parentOf, queryAll, shadowOf } from "./tree.js";
 import { isSecret, valueOf } from "./values.js";
@@ -39,7 +40,7 @@ const escapeHtml = (text) => text.replace(/[&<>"]/g, (char) => `&#${char.charCod
  * @typedef {{ style: CSSStyleDeclaration, struck: boolean, inPre: boolean }} Setting
  */
 
-/** Strings of markup. A frame leaves its node number among them, for the caller to fill in. */
+/** Strings of markup. A frame leaves its node number among them, and an editor minus that, for the caller to fill in. */
 class Markup {
   /** @param {Stretch} stretch */
   constructor(stretch) {
@@ -133,6 +134,9 @@ class Markup {
       isCollapsed(element, style, element.getBoundingClientRect())
     )
       return;
+    if (element.ariaHidden === "true" && isGutter(element)) return;
+    if (style.visibility === "visible" && (surfaceOf(element) || hasLines(element)))
+      return void this.parts.push(-idOf(element), "");
     if (is(element, TOGGLES)) return this.write(dom(element).checked ? " ☑ " : " ☐ ");
     if (is(element, "input, select, textarea"))
       return this.write(escapeHtml(` ${valueOf(element) ?? labelOf(element)} `));
@@ -162,6 +166,12 @@ class Markup {
     if (layout) this.lastText = null;
   }
 }
+
+/**
+ * A table's cell has no room for them.
+ * @param {Element} element
+ */
+const hasLines = (element) => isTag(element, "textarea") && element.value.includes("\n") && !element.closest("td");
 
 /**
  * @param {Element} element

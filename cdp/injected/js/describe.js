@@ -2,10 +2,12 @@
 
 import { BLOCK, SPACED, TEXT } from "./constants.js";
 import { dom, hasFewer, is, isTag, precedes, rootElement, rootOf, shownTag, tagOf, twinsOf } from "./dom.js";
+import { editorMarks } from "./formats.js";
 import { hintOf, labelOf } from "./labels.js";
 import { looksClickable } from "./listeners.js";
 import { elementOf, lastNumber, nodeOf } from "./numbers.js";
 import { CONTROLS, ROWS } from "./selectors.js";
+import { surfaceOf } from "./surfaces.js";
 import { perTask } from "./tasks.js";
 import { drawnText, holdsValue, isWordy, textOf, textsOf } from "./text.js";
 import { lineage, parentOf } from "./tree.js";
@@ -67,7 +69,9 @@ const headingsOf = perTask((/** @type {Document | ShadowRoot} */ root) => [
   ...root.querySelectorAll("h1, h2, h3, legend"),
 ]);
 
-const plainTexts = perTask((/** @type {Element} */ element) => textsOf(element, 2, (each) => is(each, CONTROLS)));
+const plainTexts = perTask((/** @type {Element} */ element) =>
+  textsOf(element, 2, (each) => is(each, CONTROLS) || holdsValue(each)),
+);
 
 /** @param {Element} element */
 const isAnswer = (element) => is(element, CONTROLS) || (isTag(element, "label") && element.control);
@@ -127,6 +131,7 @@ export function describe(asked) {
       tag: shownTag(element),
       type: isTag(element, "input") ? element.type : "",
       role:
+        (surfaceOf(element) && "textbox") ??
         element.getAttribute("role") ??
         (dom(element).isContentEditable && !dom(parentOf(element))?.isContentEditable ? "textbox" : ""),
       label,
@@ -135,10 +140,10 @@ export function describe(asked) {
         needsDrawn && /\d/.test(text) && dom(element).firstElementChild && hasFewer(element, 20)
           ? textIn(walker(document).read(element))
           : "",
-      hint: label || isWordy(text) ? "" : hintOf(element),
+      hint: label || isWordy(text) || surfaceOf(element) ? "" : hintOf(element),
       value: valueOf(element)?.slice(0, 2000),
       secret: isSecret(element),
-      states: statesOf(element),
+      states: [...statesOf(element), ...editorMarks(element)],
       up,
       anchor,
       place: placeOf(element),

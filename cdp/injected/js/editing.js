@@ -5,6 +5,7 @@ import { isSuggestion } from "./changes.js";
 import { dom, known } from "./dom.js";
 import { elementOf, idOf } from "./numbers.js";
 import { secretFields } from "./secrets.js";
+import { inputOf } from "./surfaces.js";
 import { tick } from "./tasks.js";
 import { focused, queryAll, within } from "./tree.js";
 
@@ -15,8 +16,9 @@ import { focused, queryAll, within } from "./tree.js";
 export async function focusOn(id, selectAll) {
   const element = elementOf(id);
   if (!element) return false;
-  const hadFocus = focused() === element && document.hasFocus();
-  dom(/** @type {HTMLElement} */ (element)).focus({ preventScroll: true });
+  const input = inputOf(element);
+  const hadFocus = focused() === input && document.hasFocus();
+  dom(input).focus({ preventScroll: true });
   if (!hadFocus) await tick(); // The page may rewrite the value in answer, move the caret or pass the focus on.
   if (!within(focused(), element)) return false;
   if (selectAll) {
@@ -72,22 +74,27 @@ export function pick(id, value) {
   return true;
 }
 
+/** @param {string} textContent */
+const asParagraph = (textContent) =>
+  Object.assign(document.createElement("p"), { textContent, style: "white-space: pre-wrap" }).outerHTML;
+
 /**
  * Offer text to an editor as a paste. False if it leaves pasting to the browser.
  * @param {number} id
  * @param {string} text
+ * @param {boolean} isRich Each line is then a paragraph.
  */
-export async function paste(id, text) {
+export async function paste(id, text, isRich) {
   await tick(); // Editors learn of a new selection from an event.
   const element = elementOf(id);
   if (!element) return null;
   const clipboardData = new DataTransfer();
-  const lines = text.split("\n").map((line) => Object.assign(document.createElement("p"), { textContent: line }));
-  lines.forEach((line) => (line.style.whiteSpace = "pre-wrap"));
   clipboardData.setData("text/plain", text);
-  clipboardData.setData("text/html", lines.map((line) => line.outerHTML).join(""));
+  if (isRich) clipboardData.setData("text/html", text.split("\n").map(asParagraph).join(""));
+  // A list of no files. Without one, Monaco asks to look for some on the real clipboard.
+  else clipboardData.setData("text/uri-list", "#");
   noteInput();
-  return !element.dispatchEvent(
+  return !inputOf(element).dispatchEvent(
     new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
   );
 }
@@ -104,5 +111,6 @@ export function endEdit(id) {
 /** @param {number} id */
 export function leave(id) {
   noteInput();
-  /** @type {HTMLElement | null} */ (elementOf(id))?.blur();
+  const field = elementOf(id);
+  if (field) inputOf(field).blur();
 }

@@ -6,6 +6,7 @@ import { labelElements } from "./labels.js";
 import { keyed } from "./listeners.js";
 import { elementOf, idOf } from "./numbers.js";
 import { CONTROLS, FIELDS } from "./selectors.js";
+import { boxOfInput, surfaceBoxAround, surfaceOf } from "./surfaces.js";
 import { textOf } from "./text.js";
 import { closest, lineage, queryAll } from "./tree.js";
 import { isDisabled, isSecret, statesOf, valueOf } from "./values.js";
@@ -19,6 +20,8 @@ const PICKED = new Set(["date", "time", "month", "week", "datetime-local", "rang
  * @returns {string}
  */
 export function kindOf(element) {
+  const surface = surfaceOf(element);
+  if (surface) return surface.kind;
   if (isTag(element, "select")) return "select";
   if (isTag(element, "textarea")) return "text";
   if (isTag(element, "input")) {
@@ -26,7 +29,8 @@ export function kindOf(element) {
     if (BUTTON_INPUTS.includes(element.type) || /image|hidden/.test(element.type)) return "other";
     return { checkbox: "toggle", radio: "radio", file: "file" }[element.type] ?? "text";
   }
-  if (dom(element).isContentEditable || dom(element).editContext) return "editor";
+  if (dom(element).isContentEditable) return "editor";
+  if (is(element, "canvas, [role=application]")) return "keys";
   /** @type {Record<string, string>} */
   const kinds = {
     checkbox: "toggle",
@@ -68,18 +72,21 @@ export const listsOf = (element) => [
  * @returns {Element}
  */
 export function fieldFor(element) {
+  const editor = is(element, "input, textarea") ? boxOfInput(element) : (surfaceBoxAround(element) ?? element);
+  if (surfaceOf(editor) || isTag(element, "canvas")) return editor;
   if (dom(element).isContentEditable) return closest(element, "[contenteditable]") ?? document.body;
   if (isTag(element, "option")) return element.closest("select") ?? element;
   if (isTag(element, "legend")) return known(element.parentElement);
-  const isNative = (/** @type {Element} */ each) => is(each, "input, textarea, select, [contenteditable]");
+  const isNative = (/** @type {Element} */ each) =>
+    is(each, "input, textarea, select, [contenteditable]") || surfaceOf(each);
   if (is(element, "input[aria-hidden=true]") && segmentsOf(closest(element, "[role=group]")))
     return known(closest(element, "[role=group]"));
-  if (is(element, "textarea") && !element.checkVisibility()) return editorAfter(element) ?? element;
+  if (is(element, "textarea, input[type=hidden]") && !element.checkVisibility()) return standInFor(element) ?? element;
   if (isNative(element) || /radio|toggle|segments/.test(kindOf(element))) return element;
   const label = /** @type {HTMLLabelElement | undefined} */ (closest(element, "label"));
   const control = label && (label.control ?? referredBy(label, "for").find((each) => is(each, FIELDS)));
   if (control && control !== element) return fieldFor(control);
-  const inner = queryAll(element, FIELDS).filter((each) => dom(each).type === "file" || isVisible(each));
+  const inner = fieldsIn(element, FIELDS);
   const native = inner.filter(isNative);
   if (native.length === 1) return native[0];
   if (kindOf(element) !== "other" || closest(element, CONTROLS)) return element;
@@ -87,13 +94,29 @@ export function fieldFor(element) {
 }
 
 /**
- * A rich text editor hides the textarea that it stands in for, and follows it.
- * @param {Element} textarea
+ * Those that a person can use. A code editor counts as one, whatever it holds.
+ * @param {Element} element
+ * @param {string} selector
  */
-function editorAfter(textarea) {
-  const inside = textarea.nextElementSibling?.querySelectorAll("iframe, textarea, [contenteditable=true]") ?? [];
-  const editors = [...inside].filter((each) => each.checkVisibility());
-  return editors.length === 1 ? editors[0] : null;
+function fieldsIn(element, selector) {
+  const fields = new Set(queryAll(element, selector).map((each) => surfaceBoxAround(each) ?? each));
+  return [...fields].filter((each) => dom(each).type === "file" || isVisible(each));
+}
+
+/**
+ * A widget hides the field that carries its value, and follows it, or else is the only one near it.
+ * @param {Element} hidden
+ */
+function standInFor(hidden) {
+  const isForOther = (/** @type {HTMLLabelElement} */ label) => label.htmlFor && label.htmlFor !== hidden.id;
+  const around = lineage(hidden, 4)
+    .slice(1)
+    .filter((each) => !is(each, "form, body, html") && ![...each.querySelectorAll("label")].some(isForOther));
+  const editors = "iframe, textarea, [contenteditable=true], [role=textbox]";
+  const next = hidden.nextElementSibling;
+  const choices = [next ? fieldsIn(next, editors) : [], ...around.map((each) => fieldsIn(each, `iframe, ${FIELDS}`))];
+  const fields = choices.map((each) => each.filter(isVisible)).find((each) => each.length);
+  return fields?.length === 1 ? fields[0] : null;
 }
 
 /**

@@ -11,6 +11,7 @@ export { describe } from "./describe.js";
 export { documentTitle, isLoading } from "./dom.js";
 export { dropAccepted, dropPoint, hasLanded, isDraggable, nudge, startDrop } from "./drop.js";
 export { endEdit, focusOn, leave, paste, pick, typingSecret, unlock } from "./editing.js";
+export { phrasePoint, preload, selectCode, selectedText, selectPhrase, wholeText } from "./editors.js";
 export { fieldState, segments, submitters, takeFolders } from "./fields.js";
 export { inkBoxes } from "./ink.js";
 export { tooltip } from "./labels.js";

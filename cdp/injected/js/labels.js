@@ -5,6 +5,7 @@ import { BUTTON_INPUTS, LABEL_ATTRIBUTES } from "./constants.js";
 import { dom, isTag, referredBy, rootOf, tagOf, twinsOf } from "./dom.js";
 import { generatedBy } from "./generated.js";
 import { elementOf } from "./numbers.js";
+import { inputOf } from "./surfaces.js";
 import { perTask } from "./tasks.js";
 import { isWordy, textOf, tidy } from "./text.js";
 import { closest, lineage, parentOf } from "./tree.js";
@@ -45,7 +46,7 @@ export function labelsOf(element) {
 }
 
 /** @param {Element} element */
-export const labelOf = (element) => labelsOf(element)[0] ?? "";
+export const labelOf = (element) => labelsOf(inputOf(element))[0] ?? "";
 
 /**
  * The color of an empty box, which is all that tells one swatch from the next.

@@ -12,6 +12,7 @@ import { adjoining, buttonNames, rowAround, rowTexts, runsOn } from "./neighbour
 import { elementOf, idOf } from "./numbers.js";
 import { secretFields } from "./secrets.js";
 import { CONTROLS, FIELDS, INLINE, LABELLED, UNDRAWN } from "./selectors.js";
+import { boxOfInput, isSurfaceBox, surfaceBoxAround, surfaceOf } from "./surfaces.js";
 import { folded, isWordy, textOf, tidy } from "./text.js";
 import { childrenOf, closest, focused, lineage, parentOf, queryAll, shadowRootsIn, within } from "./tree.js";
 import { isDisabled } from "./values.js";
@@ -140,6 +141,8 @@ const isPartOfWord = (element) => isWordy(adjoining(element, "previousSibling") 
  */
 function controlFor(element, scope) {
   if (isTag(element, "slot")) return controlFor(known(parentOf(element)), scope);
+  const editor = !is(element, CONTROLS) || boxOfInput(element) !== element ? surfaceBoxAround(element) : undefined;
+  if (editor && !within(closest(parentOf(element), CONTROLS), editor)) return editor;
   const around =
     (isHiddenToggle(element) && labelElements(element).find(isVisible)) || closest(element, `${CONTROLS}, label`);
   const control = isTag(around, "label") ? around.control : around;
@@ -212,7 +215,7 @@ function search(scope, { kind, value, selector }) {
     secrets: () => secretFields.legible().filter(isVisible),
     row: () => [rowAround(scope)].filter(Boolean),
   }[kind]();
-  return elements.map((element) => [
+  return (kind === "role" || kind === "focus" ? elements.map(boxOfInput) : elements).map((element) => [
     element,
     kind === "role" && !selector ? [textOf(element), ...labelsOf(element)] : [],
   ]);
@@ -224,7 +227,9 @@ function search(scope, { kind, value, selector }) {
  */
 function fieldNumber(element) {
   const field = hasFewer(element, 100) && fieldFor(element);
-  return field && (is(field, `${FIELDS}, [aria-haspopup=listbox]`) || segmentsOf(field)) ? idOf(field) : 0;
+  return field && (is(field, `${FIELDS}, [aria-haspopup=listbox]`) || segmentsOf(field) || surfaceOf(field))
+    ? idOf(field)
+    : 0;
 }
 
 /**
@@ -258,7 +263,7 @@ export function match(scopeIds, step) {
       !isDisabled(element),
       behind,
       looksClickable(element),
-      is(element, FIELDS),
+      is(element, FIELDS) || isSurfaceBox(element),
       found.size < 50 ? fieldNumber(element) : 0,
       isFrame(element),
       names,

@@ -9,7 +9,7 @@ interface Array<T> {
 }
 
 interface Element {
-  readonly editContext?: object | null;
+  readonly editContext?: { readonly text: string; updateSelection(start: number, end: number): void } | null;
 }
 
 interface LayoutShift extends PerformanceEntry {

@@ -3,6 +3,7 @@
 import { roomOf } from "./boxes.js";
 import { BLOCK, EDITABLE, FOCUSABLE, GAP, LISTENER, SCROLLER, SPACED } from "./constants.js";
 import { dom, isElement, isTag, known, tagOf } from "./dom.js";
+import { editorMarks } from "./formats.js";
 import { hintOf } from "./labels.js";
 import { idOf } from "./numbers.js";
 import { INLINE, UNDRAWN } from "./selectors.js";
@@ -91,10 +92,15 @@ export function detailsOf(element, tag, flags, label, { urls, options }, box) {
     value: valueOf(element)?.slice(0, 2000),
   };
   const states = statesOf(element);
-  if (!states.length && /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class") ?? ""))
+  if (
+    !states.length &&
+    !(flags & EDITABLE) &&
+    /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class") ?? "")
+  )
     states.push("looks selected");
+  if (flags & EDITABLE) states.push(...editorMarks(element));
   if (states.length) details.states = states;
-  if (!label && !isWordy(dom(element).textContent)) details.hint = hintOf(element);
+  if (!label && !(flags & EDITABLE) && !isWordy(dom(element).textContent)) details.hint = hintOf(element);
   if (tag === "input") details.type = dom(element).type;
   if ((tag === "a" || tag === "area") && element.hasAttribute("href"))
     details.url = urls ? String(/** @type {HTMLAnchorElement} */ (element).href).slice(0, 500) : "#";

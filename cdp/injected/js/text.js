@@ -4,6 +4,7 @@ import { APART, AS_TYPED } from "./constants.js";
 import { dom, is, isElement, isText, tagOf } from "./dom.js";
 import { generatedTexts } from "./generated.js";
 import { UNDRAWN } from "./selectors.js";
+import { isSurfaceBox } from "./surfaces.js";
 import { perTask } from "./tasks.js";
 import { childrenOf } from "./tree.js";
 
@@ -54,8 +55,9 @@ export function textsOf(node, limit, skip = () => false, generated = false, text
 
 /** @param {Element} element */
 export const holdsValue = (element) =>
-  is(element, "select, textarea, [contenteditable]") &&
-  (dom(element).isContentEditable || !element.hasAttribute("contenteditable"));
+  is(element, "select, textarea, [contenteditable]")
+    ? dom(element).isContentEditable || !element.hasAttribute("contenteditable")
+    : isSurfaceBox(element);
 
 export const textOf = perTask((/** @type {Element} */ element) => textsOf(element, 30, holdsValue).join(" "));
 

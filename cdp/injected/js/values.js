@@ -4,6 +4,7 @@ import { BUTTON_INPUTS } from "./constants.js";
 import { dom, is, isTag, known, tagOf } from "./dom.js";
 import { secretFields } from "./secrets.js";
 import { OPTIONS } from "./selectors.js";
+import { drawnPart, inputOf, surfaceOf } from "./surfaces.js";
 import { tidy } from "./text.js";
 import { childrenOf, closest } from "./tree.js";
 
@@ -31,6 +32,12 @@ function linesOf(editor) {
 }
 
 /**
+ * The end of a terminal's screen, as much as fits on a line of an outline.
+ * @param {string} screen
+ */
+const lastLines = (screen) => (screen.length > 200 ? `…${screen.slice(-198).toWellFormed()}` : screen);
+
+/**
  * The value of a field; undefined for anything else. A password's is shown as dots.
  * @param {Element} element
  * @returns {string | undefined}
@@ -46,6 +53,8 @@ export function valueOf(element) {
       ? undefined
       : element.value;
   }
+  const surface = surfaceOf(element);
+  if (surface) return surface.kind === "code" ? drawnPart(surface) : lastLines(drawnPart(surface));
   if (dom(element).isContentEditable) return linesOf(element);
   if (isTag(element, "progress") || isTag(element, "meter")) return String(element.value);
   if (is(element, DRAWN_FIELDS) && !element.querySelector(`input, ${OPTIONS}`))
@@ -58,7 +67,7 @@ export function valueOf(element) {
  * @param {Element} given
  */
 export function statesOf(given) {
-  const element = (isTag(given, "label") && given.control) || given;
+  const element = (isTag(given, "label") && given.control) || inputOf(given);
   const states = dom(element).checked === true ? ["checked"] : [];
   for (const attribute of element.getAttributeNames()) {
     const name = STATE_ATTRIBUTE.exec(attribute)?.[1];

@@ -27,8 +27,9 @@ import { forgetChanges, ticksWhole, watch } from "./mutations.js";
 import { commonAncestor, idOf, nodeOf, Stretch } from "./numbers.js";
 import { areApart, isInStruck, isPartOfNumber, isStruck, keepsSpace, struckOut, unfoldedPart } from "./pieces.js";
 import { detailsOf, flagsOf, gap, layoutOf, LEAVES, NATIVE, SIZED, spans } from "./rows.js";
-import { UNDRAWN } from "./selectors.js";
+import { CONTROLS, UNDRAWN } from "./selectors.js";
 import { generating } from "./sheets.js";
+import { isGutter, isSurfaceBox, surfaceOf, surfacesIn } from "./surfaces.js";
 import { lineage, parentOf, shadowOf } from "./tree.js";
 import { areasOf, isCollapsed, isFaded, isTransparent, isVisible } from "./visibility.js";
 /** @import { Edges } from "./boxes.js" */
@@ -97,6 +98,7 @@ export class Walk {
     /** @type {{ row: Row, data: string, style: CSSStyleDeclaration } | null} */
     this.blank = null; // White space whose style is only asked for if a text follows on its line.
     this.generating = generating(document).selector;
+    this.surfaces = surfacesIn(document);
   }
 
   /** @param {Node} node */
@@ -210,14 +212,19 @@ export class Walk {
     const cursor = style.cursor;
     const ticker = around.ticker || ticksWhole(element);
     let flags = (inView ? IN_VIEW : 0) | (ticker ? TICKER : 0) | layoutOf(tag, display, around.style);
+    const isSurface =
+      (around.inHost ? isSurfaceBox(element) : this.surfaces.has(element)) ||
+      ((isMarked || own.editContext) && surfaceOf(element));
     const breaksLine = flags & (BLOCK | SPACED);
     if (!invisible) {
       if (transparent) flags |= TRANSPARENT;
       if (cursor !== around.cursor && HAND_CURSORS.has(cursor)) flags |= POINTER;
       if (listening.has(element)) flags |= LISTENER;
       if (isMarked) flags |= flagsOf(own, tag, box);
+      if (isSurface) flags |= EDITABLE;
       if (element === this.dialog.element && this.dialog.blocking) flags |= MODAL;
     }
+    if (ariaHidden && isGutter(element)) return;
     if (ariaHidden && !showsHidden && !(flags & POINTER) && isDecoration(element)) {
       this.hiddenText += own.textContent.trim().length;
       return;
@@ -253,7 +260,7 @@ export class Walk {
       this.children(element, tag, inner, children);
       if (inner.inHost || tag === "q" || (this.generating && own.matches(this.generating)))
         this.generated(element, inner, children);
-    }
+    } else if (isSurface) for (const control of controlsOver(element)) this.element(control, inner, children);
     if (breaksLine) this.lastText = this.blank = null;
     if (!(flags & BLOCK) && children.some((child) => child[2] & BLOCK)) flags |= BLOCK;
     const notable =
@@ -346,6 +353,21 @@ export class Walk {
       custom || this.small || (box.height > 8 && (!dom(element).firstChild || (inView && tag === "div")));
     (isLikely && this.hosts.length < 300 ? this.hosts : this.otherHosts).push(idOf(element));
   }
+}
+
+/**
+ * What lies over the text of a code editor, such as its bar for searching.
+ * @param {Element} box
+ */
+function controlsOver(box) {
+  const { input, sheet } = known(surfaceOf(box));
+  const isOver = (/** @type {Element} */ each) =>
+    each !== input &&
+    (sheet === box || !sheet.contains(each)) &&
+    !each.closest("[aria-hidden=true]") &&
+    isVisible(each);
+  const controls = box === input ? [] : [...box.querySelectorAll(CONTROLS)].filter(isOver);
+  return controls.filter((each) => !controls.some((other) => other !== each && other.contains(each)));
 }
 
 /** @returns {Row} */

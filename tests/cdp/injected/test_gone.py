@@ -8,7 +8,10 @@ from tabwire.cdp.page.document import Element
 
 QUESTIONS = {
     **dict.fromkeys(["peek", "main_link", "controls_in", "is_scroller", "options_of", "unlock"], ()),
-    **dict.fromkeys(["has_tag", "pick", "paste"], ("text",)),
+    **dict.fromkeys(["has_tag", "pick", "preload", "phrase_point", "select_code"], ("text",)),
+    "paste": ("text", True),
+    "select_phrase": ("text", 100),
+    "whole_text": (),
     "select_options": ([0],),
 }
 

@@ -1,0 +1,22 @@
+"""Selections, and what a terminal has printed."""
+
+from ...cdp.actions.outcomes import Displayed, Highlighted
+from ...cdp.text import clip, printable, quote_value, without_refs
+from .text import render
+
+
+@render.register
+def _highlighted(selection: Highlighted) -> str:
+    size = f" ({len(selection.text):,} characters)" if len(selection.text) > 200 else ""
+    formats = f" [{', '.join(selection.formats)}]" if selection.formats else ""
+    return f"Selected text: {quote_value(selection.text)}{size}{formats}"
+
+
+@render.register
+def _displayed(screen: Displayed) -> str:
+    if screen.lines is None:
+        return "The terminal's text cannot be read back. It shows only in a screenshot."
+    if not screen.lines:
+        return "The terminal shows nothing new."
+    lines = (f"  {clip(without_refs(printable(line)), 400)}" for line in screen.lines)
+    return "\n".join(["The terminal shows:", *lines])
