@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from ..injected.records import BodyUse
 from .requests import Request, Requests, use_body
@@ -43,6 +44,9 @@ class Activity:
         self.rewrote_entry = False  # The History API has made the current entry, which a reload then GETs.
         self._causes: deque[tuple[float, int]] = deque(maxlen=100)  # When the page got input, an answer or a timer.
         self.is_fetching = False  # Whether this page's scripts have asked for data or code, or used a socket.
+        self.has_socket = False  # Whether this page has opened a WebSocket.
+        self.own_answers = 0  # Counts the answers to requests that count, from the page's own origin.
+        self._origin = ""
         self.navigations: dict[str, Navigation] = {}  # By frame, until they commit or end.
         self.loading: dict[str, int] = {}  # By frame, until it has loaded.
         self.response = Response()
@@ -144,7 +148,7 @@ class Activity:
         self.navigations.pop(frame_id, None)
         if frame_id == self._main_id:
             self._watched.clear()
-            self.is_fetching = False
+            self.is_fetching = self.has_socket = False
             self._requests.clear()
             self.navigations.clear()
             self.loading = {frame_id: self.count}
@@ -153,6 +157,7 @@ class Activity:
 
     def arrived(self, loader_id: str, url: str) -> None:
         """A new top document."""
+        self._origin = urlsplit(url).netloc
         is_post = self.response.method == "POST" and self.response.loader_id == loader_id
         self.posted, self.rewrote_entry = url.partition("#")[0] if is_post else "", False
 
@@ -176,6 +181,9 @@ class Activity:
             request.number = self._number()
             self.is_fetching |= request.kind != "code" or bool(request.initiator)
 
+    def socket_opened(self) -> None:
+        self.has_socket = self.is_fetching = True
+
     def message_sent(self) -> None:
         self.messages_sent += 1
         self._sent_at, self.is_fetching = time.monotonic(), True
@@ -192,8 +200,11 @@ class Activity:
             self._requests.headers_received(request_id, headers, self._watched, time.monotonic())
 
     def request_ended(self, request_id: str, error: str = "", *, cancelled: bool = False) -> None:
-        if (request := self._requests.ended(request_id)) and request.action and not request.is_doubtful:
+        request = self._requests.ended(request_id, time.monotonic())
+        if request and request.action and not request.is_doubtful:
             self._causes.append((time.monotonic(), request.action))
+        if request and request.number and urlsplit(request.url).netloc == self._origin:
+            self.own_answers += 1
         if request_id == self.response.loader_id:
             self.response.finished = True
             self.response.error = error or self.response.error  # Its error page ends well.

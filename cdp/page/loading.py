@@ -13,6 +13,7 @@ from .tab import Tab
 PATIENCE = 2.0  # How long slow subresources may delay a reply.
 APP_PATIENCE = 10.0  # How long an app may, as long as it gets on.
 _STILL = {"blank": PATIENCE, "busy": PATIENCE, "bare": 0.5, "drawn": 0.25}  # Without progress, by what an app shows.
+_NEXT_ANSWER = 1.0  # Of a server that is sending an app its data or its page.
 _STEP_MS = 50
 
 
@@ -35,7 +36,7 @@ async def wait_for_load(tab: Tab, deadline: Deadline) -> list[Pending]:
         if first and (first.stage != "drawn" or (first.is_sparse and activity.is_fetching)):
             unfinished = await _follow_app(tab, first, replaced, Deadline(min(deadline.left, APP_PATIENCE)))
         else:
-            await _follow_requests(tab, replaced, patience)
+            await _follow_requests(tab, replaced, patience, Deadline(min(deadline.left, APP_PATIENCE)))
     if replaced() and not deadline.passed and await tab.until(lambda: not activity.navigation, deadline.left):
         return await wait_for_load(tab, deadline)  # The page sent us on.
     return pending_traffic(activity, 0) or unfinished
@@ -50,12 +51,15 @@ async def wait_for_popup(tab: Tab) -> list[Pending]:
     return []
 
 
-async def _follow_requests(tab: Tab, replaced: Callable[[], bool], patience: Deadline) -> None:
-    activity = tab.activity
+async def _follow_requests(tab: Tab, replaced: Callable[[], bool], patience: Deadline, limit: Deadline) -> None:
+    """Patience grows while the page's own server keeps answering. Other sites' requests may go on for ever."""
+    activity, answers = tab.activity, tab.activity.own_answers
     while not replaced() and not patience.passed:
         seen = activity.count
         while activity.awaits_request(0) and not replaced() and not patience.passed:
             await tab.until(lambda: replaced() or not activity.awaits_request(0), min(patience.left, 0.1))
+            if answers != activity.own_answers:
+                answers, patience = activity.own_answers, Deadline(min(limit.left, max(patience.left, _NEXT_ANSWER)))
         if not activity.is_fetching:
             return
         # Let the page use what it fetched; it may fetch more.
@@ -82,7 +86,8 @@ async def _follow_app(tab: Tab, page: Startup, replaced: Callable[[], bool], lim
             continue
         if page.stage == "drawn" and not activity.is_fetching and not has_changed:
             return []
-        if now - active_at >= (PATIENCE if is_awaiting else _STILL[page.stage]):
+        still = max(_STILL[page.stage], _NEXT_ANSWER if page.is_sparse and activity.has_socket else 0)
+        if now - active_at >= (PATIENCE if is_awaiting else still):
             return [Pending("busy")] if page.stage == "busy" else []
         if now - progressed_at >= PATIENCE:  # Changes alone may go on for ever.
             return [Pending("changes")]

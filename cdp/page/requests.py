@@ -16,6 +16,7 @@ Kind = Literal["fetch", "xhr", "code"]
 
 _KEPT = 1000
 _ROUTINE_AFTER, _IGNORED_AFTER = 2, 4  # Rounds of requests with no action behind them.
+_NEXT_PART_SECONDS, _MOST_PARTS = 0.05, 20  # A loop that loads data in parts does not pause, as a poll does.
 _DOUBT_SECONDS = 0.5
 _STREAM_SECONDS = 0.4
 _SMALL_BYTES, _SMALL_SECONDS = 10_000, 0.05
@@ -41,6 +42,7 @@ class Requests:
     def __init__(self) -> None:
         self._open: dict[str, Request] = {}
         self._rounds: Counter[Hashable] = Counter()
+        self._ended_at: dict[Hashable, float] = {}  # Of the latest request to end.
         self._answered: set[Hashable] = set()  # Routines that were waited for, since anything else last happened.
 
     def clear(self, frame_id: str | None = None) -> None:
@@ -65,7 +67,8 @@ class Requests:
         if not request.action:
             if place and is_round and len(self._rounds) < _KEPT:
                 self._rounds[place] += 1
-            return rounds < _IGNORED_AFTER
+            is_next_part = now - self._ended_at.get(place, -math.inf) < _NEXT_PART_SECONDS
+            return rounds < (_MOST_PARTS if is_next_part else _IGNORED_AFTER)
         if rounds >= _ROUTINE_AFTER:
             request.is_doubtful, request.awaited_until = True, now + _DOUBT_SECONDS
         return not (request.is_doubtful and place in self._answered)
@@ -109,8 +112,9 @@ class Requests:
         """Those that the frame has not been seen to read."""
         return [each for each in self._open.values() if each.frame_id == frame_id and each.unseen_body and each.number]
 
-    def ended(self, request_id: str) -> Request | None:
+    def ended(self, request_id: str, now: float) -> Request | None:
         if request := self._open.pop(request_id, None):
+            self._ended_at = {request.initiator: now}
             self._note_answer(request)
         return request
 

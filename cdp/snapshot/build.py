@@ -204,6 +204,8 @@ class _Builder:
             self._add(*nested)
 
     def _group(self, node: Node, role: str) -> None:
+        if role == "group" and roles.TAG_ROLES.get(node.tag) in roles.SURROUNDINGS:
+            role = roles.TAG_ROLES[node.tag]
         is_local = role in ("banner", "contentinfo") and self._sections and not node.details.role
         is_section = role == "main"
         self._menus += role in roles.MENUS
@@ -214,7 +216,8 @@ class _Builder:
         if node.flags & _PRESSABLE and _is_closed(node, role, inner):
             self._add(self._control(node, role, inner))
             return
-        is_plain = is_local or (role in ("group", "region", "form") and not node.text and len(inner) < 2)
+        is_button = role == "form" and len(inner) < 4 and all(each.kind is Kind.CONTROL for each in inner)
+        is_plain = is_local or (role in ("group", "region", "form") and not node.text and (len(inner) < 2 or is_button))
         is_plain |= len(inner) == 1 and inner[0].role == role and not node.text
         if role in roles.DIALOGS or (inner and (node.flags & SCROLLER or not is_plain)):
             group = self._item(Kind.GROUP, node, role, clean_name(node.text))

@@ -1,6 +1,7 @@
 """How one item reads as a line."""
 
 import re
+from functools import reduce
 from typing import NamedTuple
 
 from ..injected.constants import SCROLLER, TRANSPARENT
@@ -51,6 +52,8 @@ def line(item: Item, ref: str, hints: Hints) -> str:
             return _list_line(item, tag)
         case Kind.HEADING | Kind.IMAGE:
             name = described.name if described and described.ax_role else item.text
+            if item.kind is Kind.HEADING and _says_more(_own_words(item), name):
+                name = item.text
             return title(item.role, name) + marks + condition((), "", details.value)
         case Kind.GROUP | Kind.FRAME:
             scrolls = f" [scrolls, at {details.scrolled}%]" if item.node.flags & SCROLLER else ""
@@ -63,12 +66,19 @@ def line(item: Item, ref: str, hints: Hints) -> str:
         if item.role == "clickable" and described.ax_role not in ("", *CONTROLS, *FIELDS):
             looks.append("clickable")
         head, rest = described.title(described.ax_role or item.role), described.condition(looks)
-        if item.kind is Kind.CONTROL and item.text != item.node.text and _says_more(item.text, described.name):
+        if item.kind is Kind.CONTROL and item.text and not described.name:
+            head = title(described.ax_role or item.role, item.text, details.hint)
+        elif item.kind is Kind.CONTROL and item.text != item.node.text and _says_more(item.text, described.name):
             rest += f" (shows {quote(item.text)})"
     else:
         head, rest = (title(item.role, item.text, details.hint), condition(details.states, details.type, details.value))
     url = f" -> {one_line(details.url)}" if details.url and details.url != "#" and item.node.id > 0 else ""
     return head + tag + marks + rest + _options(item) + url
+
+
+def _own_words(heading: Item) -> str:
+    """Without the controls in it, which have their own lines."""
+    return reduce(lambda text, child: text.replace(child.text, " ", 1), heading.children, heading.text)
 
 
 def _says_more(text: str, name: str) -> bool:
@@ -98,6 +108,8 @@ def drawn_note(estimate: int | None) -> str:
 
 
 def run_line(run: Run) -> str:
+    if run.reason == "listed":
+        return _listed(run.items)
     first, last = (
         title(each.role, clip(each.text, 40), each.node.details.hint) for each in (run.items[0], run.items[-1])
     )
@@ -109,6 +121,13 @@ def run_line(run: Run) -> str:
             return "as before"
         case "partly same":
             return f"as before: {ends}"
+
+
+def _listed(items: list[Item]) -> str:
+    if items[0].kind is Kind.TEXT:
+        return f"text: {' | '.join(item.text for item in items)}"
+    names = (quote(item.text) + condition(item.node.details.states, "", None) for item in items)
+    return f"{items[0].role}s {', '.join(names)}"
 
 
 def left_out(items: list[Item], parent: Item | None) -> str:

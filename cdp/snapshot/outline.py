@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from ..injected.constants import MODAL
 from . import roles
+from .bars import MIN_PAGE_LINES, bars
 from .brief import briefs
 from .items import ACTIONABLE, Item, Kind, flatten
 from .lines import Hints, left_out, line, ref_kind, run_line
@@ -51,6 +52,8 @@ class Planner:
         self._hints = hints
         self._in_order = in_order
         self._runs = {item: run for run in (*self._alike(), *unchanged) for item in run.items}
+        if not in_order and next(islice(flatten(items), MIN_PAGE_LINES, None), None):
+            self._runs |= {item: run for run in bars(items, self._runs) for item in run.items}
         self._all: list[Item] = []
         self._parents: dict[Item, Item | None] = {}
         self._before: dict[Item, Item] = {}
@@ -101,6 +104,8 @@ class Planner:
         if self._is_long(text) and (ref or rest_ref):
             kept = fit(text, self._budget // 3)
             text = f"{text[:kept].partition('[ref=')[0]}… (cut: {self._hints.cut}) [ref={ref or rest_ref}]"
+        elif entry.run and entry.run.reason == "listed":
+            text = f"{text}: {run_line(entry.run)}" if text else run_line(entry.run)
         elif entry.omitted:
             summary = run_line(entry.run) if entry.run else left_out(entry.omitted, entry.parent)
             text = f"{text} … {summary}{rest}" if text else f"… {summary}{rest}"
@@ -108,7 +113,7 @@ class Planner:
 
     def needs_rest_ref(self, entry: Entry) -> bool:
         if not entry.item:
-            return True
+            return not entry.run or entry.run.reason != "listed"
         return not ref_kind(entry.item) and (bool(entry.omitted) or self._is_long(self._line(entry.item, "")))
 
     def _line(self, item: Item, ref: str) -> str:

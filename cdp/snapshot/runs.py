@@ -16,7 +16,7 @@ class Run(NamedTuple):
     """Siblings that one line stands for. `same`: all of a landmark's content is as the page before had it."""
 
     items: list[Item]
-    reason: Literal["alike", "same", "partly same"]
+    reason: Literal["alike", "same", "partly same", "listed"]
 
 
 def runs_among(siblings: list[Item]) -> Iterator[Run]:

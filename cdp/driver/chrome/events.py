@@ -37,6 +37,7 @@ class SessionEvents:
             "Page.windowOpen": lambda e: self._popup_requested(e["url"]),
             "Network.requestWillBeSent": self._request_sent,
             "Network.responseReceived": self._response_received,
+            "Network.webSocketCreated": lambda _: activity.socket_opened(),
             "Network.webSocketFrameSent": lambda _: activity.message_sent(),
             "Network.webSocketFrameReceived": lambda _: activity.message_received(),
             "Network.loadingFinished": lambda e: activity.request_ended(e["requestId"]),

@@ -157,5 +157,5 @@ export async function activity({ questions, awaitsFrame }) {
  */
 export async function startup(ms) {
   if (ms) await pause(ms).then(idle);
-  return { ...startupStage(), changes: changeCount };
+  return { ...startupStage(ms > 0), changes: changeCount };
 }

@@ -1,12 +1,14 @@
 // A page's signs that it is working, in any language, and how far an app has started.
 
 import { dom, hasFewer, is } from "./dom.js";
+import { labelOf } from "./labels.js";
 import { isHidden, textsOf } from "./text.js";
 import { queryAll } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
 export const TRAILS_OFF = /(\.\.\.|…)\s*$/;
 const WORKING = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
+const SIGNS = "img[alt], :is(svg, [role=img], [role=status])[aria-label]";
 const SPARSE = 300; // Characters.
 
 /** @param {Element} element */
@@ -25,20 +27,27 @@ export function isSpinner(animation) {
   return turns && Boolean(effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
 }
 
+/** A progress bar, a spinner, or a picture or a status whose label trails off. */
+const showsWork = () =>
+  document.getAnimations().some(isSpinner) ||
+  queryAll(document.body, WORKING).some(isVisible) ||
+  queryAll(document.body, SIGNS).some((each) => TRAILS_OFF.test(labelOf(each)) && isVisible(each));
+
 /**
  * A page with no script file is drawn, whatever it shows. A bare one has a picture or a few words.
+ * A full page may keep a spinner for ever, so that counts only if the page `wasStarting`.
+ * @param {boolean} wasStarting
  * @param {Document} page
  */
-export function startupStage({ body } = document) {
-  if (!body || !hasFewer(body, 400) || !document.querySelector("script[src]"))
-    return { stage: "drawn", isSparse: false };
+export function startupStage(wasStarting, { body } = document) {
+  const full = () => ({ stage: wasStarting && body && showsWork() ? "busy" : "drawn", isSparse: false });
+  if (!body || !hasFewer(body, 400) || !document.querySelector("script[src]")) return full();
   const isSkipped = (/** @type {Element} */ each) => isHidden(each) || is(each, "a[href^='#']");
   const texts = textsOf(body, 60, isSkipped);
   const length = texts.join("").length;
   const has = (/** @type {string} */ selector) => queryAll(body, selector).some(isVisible);
-  if (length > SPARSE) return { stage: "drawn", isSparse: false };
+  if (length > SPARSE) return full();
   const isBare = length <= 40 && !has("canvas, iframe, video, input, button, a[href]:not([href^='#'])");
-  const isBusy = has(WORKING) || document.getAnimations().some(isSpinner);
-  if (isBusy || (isBare && texts.some((text) => TRAILS_OFF.test(text)))) return { stage: "busy", isSparse: true };
+  if (showsWork() || (isBare && texts.some((text) => TRAILS_OFF.test(text)))) return { stage: "busy", isSparse: true };
   return { stage: !isBare ? "drawn" : length || has("img, svg") ? "bare" : "blank", isSparse: true };
 }

@@ -220,3 +220,25 @@ async def test_a_finished_page_with_a_picture_and_a_script_is_not_taken_for_an_a
 async def test_a_count_is_followed_to_its_end_after_an_answer(agent, site, cause):
     await agent.navigate(url=Pages(site).page(section("Crates", cause, "count up"), restless=True, rows=0))
     assert "Crates left: 13" in await agent.click(target="Update Crates")
+
+
+async def test_an_app_is_awaited_while_its_socket_brings_the_page(site, show):
+    async def stream(request):
+        await (socket := web.WebSocketResponse()).prepare(request)
+        await socket.receive()
+        for pause, html in ((0.5, f"<img alt=Running… width=9 height=9>{'<p>Field' * 80}"), (1.2, "<p>Total 12")):
+            await asyncio.sleep(pause)
+            await socket.send_str(html)
+        await socket.receive()
+        return socket
+
+    script = f"""const socket = new WebSocket('{site.route(stream).replace("http", "ws", 1)}');
+        socket.onopen = () => socket.send('run'); socket.onmessage = (event) => (root.innerHTML = event.data)"""
+    source = site.page(script, content_type="text/javascript")
+    assert "Total 12" in await show(f"<button>Menu</button><div id=root></div><script src={source}></script>")
+
+
+async def test_a_full_page_is_awaited_while_its_own_server_keeps_answering(site, show):
+    part = site.page("x", delay=0.4)
+    script = f"for (const n of '1234567') await (await fetch('{part}?' + n)).text(); document.body.prepend('Ready')"
+    assert "Ready" in await show(f"{FILLER}<script type=module>{script}</script>")

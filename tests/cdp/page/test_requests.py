@@ -16,9 +16,9 @@ class Page:
             request.number = next(self.numbers)
         return request
 
-    def poll(self, place, times):
+    def poll(self, place, times, pause=1):
         for _ in range(times):
-            self.requests.ended(id(self.send(place)))
+            self.requests.ended(id(self.send(place)), -pause)
 
     def awaited(self, now):
         return self.requests.is_awaited(0, now), bool(self.requests.since(0, now))
@@ -43,9 +43,9 @@ def test_a_routine_is_awaited_briefly_and_once_and_then_named():
     page.poll("timer", 3)
     first = page.send("timer", action=1)
     assert (page.awaited(now=0.4), page.awaited(now=0.6)) == ((True, True), (False, True))
-    page.requests.ended(id(first))
+    page.requests.ended(id(first), 0)
     assert not page.send("timer", action=1).number
-    page.requests.ended(id(page.send("handler", action=1)))
+    page.requests.ended(id(page.send("handler", action=1)), 0)
     assert page.send("timer", action=1).number
 
 
@@ -75,3 +75,11 @@ def test_a_body_is_awaited_and_named_by_what_the_page_does_with_it(use, headers,
     assert page.requests.open_bodies("top") == [request]
     use_body(request, use, 0)
     assert (page.awaited(now=0.01), page.awaited(now=1)) == (soon, late)
+
+
+def test_a_loop_that_never_pauses_counts_for_longer_than_a_poll():
+    page = Page()
+    page.poll("loop", 10, pause=0)
+    assert page.send("loop").number
+    page.poll("endless", 20, pause=0)
+    assert not page.send("endless").number

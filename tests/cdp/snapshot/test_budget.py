@@ -86,7 +86,7 @@ def test_content_comes_before_navigation():
     bring_into_view(menu, main)
     text = "\n".join(outline(menu, main, budget=1000))
     assert text.count("Paragraph") == 30
-    assert 2 < text.count("Section") < 12
+    assert 2 < text.count("Section") <= 20
 
 
 NAMES = "Home", "Shop", "Blog", "Jobs", "Help", "About", "Terms"
@@ -126,3 +126,20 @@ def test_content_that_is_as_before_still_shows():
         return el("main", el("p", "Wrong password"), *(el("input", type="text", label=name) for name in NAMES))
 
     assert len(outline(form(), after=[form()])) == 9
+
+
+def long_page(*bar):
+    prose = (el("p", f"Paragraph {word} of a long page.") for word in "abcdefghij" * 4)
+    return el("nav", *bar), el("main", el("div", el("button", "Save")), *prose)
+
+
+def test_a_bar_is_one_line_that_keeps_names_and_states():
+    page = long_page(*links("Code", "Issues", "Wiki", current="Issues"))
+    assert outline(*page)[0] == '- navigation: links "Code", "Issues" [current], "Wiki"'
+    assert outline(*page, in_order=True)[1] == '  - link "Code"'
+    assert outline(page[0])[1] == '  - link "Code"'
+
+
+def test_a_name_that_is_no_sure_target_keeps_its_ref():
+    lines = outline(*long_page(*links("Code", "Wiki", "save", "a=b", "12")))
+    assert lines[1:5] == ['  - links "Code", "Wiki"', '  - link "save"', '  - link "a=b"', '  - link "12"']

@@ -223,8 +223,10 @@ async def test_what_a_navigation_left_unchanged_takes_one_line(agent, site, show
 async def test_a_label_does_not_hide_the_text_of_its_control(agent, show):
     outline = await show(
         """<button aria-label=Inbox onclick="this.textContent = '4 new'">3 new</button>
-        <button aria-label="Save the draft">Save</button><button aria-label=Close>×</button>"""
+        <button aria-label="Save the draft">Save</button><button aria-label=Close>×</button>
+        <h2>Ann <span role=note aria-label="She made this">Owner</span></h2>"""
     )
+    assert 'heading "Ann Owner"' in outline
     assert outline.count("(shows") == 1
     assert '(shows "3 new")' in outline
     assert '(shows "4 new")' in await agent.click(target="Inbox")

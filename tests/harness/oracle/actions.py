@@ -13,6 +13,8 @@ _KEYS = ("Escape", "Escape", "Enter", "Tab", "ArrowDown", "ArrowRight")
 _FIELDS = ("textbox", "searchbox", "spinbutton", "combobox")
 _AVOIDED = re.compile(r"shut ?down|log ?out|sign ?out|\[disabled\]|type=(password|file)", re.I)
 _LINE = re.compile(r'^ *- (?!…)(?:([a-z]+)(?: "(.*?)")?(?= [\[(]))?.*?\[ref=(e\d+)\].*', re.M)
+_BAR = re.compile(r'^ *- (?:.*\]: )?(?:link|button|menuitem|tab)s (".*)', re.M)
+_NAME = re.compile(r'("(.*?)"[^"]*)')
 _CONTAINERS = re.compile(r"\[scrolls|, [\d,]+ (item|row)s?\b|… (\d|as before)")
 _LANDMARKS = ("banner", "navigation", "main", "contentinfo", "complementary", "region", "form", "group", "dialog")
 
@@ -23,7 +25,7 @@ class Call(NamedTuple):
 
 
 class _Element(NamedTuple):
-    ref: str
+    ref: str  # Or its name, where a bar lists it by that.
     role: str
     name: str
     line: str
@@ -37,6 +39,9 @@ class Chooser:
 
     def learn(self, reply: str) -> None:
         shown = [_Element(line[3], line[1] or "", line[2] or "", line[0]) for line in _LINE.finditer(reply)]
+        shown += [
+            _Element(f'"{name}"', "", name, line) for bar in _BAR.findall(reply) for line, name in _NAME.findall(bar)
+        ]
         usable = {each.ref: each for each in shown if not _AVOIDED.search(each.line) and each.role not in _LANDMARKS}
         self._known |= usable
         self._newest = list(usable)
