@@ -19,7 +19,7 @@ from ..page.settle.model import EFFECT, STEP, Policy
 from ..page.settle.runner import Settler
 from ..problem import Problem
 from ..snapshot.describe import ElementRef
-from ..snapshot.diff import PageChanges, note_surroundings, report_changes
+from ..snapshot.diff import PageChanges, note_as_told, note_surroundings, report_changes
 from ..snapshot.view import View
 from ..targets.resolver import Found, Resolver
 from ..targets.waiting import Condition, wait_until
@@ -37,6 +37,7 @@ class Options:
     wait_for: Condition | None = None
     # Gives a text with its secrets, for a document and whether it goes into a password field.
     fill_in: Callable[[Document, bool, str], str] = lambda document, is_password, text: text
+    budget: int | None = None  # Tokens for what changed, if not the usual ones.
 
 
 class Action:
@@ -194,6 +195,8 @@ class Action:
             self._result = replace(self._result, chooser="input" if chooser.handle else "picker")
         if settler.invalid and settler.can_read:
             await self._name_invalid()
+        if self._read_back and not self.options.reports and settler.can_read:
+            await self.ask(note_as_told(self.view, self._read_back))
         changes = await self._read_changes() if self._owes_changes() and settler.can_read else None
         submitted = self._result.submitted and not self._result.failed
         self._result = replace(self._result, submitted=submitted, changes=changes, pending=settler.pending())
@@ -216,7 +219,7 @@ class Action:
         """The page may start to leave at any moment, even now."""
         for _ in range(2):
             with suppress(DocumentGone):
-                reading = report_changes(self.view, self._read_back, self._changes)
+                reading = report_changes(self.view, self._read_back, self._changes, self.options.budget)
                 if changes := await self.tab.race(reading, lambda: self.tab.activity.navigation, 30):
                     return changes
             await self.settle()

@@ -26,7 +26,7 @@ from .moves import Change, Move, Path, rearrangement
 from .nodes import Tree, descend, has_gap
 from .places import Moved, Reordered, SortedBy, caption_of, listing_of, moved, sorted_by
 from .reader import Reading
-from .view import View
+from .view import OUTLINE_TOKENS, View
 
 DIFF_TOKENS = 1500
 _TICKER_TOKENS = 300
@@ -76,17 +76,31 @@ async def note_surroundings(view: View, document: Document, target_id: int) -> N
     if document not in view.reader.baselines:
         await view.reader.read(document, Reading(baseline=True))
     around = await document.scripts.begin_action(target_id)
-    baseline = view.reader.baselines[document]
-    if around and around not in baseline:
-        tree = await view.reader.read(document, Reading(tier="ax"), around)
-        baseline.apply(Patch(around, 0, tree.nodes))
+    if around and around not in view.reader.baselines[document]:
+        await _take_in(view, document, around)
 
 
-async def report_changes(view: View, reported: Set[Element] = frozenset(), read: Changes | None = None) -> PageChanges:
+async def note_as_told(view: View, fields: Set[Element]) -> None:
+    """The caller has reported what these fields hold, so a later diff need not."""
+    for field in fields:
+        baseline = view.reader.baselines.get(field.document)
+        if baseline and (node := baseline.get(field.id)) and node.tag in ("input", "textarea", "select"):
+            await _take_in(view, field.document, field.id)
+
+
+async def _take_in(view: View, document: Document, node_id: int) -> None:
+    if nodes := (await view.reader.read(document, Reading(tier="ax"), node_id)).nodes:
+        view.reader.baselines[document].apply(Patch(node_id, 0, nodes))
+
+
+async def report_changes(
+    view: View, reported: Set[Element] = frozenset(), read: Changes | None = None, budget: int | None = None
+) -> PageChanges:
     """`reported` are fields whose values the caller reports. `read` are the top document's changes, if it has them."""
     tab, baselines = view.tab, view.reader.baselines
     if tab.main is not view.shown:
-        return PageChanges(tab.url, (await view.outline(arrived=True)).split("\n"), new_page=True)
+        outline = await view.outline(budget or OUTLINE_TOKENS, arrived=True)
+        return PageChanges(tab.url, outline.split("\n"), new_page=True)
     documents = [each for each in tab.documents() if each.frame.id not in tab.activity.navigations]
     known = [each for each in documents if each in baselines]
     diffs = await asyncio.gather(*(_guarded_diff(view, each, reported, read) for each in known))
@@ -95,7 +109,7 @@ async def report_changes(view: View, reported: Set[Element] = frozenset(), read:
     for document in documents:
         if document not in baselines and (frame := await _new_frame(view, document, unseen)):
             shown = [item for item in shown if item.element != frame.element] + [frame]
-    lines = await view.fit(shown, DIFF_TOKENS)
+    lines = await view.fit(shown, budget := budget or DIFF_TOKENS)
     ticking = await view.fit([item for diff in diffs for item in diff.ticking], _TICKER_TOKENS)
     lines += [line for line in ticking if line not in lines]
     removed = _outermost([item for diff in diffs for item in diff.removed])
@@ -112,7 +126,7 @@ async def report_changes(view: View, reported: Set[Element] = frozenset(), read:
         unseen=unseen,
         moved=[each for diff in diffs for each in diff.moved],
         moved_count=sum(diff.moved_count for diff in diffs),
-        reordered=[Reordered(name, await view.fit(items, DIFF_TOKENS // len(listings))) for name, items in listings],
+        reordered=[Reordered(name, await view.fit(items, budget // len(listings))) for name, items in listings],
         sorted_by=[each for diff in diffs for each in diff.sorted_by],
     )
 

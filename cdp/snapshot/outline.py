@@ -135,6 +135,7 @@ class Planner:
 
     def _choose(self, allowance: int) -> None:
         signposts = [item for item in self._all if _is_signpost(item)]
+        self._take_each(self._below(item for item in signposts if item.role == "alert"), keep=allowance // 2)
         if self._in_order:
             reserve = min(allowance // 5, 3 * _MARKER * len(signposts))
             self._take(self._all[0], force=True)
@@ -143,6 +144,7 @@ class Planner:
             return
         modals = [item for item in self._all if item.node.flags & MODAL]
         self._take_while(self._below(modals[-1:]))
+        self._take_each([item for item in self._all if "h1" in item.marks and item not in self._around][:1])
         visible = [item for item in self._all if item.in_view and item.kind is not Kind.GAP]
         content = [item for item in visible if item not in self._around]
         navigation = [item for item in visible if item in self._around]

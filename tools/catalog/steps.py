@@ -9,15 +9,20 @@ from ...cdp.errors import TabwireError
 from ..render.advice import failure_text
 from ..results import Ran, StepResult
 from ..runtime.call import Call
+from ..runtime.cursors import MAX_TOKENS
 from ..runtime.dispatch import observe_tab, run
-from ..runtime.registry import tool
+from ..runtime.registry import about, tool
 from ..runtime.reply import ToolError
 from ..runtime.steps import Step, plan
+from .seeing import MaxTokens
 
 
 @tool("default", "destroys")
 async def browser_run_steps(
-    call: Call, steps: Annotated[list[Step], Field(min_length=1, max_length=200)], tab: str | None = None
+    call: Call,
+    steps: Annotated[list[Step], Field(min_length=1, max_length=200)],
+    tab: str | None = None,
+    max_tokens: Annotated[MaxTokens, about("For the diff or the new page. 200 confirms a last step")] = None,
 ) -> Ran:
     """Run tools in order, stopping at the first failure. Returns a line for each and one diff."""
     caller, done, after = call.caller, list[StepResult](), None
@@ -39,5 +44,5 @@ async def browser_run_steps(
     last = turn.used[-1] if tab and turn.used else caller.current
     if last and not all(each.only_looks for each, _ in planned):
         with suppress(TabwireError):
-            after = call.masks.facts(await observe_tab(turn, last))
+            after = call.masks.facts(await observe_tab(turn, last, budget=max_tokens and min(max_tokens, MAX_TOKENS)))
     return Ran(done, len(planned), after, done[-1].failed)

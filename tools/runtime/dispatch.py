@@ -206,15 +206,17 @@ async def _show_current(turn: Turn) -> ActionResult | None:
     return await _show_current(turn)  # It may have closed already.
 
 
-async def observe_tab(turn: Turn, open_tab: OpenTab, *, reports: bool = True) -> ActionResult:
+async def observe_tab(
+    turn: Turn, open_tab: OpenTab, *, reports: bool = True, budget: int | None = None
+) -> ActionResult:
     """What has changed in a tab, or all of it if it is new to the caller. Without `reports`, it only waits."""
 
     async def show() -> ActionResult:
         view = open_tab.view
         if view.shown or (view.reader.baselines and not reports):
-            return await Action(view, deadline, Options(reports=reports)).run(observe)
+            return await Action(view, deadline, Options(reports=reports, budget=budget)).run(observe)
         pending = await wait_for_popup(open_tab.tab)
-        return ActionResult([], changes=await report_changes(view) if reports else None, pending=pending)
+        return ActionResult([], changes=await report_changes(view, budget=budget) if reports else None, pending=pending)
 
     await turn.enter(open_tab)
     return await by_deadline(show(), open_tab, deadline := Deadline(ACTION_SECONDS))
