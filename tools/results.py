@@ -7,10 +7,13 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from ..cdp.actions.collect import Stop
 from ..cdp.actions.outcomes import ActionResult
 from ..cdp.browser.downloads import Cancelled, Download
 from ..cdp.browser.signed_in import Verdict
-from ..cdp.content.extract import Format
+from ..cdp.content.extract import OtherList
+from ..cdp.content.lists.query import Unread
+from ..cdp.content.lists.table import Format
 from ..cdp.errors import Code
 from ..cdp.masks.facts import Masked
 from ..cdp.page.console import ConsoleMessage
@@ -99,6 +102,30 @@ class Extracted(Masked, frozen=True):
     masked: int = 0
     continued: Excerpt | None = None
     unseen: list[Unseen] = []
+    matching: int = 0  # The number of rows before `limit`.
+    is_table: bool = True  # Else a list of cards.
+    left_out: list[str] = []  # Columns that are given only when asked for.
+    undrawn_columns: int = 0
+    skipped: int = 0  # Blocks among the cards that are unlike them.
+    unread: list[Unread] = []
+    currencies: list[str] = []  # If amounts in several were compared.
+    formulas: int = 0  # Cells of CSV that got a leading apostrophe.
+    others: list[OtherList] = []
+    goes_on: bool = False  # It has a pager that leads on.
+
+
+class Collected(Extracted, frozen=True):
+    """The rows of all pages. They are `complete` if the list was read from its start to its end, and lacks nothing."""
+
+    stopped: Stop = "end"
+    problem: Problem | None = None  # Why it `failed`.
+    read: int = 0  # The number of rows before `where` and `limit`.
+    pages: int = 1  # And batches that were loaded.
+    first_page: int | None = None
+    repeated: int = 0  # Rows that were dropped because an earlier page had them.
+    has_gap: bool = False
+    doubtful: str | None = None  # A button after the list that was not taken for its pager.
+    url: str = ""  # Where the tab is now.
 
 
 class Pictured(Struct, frozen=True):

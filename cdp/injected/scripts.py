@@ -2,6 +2,7 @@
 
 from .calls.editors import EditorCalls
 from .calls.fields import FieldCalls
+from .calls.lists import ListCalls
 from .calls.pointer import PointerCalls
 from .calls.reading import ReadingCalls
 from .calls.waiting import WaitingCalls
@@ -21,7 +22,7 @@ def source() -> str:
     return f"(({{ document, getComputedStyle, Node, Object }}) => {linked('index.js')})(window)"
 
 
-class Scripts(EditorCalls, FieldCalls, PointerCalls, ReadingCalls, WaitingCalls):
+class Scripts(EditorCalls, FieldCalls, ListCalls, PointerCalls, ReadingCalls, WaitingCalls):
     """The scripts of one document. Methods about an element ask about the node with this number; 0 is the root.
 
     A node that has left the page raises DocumentGone, unless the result may be None.

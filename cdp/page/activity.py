@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from ..injected.records import BodyUse
+from .fetches import Fetches
 from .requests import Request, Requests, use_body
 
 _EVENT_SECONDS = 0.03  # The page may hear of an answer this much before we do.
@@ -50,6 +51,7 @@ class Activity:
         self.navigations: dict[str, Navigation] = {}  # By frame, until they commit or end.
         self.loading: dict[str, int] = {}  # By frame, until it has loaded.
         self.response = Response()
+        self.fetches = Fetches()
         self.messages_sent = self.messages_received = 0  # Over WebSockets.
         self._sent_at = self._news_at = -math.inf
         self._watched: set[str] = set()  # The frames that tell us of their work, for the length of an action.
@@ -177,6 +179,8 @@ class Activity:
     def request_sent(self, request_id: str, request: Request) -> None:
         """Of the page's own, and for something that may change what it says."""
         request.action = self.cause() if self._watched else self.cause(within=_CHAIN_SECONDS)
+        if request.kind != "code":
+            self.fetches.sent(request_id, request.url)
         if self._requests.sent(request_id, request, time.monotonic()):
             request.number = self._number()
             self.is_fetching |= request.kind != "code" or bool(request.initiator)
@@ -197,9 +201,11 @@ class Activity:
         if request_id == self.response.loader_id:
             self.response.status, self.response.status_text = status, status_text
         else:
+            self.fetches.answered(request_id, f"HTTP {status}" if status >= 400 else "")
             self._requests.headers_received(request_id, headers, self._watched, time.monotonic())
 
     def request_ended(self, request_id: str, error: str = "", *, cancelled: bool = False) -> None:
+        self.fetches.answered(request_id, "" if cancelled else error)
         request = self._requests.ended(request_id, time.monotonic())
         if request and request.action and not request.is_doubtful:
             self._causes.append((time.monotonic(), request.action))

@@ -2,6 +2,7 @@
 
 from . import (
     clicking,
+    collecting,
     editing,
     extras,
     forms,
@@ -19,6 +20,7 @@ from . import (
 
 __all__ = [
     "clicking",
+    "collecting",
     "editing",
     "extras",
     "forms",

@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...cdp.content import editors, extract, find, read
+from ...cdp.content import editors, find, read
 from ...cdp.injected.constants import SCROLLER
-from ...cdp.masks.masks import Tally
 from ...cdp.page.document import Element
 from ...cdp.page.unseen import Unseen
 from ...cdp.snapshot import listing
@@ -17,7 +16,7 @@ from ...cdp.snapshot.refs import RefKind
 from ...cdp.snapshot.view import OUTLINE_TOKENS, Region, View
 from ...cdp.targets.resolver import Resolver
 from ...cdp.text import Pattern
-from ..results import Content, Excerpt, Extracted, Found
+from ..results import Content, Excerpt, Found
 from ..runtime.call import PageCall
 from ..runtime.cursors import MAX_TOKENS
 from ..runtime.registry import WAIT_SECONDS, about, tool
@@ -142,34 +141,3 @@ async def browser_read(
         text, unseen = await read.read_content(call.view, await call.resolver.region(target), format, call.masks.text)
         part = await cursors.first(text.split("\n"), budget, "browser_read", str)
     return Content("\n".join(part.lines), part.cursor, part.tool, call.masks.facts(unseen))
-
-
-@tool("default", "writes", WAIT_SECONDS)
-async def browser_extract(
-    call: PageCall,
-    target: str | None = None,
-    where: Annotated[list[str] | None, about("Each column=regex", max_length=50)] = None,
-    format: extract.Format = "text",
-    save_as: str | None = None,
-    cursor: str | None = None,
-) -> Extracted:
-    """Get the rows of a table, grid or card list; by default the largest."""
-    if cursor is not None:
-        return Extracted([], [], complete=False, continued=await call.engine.cursors.resume(cursor, None))
-    region = await call.resolver.region(target) or Region(call.tab.main)
-    tree = await call.view.reader.read(region.document, Reading(whole=True), region.root, region.last)
-    whole = extract.largest_table(tree, where or ())
-    masks, path = Tally(call.masks), None
-    table = whole.where(where or ()).map(masks.text)
-    if save_as is not None:
-        text = "".join(line + "\n" for line in table.lines(format))
-        # Without the byte order mark, Excel misreads a UTF-8 CSV file.
-        data = text.encode("utf-8-sig" if format == "csv" else "utf-8")
-        path = call.masks.text(str(call.engine.policy.save(save_as, data)))
-    call.paging = OUTLINE_TOKENS, "browser_extract"
-    unfiltered = len(whole.rows) if where else None
-    unseen = call.masks.facts(tree.unseen())
-    is_complete = not whole.estimate and not unseen
-    return Extracted(
-        table.columns, table.records(), is_complete, format, unfiltered, whole.estimate, path, masks.count, None, unseen
-    )

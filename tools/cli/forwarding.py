@@ -28,6 +28,8 @@ def refusal(error: TabwireError, words: list[str]) -> tuple[str, int, bool]:
     return f"tabwire: {text}", code, True
 
 
-def show(text: str, code: int, to_stderr: bool) -> int:
+def show(text: str, code: int, to_stderr: bool, remarks: str = "") -> int:
     print(text, file=sys.stderr if to_stderr else sys.stdout)
+    if remarks:
+        print(remarks, file=sys.stderr)
     return code

@@ -3,6 +3,7 @@
 import base64
 import json
 from functools import cache
+from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -10,6 +11,9 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from ...cdp.errors import TabwireError, UsageError
+from ...cdp.text import printable
+from ..render.collecting import remarks, rows_text
+from ..results import Extracted
 from ..runtime.dispatch import dispatch
 from ..serve.backend import reply_to_json
 from ..serve.cdp_relay import relay_cdp
@@ -26,16 +30,23 @@ class _CommandLine(ClientSettings):
     stdin: str = ""
 
 
+class _Ending(NamedTuple):
+    text: str
+    code: int
+    to_stderr: bool
+    remarks: str = ""  # For standard error, beside data on standard output.
+
+
 def cli_routes(hub: Hub) -> list[BaseRoute]:
     grammar = cache(Grammar)
 
     async def command(request: Request) -> Response:
         line = await model_body(request, _CommandLine)
         try:
-            text, code, to_stderr = await while_connected(request, _run(hub, grammar(), line))
+            ending = await while_connected(request, _run(hub, grammar(), line))
         except TabwireError as error:
-            text, code, to_stderr = refusal(error, line.words)
-        return JSONResponse({"text": text, "code": code, "to_stderr": to_stderr})
+            ending = _Ending(*refusal(error, line.words))
+        return JSONResponse(ending._asdict())
 
     async def debuggee(request: Request) -> Response:
         """Start the browser, and say what the debugger calls its tabs."""
@@ -61,7 +72,7 @@ def cli_routes(hub: Hub) -> list[BaseRoute]:
     ]
 
 
-async def _run(hub: Hub, grammar: Grammar, line: _CommandLine) -> tuple[str, int, bool]:
+async def _run(hub: Hub, grammar: Grammar, line: _CommandLine) -> _Ending:
     try:
         parsed = grammar.parse(line.words)
         command = grammar.tools[parsed.command]
@@ -73,9 +84,11 @@ async def _run(hub: Hub, grammar: Grammar, line: _CommandLine) -> tuple[str, int
     caller = hub.caller(parsed.client or line.environment.get("TABWIRE_CLIENT"))
     reply = await dispatch(caller, command.tool.name, arguments)
     if parsed.json:
-        return json.dumps(reply_to_json(reply), ensure_ascii=False), FAILED * reply.is_error, False
+        return _Ending(json.dumps(reply_to_json(reply), ensure_ascii=False), FAILED * reply.is_error, False)
+    if isinstance(table := reply.data, Extracted) and table.format != "text" and not table.path:
+        return _Ending(printable(rows_text(table)), 0, False, printable("\n".join(remarks(table))))
     lines = [reply.text]
     for image in [] if arguments.get("save_as") else reply.images:  # A terminal cannot show one.
         name = f"{arguments.get('name') or 'screenshot'}.{image.mime_type.removeprefix('image/')}"
         lines.append(f"Saved the image to {hub.engine.policy.save(name, base64.b64decode(image.base64))}")
-    return "\n".join(lines), FAILED * reply.is_error, reply.is_error
+    return _Ending("\n".join(lines), FAILED * reply.is_error, reply.is_error)

@@ -19,7 +19,7 @@ from .placeholders import Placeholders
 FORMAT, VERSION = "tabwire-recording", 1
 MAX_STEPS = 10_000
 MAX_BYTES = 20_000_000
-_TARGET_ARGUMENTS = ("target", "to", "wait_for")
+_TARGET_ARGUMENTS = ("target", "to", "next", "wait_for")
 _LOOKING = ("list", "get", "detail", "signed_in", "vitals")
 
 

@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 from . import (
     actions,
+    collecting,
     downloads,
     editing,
     extras,

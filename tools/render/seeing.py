@@ -1,11 +1,8 @@
 """What was read or pictured of a page."""
 
-from ...cdp.content.extract import Table
-from ...cdp.masks.masks import masked_note
 from ...cdp.page.unseen import not_seen
-from ...cdp.snapshot.lines import drawn_note
 from ...cdp.text import count, quote
-from ..results import Content, Excerpt, Extracted, Found, Pictured
+from ..results import Content, Excerpt, Found, Pictured
 from .text import joined, render
 
 
@@ -32,21 +29,6 @@ def _found(found: Found) -> str:
     elif found.scroller:
         head += f". Scrolling {found.scroller} may draw more."
     return joined(head, *found.lines, not_seen(found.unseen))
-
-
-@render.register
-def _extracted(table: Extracted) -> str:
-    if table.continued:
-        return render(table.continued)
-    among = "" if table.unfiltered is None else f" of {table.unfiltered:,}"
-    size = count(len(table.rows), "row") + among + drawn_note(table.estimate)
-    unseen = not_seen(table.unseen)
-    if table.path:
-        return joined(unseen, f"Saved {size}{masked_note(table.masked)} to {table.path}")
-    text = "\n".join(Table(table.columns, [[*row.values()] for row in table.rows]).lines(table.format))
-    if table.format == "text":
-        return joined(unseen, f"{size}:", text)
-    return text if table.complete else joined(text, f"({size})", unseen)
 
 
 @render.register

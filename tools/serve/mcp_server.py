@@ -17,6 +17,7 @@ from mcp.server.stdio import stdio_server
 
 from ...cdp.errors import TabwireError
 from ..config.settings import Settings
+from ..runtime import progress
 from ..runtime.engine import Caller, Engine
 from ..runtime.registry import Tool, tools_in
 from .backend import Backend, Local, reply_schema, reply_to_json
@@ -36,6 +37,7 @@ def build_server(settings: Settings, backend_of: Callable[[Context], Backend]) -
         return types.ListToolsResult(tools=[_declare(each, settings.structured) for each in tools.values()])
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        progress.listener.set(context.session.report_progress)  # Each request has a task of its own.
         reply = await backend_of(context).call(params.name, params.arguments or {})
         images = [
             types.ImageContent(type="image", data=image.base64, mime_type=image.mime_type) for image in reply.images

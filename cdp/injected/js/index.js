@@ -16,6 +16,7 @@ export { fieldState, segments, submitters, takeFolders } from "./fields.js";
 export { inkBoxes } from "./ink.js";
 export { tooltip } from "./labels.js";
 export { adoptKeyed, adoptListening } from "./listeners.js";
+export { findLists, pagerControls, readList, readListLike, scrollList } from "./lists.js";
 export { match } from "./match.js";
 export { dialogs } from "./modal.js";
 export { nextChange, watchDocument } from "./mutations.js";

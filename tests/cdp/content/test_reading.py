@@ -136,7 +136,7 @@ async def test_extract_names_columns_by_their_captions(agent, show):
         )
     )
     rows = json.loads(await agent.extract(format="json"))
-    assert [(row["Our price"], row["Was"]) for row in rows[:2]] == [("$05", ""), ("$15", "$19")]
+    assert [(row["price"], row["Was"]) for row in rows[:2]] == [("$05", ""), ("$15", "$19")]
 
 
 async def test_extract_takes_the_table_that_has_the_column(agent, show):

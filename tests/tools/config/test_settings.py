@@ -11,7 +11,7 @@ async def test_a_flag_wins_over_a_variable_and_that_over_the_file(tmp_path):
     variables = {"TABWIRE_SCALE": "2", "TABWIRE_TOOLS": "all"}
     async with connect(tmp_path, "--tools", "default", env=variables) as agent:
         assert await agent.js("[innerWidth, innerHeight, devicePixelRatio]") == [900, 700, 2]
-        assert len((await agent.client.list_tools()).tools) == 29
+        assert len((await agent.client.list_tools()).tools) == 30
 
 
 @pytest.mark.parametrize(

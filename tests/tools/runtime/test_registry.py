@@ -16,7 +16,7 @@ def subschemas(schema):
 
 async def test_schemas_are_portable_and_tools_have_hints(shared_agent):
     tools = (await shared_agent.client.list_tools()).tools
-    assert len(tools) == 34
+    assert len(tools) == 35
     for tool in tools:
         assert tool.description
         assert None not in (tool.annotations.read_only_hint, tool.annotations.destructive_hint)
@@ -31,7 +31,7 @@ async def test_tool_sets(tmp_path):
         assert {tool.name for tool in (await agent.client.list_tools()).tools} == {f"browser_{n}" for n in CORE.split()}
         assert "--tools default" in await agent.fails("hover", target="x")
     async with connect(tmp_path) as agent:
-        assert len((await agent.client.list_tools()).tools) == 29
+        assert len((await agent.client.list_tools()).tools) == 30
         assert "--tools all" in await agent.fails("run_steps", steps=[{"tool": "cdp", "args": {"method": "x"}}])
     assert not (tmp_path / "profiles").exists()  # No call needed a browser.
 

@@ -1,0 +1,1 @@
+"""From the rows and cards that a page has drawn to named columns. No I/O."""
