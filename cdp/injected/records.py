@@ -241,7 +241,7 @@ class Timer(Record):
     left: float
     caused: bool
     # An answer is no timer, but a worker's or a database's, and how long it is worth waiting for.
-    kind: Literal["once", "repeats", "answer"] = "once"
+    kind: Literal["once", "repeats", "answer", "hover"] = "once"
 
 
 class Questions(Record):

@@ -10,7 +10,7 @@ from .activity import Activity
 class Pending(Struct, frozen=True):
     """A `script` keeps the page from responding, and `busy` is the page's own sign that it is working."""
 
-    kind: Literal["navigation", "request", "timer", "socket", "changes", "busy", "script"]
+    kind: Literal["navigation", "request", "timer", "tooltip", "socket", "changes", "busy", "script"]
     url: str | None = None
     due_ms: int | None = None
 

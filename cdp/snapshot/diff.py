@@ -82,10 +82,10 @@ async def note_surroundings(view: View, document: Document, target_id: int) -> N
 
 async def note_as_told(view: View, fields: Set[Element]) -> None:
     """The caller has reported what these fields hold, so a later diff need not."""
-    for field in fields:
-        baseline = view.reader.baselines.get(field.document)
-        if baseline and (node := baseline.get(field.id)) and node.tag in ("input", "textarea", "select"):
-            await _take_in(view, field.document, field.id)
+    for each in fields:
+        baseline = view.reader.baselines.get(each.document)
+        if baseline and (node := baseline.get(each.id)) and node.tag in ("input", "textarea", "select"):
+            await _take_in(view, each.document, each.id)
 
 
 async def _take_in(view: View, document: Document, node_id: int) -> None:

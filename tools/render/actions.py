@@ -41,7 +41,8 @@ def _action(result: ActionResult) -> str:
         lines.append("That asks for a file: use browser_upload_file on the same target.")
     for field in result.invalid:
         lines.append(f"The form is invalid at {field.element}. {clip(one_line(field.message), 150)}".rstrip())
-    if (changes := result.changes) and (result.pending or result.has_notices or result.chooser or result.problem):
+    is_pending = any(each.kind != "tooltip" for each in result.pending)
+    if (changes := result.changes) and (is_pending or result.has_notices or result.chooser or result.problem):
         lines.append(_news(changes))  # That nothing changed would be half the truth.
     elif changes:
         lines.append(render(changes) or ("Nothing else changed." if result.submitted else ""))
@@ -87,6 +88,8 @@ def _pending(work: Pending) -> str:
             return f"a request to {work.url}"
         case "timer":
             return f"a timer due in {work.due_ms} ms"
+        case "tooltip":
+            return "perhaps a tooltip"
         case "socket":
             return "more answers over a WebSocket"
         case "changes":

@@ -19,7 +19,7 @@ import { isSecret } from "./values.js";
  */
 
 const INPUTS = ["pointerover", "pointerdown", "pointerup", "click", "keydown", "keyup", "input", "change", "drop"];
-const TIMER_KINDS = ["once", "repeats", "answer"];
+const TIMER_KINDS = ["once", "repeats", "answer", "hover"];
 const LAYOUT =
   /opacity|transform|translate|scale|height|width|top|left|right|bottom|margin|visibility|display|grid|clip/i;
 

@@ -7,7 +7,7 @@ import { CHANNEL } from "./constants.js";
 
 export function watchTimers() {
   const ANSWER_MS = 300;
-  const [ONCE, REPEATS, ANSWER] = [0, 1, 2];
+  const [ONCE, REPEATS, ANSWER, HOVER] = [0, 1, 2, 3];
   /** @type {Map<string | EventTarget, { delay: number, caused: boolean, due: number, kind: number }>} */
   const pending = new Map();
   /** @type {Set<string>} */
@@ -112,7 +112,8 @@ export function watchTimers() {
       // A slow timer that sets itself again is a countdown or a poll; one that input sets again is a debounce.
       // A quick interval counts as the steps of an animation.
       const isAgain = delay > 50 && !(window.event instanceof UIEvent) && fired.has(signature);
-      if (caused || !isAgain) note(key, isAgain ? REPEATS : ONCE);
+      const isHover = !repeats && /^(mouse|pointer)(enter|over)$/.test(window.event?.type ?? "");
+      if (caused || !isAgain) note(key, isAgain ? REPEATS : isHover ? HOVER : ONCE);
       return Number(key.slice(family.length));
     });
     wrap(window, clearName, (clear, args) => (pending.delete(family + args[0]), clear(...args)));

@@ -10,6 +10,7 @@ CAP = 2.0
 FRAME_MS = 20  # A timer this short is a step of rendering or of an animation.
 _DEBOUNCE_MS = 550
 _PLACEHOLDER_MS = 999  # A few words may only stand in for the effect. Those that stay longer are mostly the effect.
+_TOOLTIP_MS = 1000
 _NAMED_MS = 5000  # A longer timer is not worth a mention.
 _FIRST_ANSWER, _NEXT_ANSWER = 0.5, 0.3  # Over a WebSocket. Nothing tells which message is the last.
 _LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
@@ -143,11 +144,13 @@ def unfinished(state: State) -> list[Pending]:
     if not (probe := state.probe):
         return []
     is_open = not probe.changes or probe.busy or probe.text == "slight" or (probe.edited and probe.text == "none")
-    timers = [each for each in probe.timers if each.caused and each.kind != "answer" and is_open]
+    timers = [each for each in probe.timers if each.caused and each.kind in ("once", "repeats") and is_open]
     if waits := [t.left for t in timers if FRAME_MS < t.delay <= _NAMED_MS and not _has_stopped_changing(state, t)]:
         return [Pending("timer", due_ms=max(0, round(min(waits))))]
     if work := _work_in_page(state, probe):
         return [Pending("busy" if probe.spinning else "socket" if work.reason == "socket" else "changes")]
+    if any(each.kind == "hover" and FRAME_MS < each.delay <= _TOOLTIP_MS for each in probe.timers):
+        return [Pending("tooltip")]
     return []
 
 
@@ -175,6 +178,8 @@ def _is_awaited(state: State, probe: Probe, timer: Timer) -> bool:
         return _is_within(_LULL / 2, state.answered_at, state)
     if policy.horizon_ms is None or (policy.needs_cause and not timer.caused and not is_answered):
         return False
+    if timer.kind == "hover" and policy.horizon_ms == _DEBOUNCE_MS:
+        return timer.delay <= _TOOLTIP_MS
     horizon, has_effect = policy.horizon_ms, probe.changes != state.changes_before_answer
     if (not has_effect and not state.traffic.chooser) or probe.text == "slight":
         horizon = max(horizon, _DEBOUNCE_MS)

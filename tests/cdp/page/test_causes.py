@@ -242,3 +242,12 @@ async def test_a_full_page_is_awaited_while_its_own_server_keeps_answering(site,
     part = site.page("x", delay=0.4)
     script = f"for (const n of '1234567') await (await fetch('{part}?' + n)).text(); document.body.prepend('Ready')"
     assert "Ready" in await show(f"{FILLER}<script type=module>{script}</script>")
+
+
+async def test_a_slow_tooltip_is_awaited_by_a_hover_and_named_by_a_click(agent, show):
+    page = """<button onmouseenter="setTimeout(() => this.after('Saves the draft'), 900)"
+        onclick="this.after(document.createElement('input'))">Save</button>"""
+    await show(f"<p>Away</p>{page}")
+    assert "Saves the draft" in await agent.hover(target="Save")
+    await agent.hover(target="Away")
+    assert (await agent.click(target="Save")).endswith("Still pending: perhaps a tooltip.")
