@@ -71,7 +71,7 @@ async def type_text(action: Action, target: str | None, edit: Edit) -> None:
     if edit.submit:
         action.expect_submission()
         await _press_enter(action, field, edit)
-    await field.tell_effect()
+    await field.tell_effect(edit)
 
 
 async def _press_enter(action: Action, field: Widget, edit: Edit) -> None:

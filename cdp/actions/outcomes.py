@@ -34,7 +34,8 @@ class FieldValue(Struct, frozen=True):
         text, size, lines = self.text, "", self.text.split("\n")
         if len(text) > 200:
             first = min(self.edited_line, len(lines))
-            text = "\n".join(lines[first - 1 :])
+            shown = lines[first - 1 :]
+            text = "\n".join(shown[:3]) + ("…" if any(shown[3:]) else "")
             size = f"{len(lines):,} lines, " if len(lines) > 1 else ""
             size = f"{f' from line {first:,}' if first > 1 else ''} ({size}{self.length:,} characters)"
         invalid = f" [invalid: {clip(one_line(self.complaint), 150)}]" if self.complaint else ""
@@ -96,6 +97,7 @@ class Displayed(_Outcome, frozen=True):
     """What is new on a terminal's screen. None if that cannot be read."""
 
     lines: list[str] | None
+    lacks_prompt: bool = False  # A command was entered, and may still run.
 
 
 class Selected(_Outcome, frozen=True):

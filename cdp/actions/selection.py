@@ -60,9 +60,10 @@ async def tell_selection(action: Action, document: Document, *, in_code: bool = 
 
 def phrase_in(found: Found, target: str) -> str | None:
     """The words by which a target has found an editor, if they are of its text and not of its name."""
+    if not found.description.is_editor:
+        return None
     facts, step = found.description.facts, parse(target)[-1]
-    is_editor = facts.role == "textbox" and facts.tag not in ("input", "textarea")
-    if not is_editor or step.kind not in ("bare", "text") or not step.wanted or not step.wanted.text:
+    if step.kind not in ("bare", "text") or not step.wanted or not step.wanted.text:
         return None
     return None if folded(step.wanted.text) in folded(facts.label) else step.wanted.text
 

@@ -1,25 +1,44 @@
 """What a terminal has printed in answer to keys."""
 
+import re
+from contextlib import suppress
+from weakref import WeakKeyDictionary
+
+from ..errors import NotYet
 from ..injected.constants import TERMINAL
-from ..page.document import Element
+from ..page.document import Document, Element
 from ..targets.resolver import Found
+from ..targets.waiting import wait_until
+from ..timing import Deadline
 from .action import Action
 from .outcomes import Displayed
+
+_PROMPT = re.compile(r"[$#%>:\u276f\u279c]$")
+_PROMPT_SECONDS = 2
+_LOOK_MS = 60
+_told: WeakKeyDictionary[Document, dict[int, list[str]]] = WeakKeyDictionary()  # Each screen as it was last told.
 
 
 def is_terminal(found: Found) -> bool:
     return TERMINAL in found.description.facts.states
 
 
-async def screen_of(terminal: Element) -> list[str]:
-    """Empty if it cannot be read."""
-    return (await terminal.scripts.whole_text()).text.splitlines()
-
-
-async def tell_screen(action: Action, terminal: Element, before: list[str]) -> None:
+async def tell_screen(action: Action, terminal: Element, *, awaits_prompt: bool) -> None:
+    """A command is waited for until what the caller waits for is there, or else something like a prompt."""
+    told = _told.setdefault(terminal.document, {})
+    before, patience = told.get(terminal.id, []), Deadline(_PROMPT_SECONDS)
     action.leave_out(terminal)
-    if (after := await action.ask(screen_of(terminal))) is not None:
-        action.record(Displayed(new_lines(before, after) if after else None))
+    if condition := action.options.wait_for:
+        awaits_prompt = False
+        with suppress(NotYet):  # The action's end reports that.
+            await wait_until(action.view, condition, action.deadline)
+    while whole := await action.ask(terminal.scripts.whole_text()):
+        screen = whole.text.splitlines()
+        lacks_prompt = bool(awaits_prompt and screen and not _PROMPT.search(screen[-1]))
+        if not lacks_prompt or patience.expired:
+            told[terminal.id] = screen
+            return action.record(Displayed(new_lines(before, screen) if screen else None, lacks_prompt))
+        await action.ask(terminal.document.scripts.next_change(_LOOK_MS))
 
 
 def new_lines(before: list[str], after: list[str]) -> list[str]:

@@ -61,6 +61,10 @@ class Description:
         return self.ax_role or likely_role(facts.tag, facts.role, facts.type) or fallback
 
     @property
+    def is_editor(self) -> bool:
+        return self.facts.role == "textbox" and self.facts.tag not in ("input", "textarea")
+
+    @property
     def dom_name(self) -> str:
         return clean_name(self.facts.label or ("" if self.container else self.facts.text))
 
@@ -71,6 +75,8 @@ class Description:
     @property
     def _given_name(self) -> str:
         name = clean_name(self.accessible.name) if self.accessible else ""
+        if not name and self.is_editor:  # Its label may be that of the hidden field which carries its value.
+            return clean_name(self.facts.label)
         return name if name or (self.ax_role and self.facts.value is not None) else self.dom_name
 
     @property

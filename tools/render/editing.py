@@ -2,7 +2,7 @@
 
 from ...cdp.actions.outcomes import Displayed, Highlighted
 from ...cdp.text import clip, printable, quote_value, without_refs
-from .text import render
+from .text import joined, render
 
 
 @render.register
@@ -16,7 +16,8 @@ def _highlighted(selection: Highlighted) -> str:
 def _displayed(screen: Displayed) -> str:
     if screen.lines is None:
         return "The terminal's text cannot be read back. It shows only in a screenshot."
+    running = "No prompt has followed, so the command may still run." if screen.lacks_prompt else None
     if not screen.lines:
-        return "The terminal shows nothing new."
+        return joined("The terminal shows nothing new.", running)
     lines = (f"  {clip(without_refs(printable(line)), 400)}" for line in screen.lines)
-    return "\n".join(["The terminal shows:", *lines])
+    return joined("\n".join(["The terminal shows:", *lines]), running)

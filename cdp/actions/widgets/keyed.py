@@ -6,7 +6,7 @@ from ...errors import ActionError
 from ...injected.records import State
 from ..keys import one_by_one
 from ..outcomes import ReadBack
-from ..terminal import screen_of, tell_screen
+from ..terminal import tell_screen
 from .widget import Check, Edit, Widget
 
 _AT_ONCE = 50  # Characters. A call that runs out of time sends no more.
@@ -34,19 +34,13 @@ class KeyTarget(Widget):
 
 
 class Terminal(KeyTarget):
-    _screen: list[str]
-
     @staticmethod
     def recognizes(state: State) -> bool:
         return state.kind == "terminal"
 
-    async def type(self, edit: Edit) -> Check:
-        self._screen = await screen_of(self.element)
-        return await super().type(edit)
-
-    async def tell_effect(self) -> None:
+    async def tell_effect(self, edit: Edit) -> None:
         await self.action.settle(last=True)
-        await tell_screen(self.action, self.element, self._screen)
+        await tell_screen(self.action, self.element, awaits_prompt=edit.submit or edit.text.endswith("\n"))
 
     async def _check(self) -> ReadBack:
         return ReadBack("passed_on")

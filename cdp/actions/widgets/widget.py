@@ -74,7 +74,7 @@ class Widget:
         """After `fill`. The next field may depend on this one."""
         await self.action.settle(STEP)
 
-    async def tell_effect(self) -> None:
+    async def tell_effect(self, edit: Edit) -> None:
         """After typing, and any Enter: record what the changes of the page would not show."""
 
     @property

@@ -7,7 +7,7 @@ import { hintOf, labelOf } from "./labels.js";
 import { looksClickable } from "./listeners.js";
 import { elementOf, lastNumber, nodeOf } from "./numbers.js";
 import { CONTROLS, ROWS } from "./selectors.js";
-import { surfaceOf } from "./surfaces.js";
+import { isEditor, surfaceOf } from "./surfaces.js";
 import { perTask } from "./tasks.js";
 import { drawnText, holdsValue, isWordy, textOf, textsOf } from "./text.js";
 import { lineage, parentOf } from "./tree.js";
@@ -126,7 +126,8 @@ export function describe(asked) {
     if (!element || !nodeOf(id)) return null;
     const text = drawnText(element).slice(0, 300);
     const label = labelOf(element);
-    const [up, anchor] = needsAnchor ? anchorOf(element) : [0, []];
+    // What stands beside code, such as a cell's number and output, changes when that is run.
+    const [up, anchor] = needsAnchor && !surfaceOf(element) ? anchorOf(element) : [0, []];
     return {
       tag: shownTag(element),
       type: isTag(element, "input") ? element.type : "",
@@ -140,7 +141,7 @@ export function describe(asked) {
         needsDrawn && /\d/.test(text) && dom(element).firstElementChild && hasFewer(element, 20)
           ? textIn(walker(document).read(element))
           : "",
-      hint: label || isWordy(text) || surfaceOf(element) ? "" : hintOf(element),
+      hint: label || isWordy(text) || isEditor(element) ? "" : hintOf(element),
       value: valueOf(element)?.slice(0, 2000),
       secret: isSecret(element),
       states: [...statesOf(element), ...editorMarks(element)],

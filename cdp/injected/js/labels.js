@@ -2,10 +2,10 @@
 // The roles and names that replies show come from Chrome's accessibility tree.
 
 import { BUTTON_INPUTS, LABEL_ATTRIBUTES } from "./constants.js";
-import { dom, isTag, referredBy, rootOf, tagOf, twinsOf } from "./dom.js";
+import { dom, is, isTag, referredBy, rootOf, tagOf, twinsOf } from "./dom.js";
 import { generatedBy } from "./generated.js";
 import { elementOf } from "./numbers.js";
-import { inputOf } from "./surfaces.js";
+import { inputOf, isEditor, isSurfaceBox } from "./surfaces.js";
 import { perTask } from "./tasks.js";
 import { isWordy, textOf, tidy } from "./text.js";
 import { closest, lineage, parentOf } from "./tree.js";
@@ -42,11 +42,34 @@ export function labelsOf(element) {
   if (isTag(element, "input") && BUTTON_INPUTS.includes(element.type)) labels.push(element.value);
   if (element instanceof SVGElement) labels.push(element.querySelector(":scope > title")?.textContent);
   for (const name of LABEL_ATTRIBUTES) labels.push(element.getAttribute(name));
-  return labels.filter(Boolean).map(tidy).filter(Boolean);
+  const texts = labels.filter(Boolean).map(tidy).filter(Boolean);
+  return texts.length || !isEditor(element) ? texts : carriersLabels(element);
+}
+
+/**
+ * Those of the hidden field that carries an editor's value.
+ * @param {Element} editor
+ * @returns {string[]}
+ */
+function carriersLabels(editor) {
+  for (const around of lineage(editor, 8).slice(1)) {
+    if (is(around, "form, body")) break;
+    const fields = [...around.querySelectorAll("input, textarea, [contenteditable=true]")].filter(
+      (each) => !editor.contains(each),
+    );
+    if (!fields.length) continue;
+    if (fields.length > 1 || fields[0].checkVisibility()) break;
+    const label = fields[0].id && rootOf(editor).querySelector(`label[for="${CSS.escape(fields[0].id)}"]`);
+    return [...(label ? [textOf(label)] : []), ...(isTag(fields[0], "textarea") ? labelsOf(fields[0]) : [])].filter(
+      Boolean,
+    );
+  }
+  return [];
 }
 
 /** @param {Element} element */
-export const labelOf = (element) => labelsOf(inputOf(element))[0] ?? "";
+export const labelOf = (element) =>
+  labelsOf(inputOf(element))[0] ?? (isSurfaceBox(element) ? labelsOf(element)[0] : "") ?? "";
 
 /**
  * The color of an empty box, which is all that tells one swatch from the next.

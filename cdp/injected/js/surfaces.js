@@ -99,6 +99,12 @@ export const surfacesIn = perTask((/** @type {Document | ShadowRoot} */ root) =>
 export const isSurfaceBox = (element) => surfacesIn(rootOf(element)).has(element);
 
 /**
+ * Of rich text or of code.
+ * @param {Element} element
+ */
+export const isEditor = (element) => dom(element).contentEditable === "true" || isSurfaceBox(element);
+
+/**
  * Whether the browser edits it, and it asks for none of the help that prose gets.
  * @param {Element} element
  */

@@ -91,9 +91,8 @@ async def test_an_editor_that_refuses_the_text_is_no_success(agent, editor, name
 async def test_a_terminal_gets_only_the_keys_and_its_answer_is_told(agent, editor, painted):
     field, _ = await editor("xterm", painted=painted)
     reply = await agent.type(target=field, text="echo é-1", submit=True)
-    assert "The terminal shows:\n  $ echo é-1\n  ECHO É-1\n  $" in reply
-    assert "Welcome" not in reply
-    assert "  $ x" in await agent.press_key(key="x")
+    assert "The terminal shows:\n  Welcome\n  $ echo é-1\n  ECHO É-1\n  $" in reply
+    assert "The terminal shows:\n  $ x" in await agent.press_key(key="x")
     screen = await agent.read(target=field)
     assert "Welcome\n$ echo é-1\nECHO É-1" in screen
     assert "only its screen" in screen
