@@ -8,7 +8,7 @@ from .action import Action
 from .keys import chord, typed_by
 from .outcomes import Pressed
 from .selection import tell_selection
-from .terminal import is_terminal, tell_screen
+from .terminal import tell_screen
 
 
 async def press_key(action: Action, combination: str, target: str | None) -> None:
@@ -32,7 +32,7 @@ async def press_key(action: Action, combination: str, target: str | None) -> Non
     now = await action.ask(action.resolver.focused())
     if now and not (found and found.element == now.element):
         action.amend(replace(pressed, focus=action.name(now)))
-    elif found and is_terminal(found):
+    elif found and found.description.is_terminal:
         await tell_screen(action, found.element, awaits_prompt=combination.lower() in ("enter", "return"))
     elif now and now.description.facts.value is not None and "+" in combination[:-1]:  # It may select or format.
         await tell_selection(action, now.element.document)

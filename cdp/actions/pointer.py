@@ -18,6 +18,7 @@ from ..text import quote
 from .action import Action
 from .keys import chord, modifier_mask
 from .outcomes import Clicked, Hovered
+from .selection import after_clicks, phrase_in, phrase_offset
 
 _PROBLEMS = {
     "gone": "has left the page.",
@@ -204,6 +205,9 @@ async def click(action: Action, target: str | None, offset: Offset | None, how: 
                 found, located = await action.resolver.found(link), None
         if found.description.facts.tag == "option":
             raise ActionError(f"{action.name(found)} is in a native list.", "bad_argument", "select")
+        phrase = None if offset else phrase_in(found, target)
+        if on_phrase := phrase and await phrase_offset(action, found, phrase):
+            located = await locate(action.view, found.element, on_phrase, pressing=True)
         located = located or await locate(action.view, found.element, offset, pressing=True)
         if how == PLAIN and not isinstance(located, Spot) and located[0].problem == "keyboard":
             action.record(Clicked(action.name(found), method="keyboard"))
@@ -211,6 +215,7 @@ async def click(action: Action, target: str | None, offset: Offset | None, how: 
             await found.element.document.input.keys(chord("Enter"))
         else:
             await press(action, found, how.outcome(action.name(found), offset, located), how, located)
+            await after_clicks(action, found, phrase if on_phrase else None, how.count)
 
     await action.persist(attempt)
 

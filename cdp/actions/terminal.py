@@ -5,9 +5,7 @@ from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 from ..errors import NotYet
-from ..injected.constants import TERMINAL
 from ..page.document import Document, Element
-from ..targets.resolver import Found
 from ..targets.waiting import wait_until
 from ..timing import Deadline
 from .action import Action
@@ -17,10 +15,6 @@ _PROMPT = re.compile(r"[$#%>:\u276f\u279c]$")
 _PROMPT_SECONDS = 2
 _LOOK_MS = 60
 _told: WeakKeyDictionary[Document, dict[int, list[str]]] = WeakKeyDictionary()  # Each screen as it was last told.
-
-
-def is_terminal(found: Found) -> bool:
-    return TERMINAL in found.description.facts.states
 
 
 async def tell_screen(action: Action, terminal: Element, *, awaits_prompt: bool) -> None:
@@ -34,8 +28,8 @@ async def tell_screen(action: Action, terminal: Element, *, awaits_prompt: bool)
             await wait_until(action.view, condition, action.deadline)
     while whole := await action.ask(terminal.scripts.whole_text()):
         screen = whole.text.splitlines()
-        lacks_prompt = bool(awaits_prompt and screen and not _PROMPT.search(screen[-1]))
-        if not lacks_prompt or patience.expired:
+        lacks_prompt = bool(awaits_prompt and screen and (screen == before or not _PROMPT.search(screen[-1])))
+        if not lacks_prompt or patience.passed:
             told[terminal.id] = screen
             return action.record(Displayed(new_lines(before, screen) if screen else None, lacks_prompt))
         await action.ask(terminal.document.scripts.next_change(_LOOK_MS))

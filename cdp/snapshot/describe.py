@@ -65,6 +65,10 @@ class Description:
         return self.facts.role == "textbox" and self.facts.tag not in ("input", "textarea")
 
     @property
+    def is_terminal(self) -> bool:
+        return TERMINAL in self.facts.states
+
+    @property
     def dom_name(self) -> str:
         return clean_name(self.facts.label or ("" if self.container else self.facts.text))
 

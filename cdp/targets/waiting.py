@@ -78,6 +78,8 @@ async def _check_state(view: View, words: str, state: State, *, is_text: bool) -
     visible = [each for each in matches if each.match.visible]
     if state == "hidden" and visible:
         raise NotYet(f"{quote(words)} is still visible", "timeout")
+    if state == "visible" and not visible and not resolver.stalled() and await _is_on_screen(resolver, words):
+        return
     if not visible and (stalled := resolver.stalled()):
         raise NotYet(f"{quote(words)} could not be looked for: {stalled[0]}", "timeout")
     if state != "hidden" and not visible:
@@ -85,6 +87,14 @@ async def _check_state(view: View, words: str, state: State, *, is_text: bool) -
     controls = [each for each in visible if each.match.clickable] or visible
     if state == "enabled" and not any(each.match.enabled for each in controls):
         raise NotYet(f"{quote(words)} is still disabled", "timeout")
+
+
+async def _is_on_screen(resolver: Resolver, words: str) -> bool:
+    """Of a terminal that has the focus. It may be painted, where no search of the DOM finds it."""
+    found = await resolver.focused()
+    if not found or not found.description.is_terminal:
+        return False
+    return has_words((await found.element.scripts.whole_text()).text, words)
 
 
 def _has_part(url: str, part: str) -> bool:

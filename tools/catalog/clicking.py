@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from ...cdp.actions import drag, pointer, scroll
-from ...cdp.actions.outcomes import ActionResult, Clicked, Dragged, Hovered, Scrolled
+from ...cdp.actions.outcomes import ActionResult, Clicked, Dragged, Highlighted, Hovered, Scrolled
 from ...cdp.driver.input import Button
 from ...cdp.errors import ActionError, UsageError
 from ...cdp.injected.records import Offset
@@ -47,7 +47,7 @@ async def browser_click(
     wait_for: WaitFor = None,
     save_as: Annotated[str | None, about("For a download")] = None,
     timeout_ms: TimeoutMs = None,
-) -> ActionResult[Clicked]:
+) -> ActionResult[Clicked | Highlighted]:
     """Click an element in any frame, or a point. Like every action, it waits and returns what changed."""
     offset, how = offset_of(x, y, relative), pointer.Click(button, count, modifiers or (), hold_ms)
     if hold_ms and count > 1:

@@ -90,7 +90,7 @@ async def test_an_editor_that_refuses_the_text_is_no_success(agent, editor, name
 @pytest.mark.parametrize("painted", [False, True])
 async def test_a_terminal_gets_only_the_keys_and_its_answer_is_told(agent, editor, painted):
     field, _ = await editor("xterm", painted=painted)
-    reply = await agent.type(target=field, text="echo é-1", submit=True)
+    reply = await agent.type(target=field, text="echo é-1", submit=True, wait_for="ECHO")
     assert "The terminal shows:\n  Welcome\n  $ echo é-1\n  ECHO É-1\n  $" in reply
     assert "The terminal shows:\n  $ x" in await agent.press_key(key="x")
     screen = await agent.read(target=field)
