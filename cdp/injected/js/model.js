@@ -1,7 +1,7 @@
 // The text that a code editor or a terminal holds, reached as a person would: select, then copy.
 // The events are our own, so the browser does nothing for them and the clipboard stays as it is.
 
-import { dom, isTag, known } from "./dom.js";
+import { dom, isTag } from "./dom.js";
 import { drawnPart, isDrawnWhole } from "./surfaces.js";
 /** @import { Surface } from "./surfaces.js" */
 
@@ -75,6 +75,11 @@ export class CodeModel {
     return copyFrom(this.input);
   }
 
+  /** With all selected. Null if the editor draws text and copies none. */
+  copyAll() {
+    return this.copy() || (/\S/.test(drawnPart(this.surface)) ? null : "");
+  }
+
   selectAll() {
     const isSelected = (this.press("start") && this.press("end", true)) || this.press("all");
     if (!isSelected) this.context?.updateSelection(0, this.context.text.length);
@@ -109,7 +114,11 @@ export class CodeModel {
       return head + tail;
     }
     this.selectAll();
-    const all = known(this.copy());
+    const all = this.copyAll();
+    if (all === null) {
+      this.press("right");
+      return null;
+    }
     const text = all === "\n" ? "" : all; // An empty editor's only line.
     const anchor = head + tail === text ? head.length : tail === text && head !== text ? 0 : text.length;
     this.moveTo(text, anchor);
@@ -118,8 +127,10 @@ export class CodeModel {
   }
 
   readBySelectingAll() {
-    const text = this.context?.text ?? (this.press("all") ? this.copy() : null);
-    if (text !== null && !this.context) this.press("right");
+    if (this.context) return this.context.text;
+    if (!this.press("all")) return null;
+    const text = this.copyAll();
+    this.press("right");
     return text;
   }
 
