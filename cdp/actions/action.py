@@ -119,6 +119,10 @@ class Action:
         self._changes, self._is_unsettled = answers.changes, policy is STEP
         return answers.field
 
+    def outwaited(self) -> None:
+        """The answer to the input has come, so the page's timers are no longer worth naming."""
+        self._settler.outwaited()
+
     async def ask[T](self, question: Awaitable[T]) -> T | None:
         """Ask the page something after acting. None if it is leaving, which holds back every answer."""
         navigations = self.tab.activity.navigations

@@ -98,6 +98,7 @@ class Displayed(_Outcome, frozen=True):
 
     lines: list[str] | None
     lacks_prompt: bool = False  # A command was entered, and may still run.
+    lacks_start: bool = False  # These lines are all of the screen, and the command is not among them.
 
 
 class Selected(_Outcome, frozen=True):

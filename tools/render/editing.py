@@ -20,4 +20,5 @@ def _displayed(screen: Displayed) -> str:
     if not screen.lines:
         return joined("The terminal shows nothing new.", running)
     lines = (f"  {clip(without_refs(printable(line)), 400)}" for line in screen.lines)
-    return joined("\n".join(["The terminal shows:", *lines]), running)
+    cut = " (earlier lines have left its screen)" if screen.lacks_start else ""
+    return joined("\n".join([f"The terminal shows{cut}:", *lines]), running)

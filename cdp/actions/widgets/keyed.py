@@ -40,7 +40,8 @@ class Terminal(KeyTarget):
 
     async def tell_effect(self, edit: Edit) -> None:
         await self.action.settle(last=True)
-        await tell_screen(self.action, self.element, awaits_prompt=edit.submit or edit.text.endswith("\n"))
+        is_entered = edit.submit or edit.text.endswith("\n")
+        await tell_screen(self.action, self.element, awaits_prompt=is_entered, typed=edit.text)
 
     async def _check(self) -> ReadBack:
         return ReadBack("passed_on")

@@ -5,6 +5,7 @@ import { is, known, rootElement } from "./dom.js";
 import { onScreen, topDialog } from "./modal.js";
 import { elementOf, idOf } from "./numbers.js";
 import { GRIDS } from "./selectors.js";
+import { isSurfaceBox, surfaceOf, viewportOf } from "./surfaces.js";
 import { elementAt, lineage, queryAll, within } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
@@ -35,10 +36,11 @@ const largestScroller = (scope, test = isVisible) =>
   largest(queryAll(scope, "*").filter((each) => canScroll(each) && test(each)));
 
 /**
- * The part of a grid that scrolls its rows, if the grid does not do so itself.
+ * The part of a grid or an editor that scrolls its rows, if that does not do so itself.
  * @param {Element} element
  */
-const rowScroller = (element) => is(element, GRIDS) && !canScroll(element) && largestScroller(element);
+const rowScroller = (element) =>
+  (is(element, GRIDS) || isSurfaceBox(element)) && !canScroll(element) && largestScroller(element);
 
 const pageScroller = () => document.scrollingElement ?? rootElement();
 
@@ -75,7 +77,10 @@ function turnWheel(target, scroller, [deltaX, deltaY]) {
 /** @param {number} id */
 export function isScroller(id) {
   const element = elementOf(id);
-  return !id || (element && (canScroll(element) || Boolean(rowScroller(element))));
+  if (!id || !element) return !id || null;
+  const surface = surfaceOf(element);
+  if (surface && (isSurfaceBox(element) || viewportOf(surface) !== element)) return true;
+  return canScroll(element) || Boolean(rowScroller(element));
 }
 
 /** The largest frame in view, on a page that has nothing of its own to scroll; else 0. */

@@ -1,6 +1,7 @@
 // Code editors and terminals, told by their build. Most draw their text themselves and take keys through a hidden input.
 // The box around both is the field.
 
+import { scrolls } from "./boxes.js";
 import { dom, is, isTag, known, rootOf } from "./dom.js";
 import { perTask } from "./tasks.js";
 import { lineage, parentOf } from "./tree.js";
@@ -13,6 +14,8 @@ import { lineage, parentOf } from "./tree.js";
  * @property {HTMLElement} input What takes the focus and the keys.
  * @property {Element} sheet What the text is drawn in.
  */
+
+/** @typedef {{ drawn: Element, text: string }} Line */
 
 const CODE_HOST = "[spellcheck=false]:is([contenteditable=true], [contenteditable=plaintext-only], [role=textbox])";
 const FIXED_WIDTH = /mono|consol|courier|menlo/i;
@@ -155,6 +158,7 @@ export const isGutter = (element) =>
 /**
  * The lines that are drawn, from top to bottom. Their order in the DOM is that in which they were scrolled to.
  * @param {Element} sheet
+ * @returns {Line[]}
  */
 function linesByPlace(sheet) {
   const { cursor } = getComputedStyle(sheet);
@@ -171,13 +175,16 @@ function linesByPlace(sheet) {
     if (block) texts.set(block, (texts.get(block) ?? "") + known(node.nodeValue));
   }
   const rows = [...texts]
-    .map(([block, text]) => ({ box: block.getBoundingClientRect(), text: text.replace(/[\u200b\u200c]/g, "") }))
+    .map(([block, text]) => ({ block, box: block.getBoundingClientRect(), text: text.replace(/[\u200b\u200c]/g, "") }))
     .filter(({ text }) => /\S/.test(text))
     .sort((a, b) => a.box.top - b.box.top);
   const height = Math.max(8, Math.min(...rows.map(({ box }) => box.height)));
-  return rows.map(({ box, text }, at) => {
+  return rows.map(({ block, box, text }, at) => {
     const empty = at ? Math.round((box.top - rows[at - 1].box.bottom) / height) : 0;
-    return "\n".repeat(Math.min(Math.max(empty, 0), 50)) + text.replaceAll("\xa0", " ").trimEnd();
+    return {
+      drawn: block,
+      text: "\n".repeat(Math.min(Math.max(empty, 0), 50)) + text.replaceAll("\xa0", " ").trimEnd(),
+    };
   });
 }
 
@@ -189,18 +196,48 @@ export const isDrawnWhole = ({ box, input }) =>
   box === input && !input.editContext && !box.querySelector("[contenteditable=false], div:empty");
 
 /**
+ * An empty block stands for the lines that are left out.
+ * @param {Surface} surface
+ * @returns {Line[]}
+ */
+function drawnLines({ box, input, sheet }) {
+  if (box !== input) return linesByPlace(sheet);
+  if (input.editContext) return [{ drawn: box, text: input.editContext.text }];
+  if (!box.firstChild || ![...box.childNodes].every((each) => is(each, "div, pre")))
+    return [{ drawn: box, text: input.innerText.replace(/\n$/, "") }];
+  const typed = (/** @type {Node} */ node) =>
+    [...node.childNodes].flatMap((each) => (is(each, "[aria-hidden=true]") ? [] : each.textContent)).join("");
+  return [...box.children].map((drawn) => ({ drawn, text: drawn.firstChild ? typed(drawn) : "…" }));
+}
+
+/** @param {Line[]} lines */
+const joinLines = (lines) => lines.map(({ text }) => text).join("\n");
+
+/**
  * The part of its text that an editor or terminal has in the DOM.
  * @param {Surface} surface
  */
-export function drawnPart({ box, input, sheet }) {
-  if (box !== input) return linesByPlace(sheet).join("\n");
-  if (input.editContext) return input.editContext.text;
-  const children = [...box.childNodes];
-  if (!children.length || !children.every((each) => is(each, "div, pre"))) return input.innerText.replace(/\n$/, "");
-  const typed = (/** @type {Node} */ node) =>
-    [...node.childNodes].flatMap((each) => (is(each, "[aria-hidden=true]") ? [] : each.textContent)).join("");
-  return children
-    .filter((each) => each.firstChild)
-    .map(typed)
-    .join("\n");
+export const drawnPart = (surface) => joinLines(drawnLines(surface));
+
+/**
+ * The box in which an editor's text scrolls, natively or by script.
+ * @param {Surface} surface
+ */
+export function viewportOf({ box, input }) {
+  const parent = parentOf(box);
+  return box === input && parent && scrolls(parent, getComputedStyle(parent)) ? parent : box;
+}
+
+/**
+ * What an editor draws, from the first line in view. One that has all of its text in the DOM gives that.
+ * @param {Surface} surface
+ */
+export function shownPart(surface) {
+  const lines = drawnLines(surface);
+  if (isDrawnWhole(surface)) return joinLines(lines);
+  const { top } = viewportOf(surface).getBoundingClientRect();
+  const first = lines.findIndex(({ drawn }) => drawn.getBoundingClientRect().bottom > top + 2);
+  const hasMovedBar = [...surface.box.children].some((each) => each !== surface.input && each.scrollTop > 0);
+  const isScrolled = first > 0 || hasMovedBar || surface.sheet.getBoundingClientRect().top < top - 2;
+  return (isScrolled ? "…\n" : "") + joinLines(lines.slice(Math.max(first, 0)));
 }

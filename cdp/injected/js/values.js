@@ -4,7 +4,7 @@ import { BUTTON_INPUTS } from "./constants.js";
 import { dom, is, isTag, known, tagOf } from "./dom.js";
 import { secretFields } from "./secrets.js";
 import { OPTIONS } from "./selectors.js";
-import { drawnPart, inputOf, surfaceOf } from "./surfaces.js";
+import { drawnPart, inputOf, shownPart, surfaceOf } from "./surfaces.js";
 import { tidy } from "./text.js";
 import { childrenOf, closest } from "./tree.js";
 
@@ -54,7 +54,7 @@ export function valueOf(element) {
       : element.value;
   }
   const surface = surfaceOf(element);
-  if (surface) return surface.kind === "code" ? drawnPart(surface) : lastLines(drawnPart(surface));
+  if (surface) return surface.kind === "code" ? shownPart(surface) : lastLines(drawnPart(surface));
   if (dom(element).isContentEditable) return linesOf(element);
   if (isTag(element, "progress") || isTag(element, "meter")) return String(element.value);
   if (is(element, DRAWN_FIELDS) && !element.querySelector(`input, ${OPTIONS}`))

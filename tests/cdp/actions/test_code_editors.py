@@ -1,6 +1,7 @@
 """Real code editors and a real terminal, judged by their own models."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -46,6 +47,10 @@ async def test_a_long_text_is_one_line_and_is_read_searched_and_edited_whole(age
     assert len([line for line in outline.splitlines() if line.lstrip().startswith("- ")]) <= 3
     assert await agent.read(target=field, format="text", max_tokens=9000) == LONG
     assert f"def entry_150(x): [line 601 of {field}]" in await agent.find(pattern="^def entry_150")
+
+    scrolled = await agent.scroll(target=field)  # By one screen of the editor, or of the page if it takes the wheel.
+    shown = re.search(r'\[code editor\]: "…(.*?)…?"', scrolled)[1].replace("\\n", "\n").rstrip("\\")
+    assert 0 < LONG.index(shown) < len(LONG) / 10
 
     reply = await agent.type(target=field, replace="[x, 120]", text="(x,\n  'new'")
     edited = LONG.replace("[x, 120]", "(x,\n  'new'")
@@ -99,3 +104,4 @@ async def test_a_terminal_gets_only_the_keys_and_its_answer_is_told(agent, edito
     assert "1 hit" in await agent.find(pattern="ECHO")
     await agent.fails("type", target=field, replace="echo", text="")
     assert await holds(agent, "echo é-1\rx")
+    assert "earlier lines have left its screen" in await agent.type(target=field, text="first\n" + "more\n" * 6)
