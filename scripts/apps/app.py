@@ -10,9 +10,10 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 from urllib.parse import urlsplit
 
+import aiohttp
 import psutil
 from harness.agent import Agent
 from platformdirs import user_cache_path
@@ -26,6 +27,7 @@ type Command = list[str | Path]
 class App(ABC):
     name: ClassVar[str]
     pages: ClassVar[tuple[str, ...]]  # Where a visit may start.
+    landmark: ClassVar[str]  # A text of the first page, once that has loaded.
     login_form: ClassVar[tuple[str, str] | None] = None  # The end of its path, and the target of its user field.
 
     def __init__(self, data: Path, port: int) -> None:
@@ -43,6 +45,9 @@ class App(ABC):
 
     async def seed(self) -> None:  # noqa: B027
         """Add the content that only the running app can."""
+
+    async def reset(self) -> None:  # noqa: B027
+        """Bring whatever a job may change to its first state. Logins last."""
 
     @classmethod
     @asynccontextmanager
@@ -62,6 +67,7 @@ class App(ABC):
             try:
                 await app._listening(server, log)
                 await app.seed()
+                await app.reset()
                 yield app
             finally:
                 _stop(server)
@@ -77,14 +83,19 @@ class App(ABC):
         await agent.type(target="css=input[type=password]", text=PASSWORD, submit=True, timeout_ms=30_000)
         return True
 
+    async def request(self, method: str, path: str, body: object = None, **headers: str) -> Any:
+        """Ask the app's JSON API."""
+        async with aiohttp.request(method, self.url(path), json=body, headers=headers, raise_for_status=True) as reply:
+            return await reply.json(content_type=None)
+
     def write(self, path: str, text: str) -> Path:
         (file := self.data / path).parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text)
         return file
 
-    async def run(self, *command: str | Path) -> None:
+    async def run(self, *command: str | Path) -> str:
         """Run one of the app's own commands on this run's data."""
-        await run(*command, cwd=self.data, env=self._environment)
+        return await run(*command, cwd=self.data, env=self._environment)
 
     async def install_from_pip(self, requirement: str) -> None:
         await run("uv", "venv", "--quiet", "--clear", "--python", sys.executable, self.home)
@@ -105,10 +116,11 @@ class App(ABC):
         raise RuntimeError(f"{self.name} did not start:\n{log.read_text()}")
 
 
-async def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | None = None) -> None:
+async def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | None = None) -> str:
     done = await asyncio.to_thread(subprocess.run, command, cwd=cwd, env=env, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
 
 
 def _stop(server: psutil.Popen) -> None:

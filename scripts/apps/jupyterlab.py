@@ -2,9 +2,12 @@
 
 import json
 import secrets
+import shutil
+from typing import Any
 
 from .app import HOST, App, Command
 
+JOURNAL = "".join(f"Entry {number}: {number * 7919 % 9973} steps\n" for number in range(1, 801))
 _TOKEN = secrets.token_hex(16)
 _CELL = {"cell_type": "code", "id": "sum", "metadata": {}, "source": "6 * 7", "outputs": [], "execution_count": None}
 _KERNEL = {"name": "python3", "display_name": "Python 3"}
@@ -13,15 +16,14 @@ _NOTEBOOK = {"cells": [_CELL], "metadata": {"kernelspec": _KERNEL}, "nbformat": 
 
 class JupyterLab(App):
     name = "jupyterlab"
+    landmark = "rivers.csv"
     pages = tuple(f"/lab{path}?token={_TOKEN}" for path in ("", "/tree/answers.ipynb", "/tree/journal.txt"))
 
     async def install(self) -> None:
         await self.install_from_pip("jupyterlab")
 
     async def configure(self) -> Command:
-        self.write("files/answers.ipynb", json.dumps(_NOTEBOOK))
-        self.write("files/rivers.csv", "river,km\nRhine,1233\nVolga,3531\n")
-        self.write("files/journal.txt", "".join(f"Entry {number}\n" for number in range(1, 801)))
+        (self.data / "files").mkdir()
         self.write(
             ".jupyter/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings",
             json.dumps({"fetchNews": "false", "checkForUpdates": False}),
@@ -44,3 +46,16 @@ class JupyterLab(App):
         }
         config = self.write("jupyter.json", json.dumps(settings))
         return [self.home / "bin/jupyter-lab", "--no-browser", "--config", config]
+
+    async def reset(self) -> None:
+        for kind, key in (("sessions", "id"), ("terminals", "name")):
+            for each in await self._api("GET", kind):
+                await self._api("DELETE", f"{kind}/{each[key]}")
+        for folder in ("files", ".jupyter/lab/workspaces"):
+            shutil.rmtree(self.data / folder, ignore_errors=True)
+        self.write("files/answers.ipynb", json.dumps(_NOTEBOOK))
+        self.write("files/rivers.csv", "river,km\nRhine,1233\nVolga,3531\n")
+        self.write("files/journal.txt", JOURNAL)
+
+    async def _api(self, method: str, path: str) -> Any:
+        return await self.request(method, f"/api/{path}", Authorization=f"token {_TOKEN}")

@@ -1,4 +1,4 @@
-"""Node-RED, with a flow of three nodes."""
+"""Node-RED, with a flow of four nodes."""
 
 import json
 
@@ -12,14 +12,18 @@ _EXCLUDED = (
 _FLOW = [
     {"id": "flow", "type": "tab", "label": "Greeting"},
     {"id": "start", "type": "inject", "z": "flow", "name": "Start", "x": 140, "y": 80, "wires": [["greet"]]},
-    {"id": "greet", "type": "function", "z": "flow", "name": "Greet", "x": 320, "y": 80, "wires": [[]]}
+    {"id": "greet", "type": "function", "z": "flow", "name": "Greet", "x": 420, "y": 80, "wires": [[]]}
     | {"func": "msg.payload = 'Hello';\nreturn msg;", "outputs": 1},
-    {"id": "log", "type": "debug", "z": "flow", "name": "Log", "x": 500, "y": 80, "wires": []},
+    {"id": "log", "type": "debug", "z": "flow", "name": "Log", "x": 620, "y": 80, "wires": []},
+    {"id": "pause", "type": "delay", "z": "flow", "name": "Pause", "x": 320, "y": 240, "wires": [[]]}
+    | {"pauseType": "delay", "timeout": "1", "timeoutUnits": "seconds", "rate": "1", "nbRateUnits": "1"}
+    | {"rateUnits": "second", "randomFirst": "1", "randomLast": "5", "randomUnits": "seconds", "outputs": 1},
 ]
 
 
 class NodeRed(App):
     name = "nodered"
+    landmark = "Pause"
     pages = ("/", "/#flow/flow/node/greet/edit", "/#flow/flow/node/start/edit")
 
     async def install(self) -> None:
@@ -40,3 +44,6 @@ class NodeRed(App):
         }
         self.write("settings.js", f"module.exports = {json.dumps(settings)}")
         return ["node", self.home / "node_modules/node-red/red.js", "--no-telemetry", "--userDir", self.data]
+
+    async def reset(self) -> None:
+        await self.request("POST", "/flows", _FLOW)

@@ -1,12 +1,17 @@
-"""Streamlit, with a script that has the usual widgets and takes a moment to run."""
+"""Streamlit, with a script that has the usual widgets and takes a moment to run. `?ledger` is a grid of 10,000 rows."""
 
 from .app import HOST, App, Command
 
+LEDGER = [(f"L{number:05}", f"Farm {number * 37 % 101}", str(number * 53 % 900)) for number in range(10_000)]
 # Each run leaves its inputs in inputs.json.
 _SCRIPT = """\
 import datetime, json, pathlib, time
 import pandas, streamlit as st
 
+if "ledger" in st.query_params:
+    st.title("Ledger")
+    st.dataframe(pandas.read_csv("ledger.csv"), hide_index=True, height=600)
+    st.stop()
 st.title("Harvest forecast")
 with st.sidebar:
     inputs = {
@@ -31,6 +36,7 @@ pathlib.Path("inputs.json").write_text(json.dumps(inputs, default=str))
 
 class Streamlit(App):
     name = "streamlit"
+    landmark = "Tonnes"
     pages = ("/", "/?visit=2")
 
     async def install(self) -> None:
@@ -44,5 +50,9 @@ class Streamlit(App):
             "server.fileWatcherType": "none",
             "browser.gatherUsageStats": "false",
         }
+        self.write("ledger.csv", "".join(",".join(row) + "\n" for row in [("lot", "farm", "sacks"), *LEDGER]))
         flags = [f"--{name}={value}" for name, value in settings.items()]
         return [self.home / "bin/streamlit", "run", self.write("forecast.py", _SCRIPT), *flags]
+
+    async def reset(self) -> None:
+        (self.data / "inputs.json").unlink(missing_ok=True)

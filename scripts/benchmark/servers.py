@@ -59,35 +59,33 @@ OURS = _like_playwright(
     "tabwire", lambda chrome: [TABWIRE, "mcp", "--headless", "--browser-path", chrome], "browser_screenshot"
 )
 PLAYWRIGHT = _playwright("Playwright")
-PEERS = [
-    PLAYWRIGHT,
-    _playwright("Playwright tuned", "--timeout-settle", "0", "--snapshot-mode", "none"),
-    Kind(
-        "DevTools",
-        lambda chrome: [
-            str(MODULES / ".bin/chrome-devtools-mcp"),
-            *("--headless", "--isolated", "--viewport", "1280x800", "-e", chrome),
-            *("--no-usage-statistics", "--no-performance-crux", "--no-page-id-routing"),
-        ],
-        lambda url: ("navigate_page", {"url": url}),
-        ("take_snapshot", {}),
-        lambda ref: ("click", {"uid": ref}),
-        lambda ref, text: ("fill", {"uid": ref, "value": text}),
-        ("take_screenshot", {}),
-        r"uid=(\S+)",
-        {"CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS": "1"},
-    ),
-    Kind(
-        "agent-browser",
-        lambda _: [str(MODULES / ".bin/agent-browser"), "mcp"],
-        lambda url: ("agent_browser_open", {"url": url}),
-        ("agent_browser_snapshot", {"interactive": False}),
-        lambda ref: ("agent_browser_click", {"selector": f"@{ref}"}),
-        lambda ref, text: ("agent_browser_fill", {"selector": f"@{ref}", "text": text}),
-        ("agent_browser_screenshot", {}),
-        close=("agent_browser_close", {}),
-    ),
-]
+PLAYWRIGHT_TUNED = _playwright("Playwright tuned", "--timeout-settle", "0", "--snapshot-mode", "none")
+DEVTOOLS = Kind(
+    "DevTools",
+    lambda chrome: [
+        str(MODULES / ".bin/chrome-devtools-mcp"),
+        *("--headless", "--isolated", "--viewport", "1280x800", "-e", chrome),
+        *("--no-usage-statistics", "--no-performance-crux", "--no-page-id-routing"),
+    ],
+    lambda url: ("navigate_page", {"url": url}),
+    ("take_snapshot", {}),
+    lambda ref: ("click", {"uid": ref}),
+    lambda ref, text: ("fill", {"uid": ref, "value": text}),
+    ("take_screenshot", {}),
+    r"uid=(\S+)",
+    {"CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS": "1"},
+)
+AGENT_BROWSER = Kind(
+    "agent-browser",
+    lambda _: [str(MODULES / ".bin/agent-browser"), "mcp"],
+    lambda url: ("agent_browser_open", {"url": url}),
+    ("agent_browser_snapshot", {"interactive": False}),
+    lambda ref: ("agent_browser_click", {"selector": f"@{ref}"}),
+    lambda ref, text: ("agent_browser_fill", {"selector": f"@{ref}", "text": text}),
+    ("agent_browser_screenshot", {}),
+    close=("agent_browser_close", {}),
+)
+PEERS = [PLAYWRIGHT, PLAYWRIGHT_TUNED, DEVTOOLS, AGENT_BROWSER]
 
 
 class Failed(Exception):

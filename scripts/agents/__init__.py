@@ -1,0 +1,1 @@
+"""Scripted agents: one for each server, all under one rule."""

@@ -1,0 +1,148 @@
+"""Jobs in Node-RED, judged by the flows that it runs.
+
+The peers' snapshots lack most of the drawing, so they get to read places off a screenshot, as a model with sight would.
+"""
+
+from typing import Any
+
+from agents.agent import Agent, Look
+from agents.agent_browser import AgentBrowser
+from agents.devtools import DevTools
+from agents.playwright import Playwright
+from agents.tabwire import Tabwire
+from agents.targets import Named, Seen
+from apps.nodered import NodeRed
+
+from .job import Job
+
+type Point = tuple[int, int]
+# In a screenshot of 1280x800.
+_NODES = {"Greet": (636, 121), "Log": (826, 121), "Pause": (536, 281)}
+_GREET_OUTPUT, _FIRST_WIRE = (686, 121), (496, 121)
+
+
+class _FlowJob(Job[NodeRed]):
+    start = "/"
+
+    async def nodes(self) -> dict[str, dict[str, Any]]:
+        return {node["id"]: node for node in await self.app.request("GET", "/flows")}
+
+    async def wires(self) -> set[tuple[str, str]]:
+        nodes = await self.nodes()
+        return {(name, end) for name, node in nodes.items() for output in node.get("wires", []) for end in output}
+
+
+class Wire(_FlowJob):
+    name = "wire-nodes"
+    task = 'Wire the output at the right edge of the node "Greet" to the node "Log", and "Deploy".'
+
+    async def script(self, agent: Agent) -> None:
+        match agent:
+            case Tabwire():
+                greet, log = [await agent.locate(Seen("", name, after="Start Greet")) for name in ("Greet", "Log")]
+                agent.step("drag", target=greet, x=0.97, y=0.5, relative=True, to=log)
+            case DevTools():
+                agent.next_look = Look(shapes=True)
+                port = await agent.locate(Seen("graphics-symbol", after='"Greet"', nth=1))
+                agent.step("drag", from_uid=port, to_uid=await agent.locate(Seen("graphics-symbol", after='"Log"')))
+            case Playwright():
+                await agent.screenshot("Pause")
+                (x, y), (end_x, end_y) = _GREET_OUTPUT, _NODES["Log"]
+                agent.step("mouse_drag_xy", startX=x, startY=y, endX=end_x, endY=end_y)
+            case AgentBrowser():
+                await agent.screenshot("Pause")
+                await _drag(agent, _GREET_OUTPUT, _NODES["Log"])
+        await _deploy(agent)
+
+    async def is_done(self, replies: str) -> bool:
+        return await self.wires() == {("start", "greet"), ("greet", "log")}
+
+
+class Splice(_FlowJob):
+    name = "splice-node"
+    task = 'Splice the node "Pause" into the wire from "Start" to "Greet" on its right, and "Deploy".'
+
+    async def script(self, agent: Agent) -> None:
+        match agent:
+            case Tabwire():
+                pause, greet = [await agent.locate(Seen("", name, after="Start Greet")) for name in ("Pause", "Greet")]
+                agent.step("drag", target=pause, to=greet, to_x=-0.5, to_y=0.5, relative=True, hold_ms=500)
+            case DevTools():
+                agent.next_look = Look(shapes=True)
+                node = await agent.locate(Seen("", "Pause", after='"Log"'))
+                agent.step("drag", from_uid=node, to_uid=await agent.locate(Seen("graphics-symbol")))
+            case _:
+                await agent.screenshot("Pause")
+                await _drag(agent, _NODES["Pause"], _FIRST_WIRE, holds=True)
+        await _deploy(agent)
+
+    async def is_done(self, replies: str) -> bool:
+        return await self.wires() == {("start", "pause"), ("pause", "greet")}
+
+
+class WriteFunction(_FlowJob):
+    name = "write-function"
+    code = "const hour = new Date().getHours();\nmsg.payload = hour < 12 ? 'Morning' : 'Afternoon';\nreturn msg;"
+    task = 'Replace the code of the function node "Greet" with this, and "Deploy":\n{job.code}'
+
+    async def script(self, agent: Agent) -> None:
+        await _edit(agent, "Greet")
+        await agent.write_code(Seen("textbox|editor", "Editor content"), self.code)
+        await agent.click(Seen("button", "Done"))
+        await _deploy(agent)
+
+    async def is_done(self, replies: str) -> bool:
+        return (await self.nodes())["greet"]["func"].split() == self.code.split()
+
+
+class Deploy(_FlowJob):
+    name = "deploy"
+    task = 'Change the name of the node "Pause" to "Breather", and "Deploy".'
+
+    async def script(self, agent: Agent) -> None:
+        await _edit(agent, "Pause")
+        await agent.fill(Seen("textbox", "Name"), "Breather")
+        await agent.click(Seen("button", "Done"))
+        await _deploy(agent)
+
+    async def is_done(self, replies: str) -> bool:
+        return (await self.nodes())["pause"]["name"] == "Breather"
+
+
+async def _edit(agent: Agent, node: str) -> None:
+    x, y = _NODES[node]
+    match agent:
+        case Tabwire():
+            await agent.click(Seen("", node, after="Start Greet"), double=True)
+        case Playwright():
+            agent.next_look = Look(node)
+            await agent.click(Seen("generic", node, after="Start"), double=True)
+        case DevTools():
+            await agent.screenshot("Pause")
+            agent.step("click_at", x=x, y=y, dblClick=True)
+        case AgentBrowser():
+            await agent.screenshot("Pause")
+            agent.step("mouse_move", x=x, y=y)
+            agent.step("mouse_down")
+            agent.step("mouse_up")
+            agent.press("Enter")
+
+
+async def _drag(agent: Agent, start: Point, end: Point, *, holds: bool = False) -> None:
+    move = "mouse_move_xy" if isinstance(agent, Playwright) else "mouse_move"
+    agent.step(move, x=start[0], y=start[1])
+    agent.step("mouse_down")
+    if holds:  # Node-RED looks for a wire only once a drag is under way.
+        agent.step(move, x=end[0], y=end[1] + 20)
+    agent.step(move, x=end[0], y=end[1])
+    if holds:
+        await agent.pause(0.5)
+    agent.step("mouse_up")
+
+
+async def _deploy(agent: Agent) -> None:
+    await agent.pause(0.5)
+    await agent.click(Seen("link", "Deploy") if isinstance(agent, Tabwire | DevTools) else Named("Deploy"))
+
+
+JOBS: list[type[Job]] = [Wire, WriteFunction, Splice, Deploy]

@@ -1,0 +1,118 @@
+"""Runs one job on one server, and measures it."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from agents.agent import Agent, Exchange
+from agents.contenders import Contender
+from agents.rule import Breach
+from agents.targets import Seen
+from apps import App
+from apps.app import PASSWORD, USER
+from benchmark.servers import Failed, Server, start
+from harness.agent import hold
+
+from .job import Job
+
+SCRIPT_FAULT = "A fault of the script"
+_JUDGE_SECONDS = 0.05
+_WARM_UP_SECONDS = 60
+
+
+@dataclass
+class Attempt:
+    job: Job
+    server: str
+    exchanges: list[Exchange]
+    elapsed: float  # Until the judge was content, with all waits.
+    failure: str | None
+
+    def transcript(self) -> str:
+        parts = [self.job.text]
+        for each in self.exchanges:
+            mark = ">>>" if each.is_call else "..."
+            parts.append(f"{mark} {each.request[0]} {each.texts[0]} ({each.seconds:.2f} s)\n{each.reply}")
+        return "\n\n".join([*parts, f"Failed: {self.failure}" if self.failure else "Done"]) + "\n"
+
+
+@dataclass
+class Runner:
+    """Keeps one contender's server, and starts a new one if that cannot leave a job's page."""
+
+    contender: Contender
+    folder: Path
+    patience: float
+    _running: tuple[Server, Callable[[], Awaitable[None]]] | None = None
+    _visited: set[str] = field(default_factory=set)
+
+    async def attempt(self, kind: type[Job], app: App) -> Attempt:
+        server = await self._server()
+        if app.name not in self._visited:
+            await self._warm_up(server, app, log_in=not kind.logs_in)
+        await app.reset()
+        job = kind(app, self.folder)
+        await job.prepare()
+        agent, failure, begun = self.contender.agent(server, job.text, self.patience), None, time.perf_counter()
+        try:
+            await agent.open(app.url(job.start))
+            await job.script(agent)
+            await agent.finish()
+            await self._judge(job, agent)
+        except Failed as error:
+            failure = str(error)
+        except Breach as error:
+            failure = f"{SCRIPT_FAULT}: {error}"
+        attempt = Attempt(job, self.contender.name, agent.exchanges, time.perf_counter() - begun, failure)
+        if not await _leave(server):
+            await self.stop()
+        return attempt
+
+    async def stop(self) -> None:
+        if self._running:
+            await self._running[1]()
+        self._running = None
+        self._visited.clear()
+
+    async def _server(self) -> Server:
+        if not self._running:
+            self._running = await hold(start(self.contender.kind, self.folder, *self.contender.flags))
+            for request in self.contender.setup:
+                await self._running[0].call(request)
+        return self._running[0]
+
+    async def _warm_up(self, server: Server, app: App, *, log_in: bool) -> None:
+        """Fills the browser's cache and the app's, and signs in. None of it is counted."""
+        url = app.url(app.pages[0])
+        agent = self.contender.agent(server, f"{url} {USER} {PASSWORD}", _WARM_UP_SECONDS)
+        await agent.open(url)
+        asks = (await agent.see(f"Password|{app.landmark}"))[0] == "Password"
+        if asks and log_in:
+            await sign_in(agent)
+            await agent.see(app.landmark)
+        if log_in:
+            self._visited.add(app.name)
+        await _leave(server)
+
+    async def _judge(self, job: Job, agent: Agent) -> None:
+        deadline = time.monotonic() + self.patience
+        while not await job.is_done("\n".join(agent.rule.replies)):
+            if time.monotonic() > deadline:
+                raise Failed("every call succeeded, but the app does not have the result")
+            await asyncio.sleep(_JUDGE_SECONDS)
+
+
+async def sign_in(agent: Agent) -> None:
+    await agent.fill(Seen("textbox", "Username"), USER)
+    await agent.fill(Seen("textbox", "Password"), PASSWORD, enter=True)
+    agent.forget()
+
+
+async def _leave(server: Server) -> bool:
+    with suppress(Failed, TimeoutError):
+        async with asyncio.timeout(10):
+            return "beforeunload" not in await server.call(server.kind.open("about:blank"))
+    return False

@@ -1,0 +1,81 @@
+"""Jobs in Streamlit, judged by what its script wrote and by the downloaded file."""
+
+import json
+import re
+from contextlib import suppress
+
+from agents.agent import Agent, Look
+from agents.agent_browser import AgentBrowser
+from agents.tabwire import Tabwire
+from agents.targets import Named, Seen
+from apps.streamlit import Streamlit
+
+from .job import Job
+
+_INPUTS = {"crop": "Rye", "soils": ["clay", "sand"], "sown": "2026-04-02", "hectares": 40, "irrigated": True}
+_INPUTS |= {"weeks": 20, "rain": [200, 650]}
+_TONNES = r"(?<!\w)4,?800\b"
+
+
+class Forecast(Job[Streamlit]):
+    name = "set-widgets"
+    start = "/"
+    task = (
+        'Set the crop to "Rye", the soils to "clay" and "sand", the date of sowing to "2026-04-02", 40 hectares, '
+        "irrigated, 20 weeks, and rain from 200 to 650. How many tonnes are forecast?"
+    )
+
+    async def script(self, agent: Agent) -> None:
+        sliders = {"Weeks": "20", "Rain in mm — start": "200", "Rain in mm — end": "650"}
+        await agent.locate(Seen("slider", "Rain in mm — end"))
+        crop, soils = [await agent.locate(Seen("combobox", name)) for name in ("Crop", "Soils")]
+        if isinstance(agent, Tabwire):
+            await agent.fill(crop, "Rye")
+            agent.choose(soils, ["clay", "sand"])
+            await agent.fill(Seen("", "Sown on"), "2026-04-02")
+        else:
+            for field, option in ((crop, "Rye"), (soils, "clay"), (soils, "sand")):
+                await agent.fill(field, option, enter=True)
+            agent.press("Escape")
+            await agent.focus(month := await agent.locate(Seen("spinbutton", "month")))
+            await agent.type("04", month)
+            await agent.type("02", Seen("spinbutton", "day"))
+        await agent.fill(Seen("spinbutton", "Hectares"), "40")
+        for name, value in sliders.items():
+            await agent.fill(Seen("slider", name), value)
+        if isinstance(agent, Tabwire):
+            await agent.fill(Seen("switch", "Irrigated"), True)
+        else:
+            await agent.click(Named("Irrigated"))
+        await agent.see(_TONNES, "tonnes")
+
+    async def is_done(self, replies: str) -> bool:
+        with suppress(FileNotFoundError, json.JSONDecodeError):
+            inputs = json.loads((self.app.data / "inputs.json").read_text())
+            return inputs == _INPUTS and bool(re.search(_TONNES, replies))
+        return False
+
+
+class Download(Job[Streamlit]):
+    name = "download-grid"
+    start = "/"
+    task = 'Download the plots, as "plots.csv".'
+
+    async def prepare(self) -> None:
+        for file in self.folder.rglob("plots*.csv"):
+            file.unlink()
+
+    async def script(self, agent: Agent) -> None:
+        agent.next_look = Look("download")
+        button = await agent.locate(Seen("button|paragraph", "Download the plots"))
+        if isinstance(agent, AgentBrowser):
+            agent.step("download", selector=button, path="plots.csv")
+        else:
+            await agent.click(button)
+
+    async def is_done(self, replies: str) -> bool:
+        rows = [f"{plot},Barley,{rain}" for plot in range(200) if 150 <= (rain := plot * 53 % 900) <= 700]
+        return any(file.read_text().split() == ["plot,crop,rain", *rows] for file in self.folder.rglob("plots*.csv"))
+
+
+JOBS: list[type[Job]] = [Forecast, Download]
