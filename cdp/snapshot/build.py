@@ -143,6 +143,8 @@ class _Builder:
             self._frame(node)
         elif role == "canvas":
             self._add(self._item(Kind.CONTROL, node, role, clean_name(node.text)))
+            for table in (each for each in node.children if role_of(each) in roles.TABLES):
+                self._add(*self.table(table))
         elif role == "row":
             self._row(node)
         elif node.flags & SCROLLER and role not in roles.GROUPS | roles.TABLES and not self._scrolls_rows(node):

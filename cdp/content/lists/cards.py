@@ -28,7 +28,7 @@ _STYLING = set(
     truncate clamp line leading tracking rounded border shadow hidden visible only clearfix span div link btn button
     css root module styles style styled mui typography ant chakra uppercase italic nowrap justify align gap space auto
     full width height relative absolute element component product result entry post value field view slate zinc
-    hide clipped neutral indigo pull float padding margin bg the and has""".split()  # noqa: SIM905
+    hide clipped ellipsis neutral indigo pull float padding margin bg the and has""".split()  # noqa: SIM905
 )
 
 

@@ -111,7 +111,8 @@ class _Cutter:
             traits.full or (around.full if len(node.children) < 2 else ""),
             traits.size or around.size,
             around.in_heading or node.tag in _HEADINGS or role == "heading",
-            around.in_control or (not is_root and (node.tag in _CONTROLS or role == "button") and _is_small(node)),
+            around.in_control
+            or (not is_root and (node.tag in (*_CONTROLS, "label") or role == "button") and _is_small(node)),
             around.is_unseen or traits.unseen,
         )
 

@@ -115,6 +115,8 @@ class Meanings:
         self._language = language
         self._titles = Ranking(_title_score, cards, variety=5)
         self._prices = Ranking(_price_score, cards, variety=1)
+        sources = Counter(source for card in cards for source in {each[1] for each in card.images})
+        self._shared = {source for source, count in sources.items() if count > 2}  # Stand-ins and badges.
 
     def take(self, card: Parts) -> Row:
         """The fields that it uses leave the card."""
@@ -123,6 +125,7 @@ class Meanings:
         card.fields = [each for each in card.fields if each is not title]
         row |= self._take_prices(card)
         pictures = [each for each in card.images if each[1]]
+        pictures = [each for each in pictures if each[1] not in self._shared] or pictures
         row["image"] = max(pictures, key=lambda each: each[0])[1] if pictures else card.facts.get("image", "")
         row["rating"] = self._take_rating(card) or card.facts.get("ratingValue", "")
         row["date"] = self._take_date(card) or card.facts.get("datePublished") or card.facts.get("startDate", "")
@@ -179,7 +182,9 @@ class Meanings:
         return whole_price(price[0], decimal_mark(self._language))
 
     def _take_rating(self, card: Parts) -> str:
-        for field in card.fields:
+        for field in sorted(
+            card.fields, key=lambda each: not any(map(str.isdigit, each.text))
+        ):  # A star may be an icon.
             is_named = field.prop == "ratingValue" or _RATING_NAME.search(" ".join(field.names[:2]))
             stated = _RATING.search(field.text) if len(field.text) < 60 else None
             if stated and (is_named or field.is_label or re.search(r"star|stern|★", field.text, re.IGNORECASE)):

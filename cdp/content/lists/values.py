@@ -27,6 +27,8 @@ _CODES = "USD GBP JPY CNY INR CAD AUD NZD SEK NOK PLN CZK HUF RUB BRL MXN TRY KR
 _MORE_SIGNS = "円,元,원,US $,C $,AU $,kr,kr.,Ft,Rs,Rs.,RM,TL"
 _DIGITS = r"\d+(?:[.,'\u066b\u066c]\d+|[ \u2009]\d{3}(?!\d))*"
 _NUMBER = re.compile(rf"({_DIGITS}|(?<!\w)[.,]\d+)(e[-+]?\d{{1,3}}\b)?", re.IGNORECASE)
+_VERSION = re.compile(r"[.,]\d{1,2}[.,]\d{1,2}(?!\d)|[.,]\d[.,]")
+_LAKHS = re.compile(r"\d\d?(,\d\d)+,\d{3}(\.\d+)?")
 _MARKS = str.maketrans({"\u066b": ".", "\u066c": "", "'": "", " ": "", "\u2009": ""})
 _FACTORS = {"k": 10**3, "K": 10**3, "thousand": 10**3, "M": 10**6, "million": 10**6, "Mio": 10**6, " B": 1}
 _FACTORS |= {"B": 10**9, "bn": 10**9, "billion": 10**9, "Mrd": 10**9, "kB": 10**3}
@@ -114,15 +116,13 @@ def _written(text: str) -> _Written | None:
     if not (found := _NUMBER.search(text)):
         return None
     digits, before, after = found[1].translate(_MARKS), text[: found.start()], text[found.end() :]
-    if re.search(r"[.,]\d{1,2}[.,]\d{1,2}(?!\d)|[.,]\d[.,]", digits) or re.match(
-        r":\d\d", after
-    ):  # A version or a time.
+    if (_VERSION.search(digits) and not _LAKHS.fullmatch(digits)) or re.match(r":\d\d", after):  # Or a time.
         return None
     factor = Decimal(f"1{found[2] or ''}")
     if scale := _FACTOR.match(after):
         factor, after = factor * _FACTORS[scale[1] or scale[2]], after[scale.end() :]
     is_owed = before.startswith("(") and after.endswith(")") and (price or "." in digits)
-    if is_owed or re.search(r"(?:^|[\s$€£¥])[-–](?:\D{1,4} ?)?$" if price else r"(?:^|\s)[-–]$", before):
+    if is_owed or re.search(r"[-–](?:\D{1,4} ?)?$" if price else r"(?:^|\s)[-–]$", before):
         factor = -factor
     return _Written(digits if digits.isascii() else _in_ascii(digits), factor, before, after, bool(price))
 

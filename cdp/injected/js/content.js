@@ -2,6 +2,7 @@
 
 import { BLOCK, STAND_INS, STRUCK } from "./constants.js";
 import { dom, is, isElement, isFrame, isTag, isText, known, rootElement, tagOf } from "./dom.js";
+import { fallbackTable } from "./fallback.js";
 import { generatedBy } from "./generated.js";
 import { labelOf } from "./labels.js";
 import { commonAncestor, elementOf, idOf, Stretch } from "./numbers.js";
@@ -137,6 +138,8 @@ class Markup {
     if (element.ariaHidden === "true" && isGutter(element)) return;
     if (style.visibility === "visible" && (surfaceOf(element) || hasLines(element)))
       return void this.parts.push(-idOf(element), "");
+    const fallback = tag === "canvas" && style.visibility === "visible" && fallbackTable(element);
+    if (fallback) return this.source(fallback);
     if (is(element, TOGGLES)) return this.write(dom(element).checked ? " ☑ " : " ☐ ");
     if (is(element, "input, select, textarea"))
       return this.write(escapeHtml(` ${valueOf(element) ?? labelOf(element)} `));

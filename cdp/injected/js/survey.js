@@ -2,9 +2,10 @@
 
 import { TABLE_ROLES } from "./constants.js";
 import { dom, is, isElement, isFrame, isText, known, tagOf } from "./dom.js";
+import { fallbackTable } from "./fallback.js";
 import { Stretch } from "./numbers.js";
 import { GRIDS, UNDRAWN } from "./selectors.js";
-import { lineage } from "./tree.js";
+import { closest, lineage } from "./tree.js";
 
 /**
  * What an element holds.
@@ -86,7 +87,7 @@ export class Survey {
     this.tables = [];
     /** @type {Element[]} */
     this.frames = [];
-    this.top = this.block(root, 0);
+    this.top = this.block(closest(root, "canvas") ?? root, 0);
     if (this.top) this.zone(this.top, this.top.letters, 1);
   }
 
@@ -121,8 +122,8 @@ export class Survey {
     if (tag === "svg") return null;
     const role = own.getAttribute("role") ?? "";
     if (tag === "canvas") {
-      for (const table of [...own.querySelectorAll(`table, ${GRIDS}`)].slice(0, 1))
-        block.parts.push({ ...block, element: table, parts: [], letters: table.textContent.length });
+      const table = fallbackTable(element);
+      if (table) block.parts.push({ ...block, element: table, parts: [], letters: table.textContent.length });
       this.tables.push(...block.parts);
       return { ...block, letters: block.parts[0]?.letters ?? 0 };
     }

@@ -13,12 +13,14 @@ import {
   PREFORMATTED,
   SCROLLER,
   SPACED,
+  TABLE_ROLES,
   TEXT,
   TICKER,
   TRANSPARENT,
 } from "./constants.js";
 import { dom, hasFewer, is, isElement, isLoading, isText, known, rootElement, shownTag, tagOf } from "./dom.js";
 import { noteClipping, noteDrawn } from "./drawn.js";
+import { fallbackRows, fallbackTable } from "./fallback.js";
 import { generatedBy } from "./generated.js";
 import { labelOf } from "./labels.js";
 import { listening, looksClickable } from "./listeners.js";
@@ -30,7 +32,8 @@ import { detailsOf, flagsOf, gap, layoutOf, LEAVES, NATIVE, SIZED, spans } from 
 import { CONTROLS, UNDRAWN } from "./selectors.js";
 import { generating } from "./sheets.js";
 import { isGutter, isSurfaceBox, surfaceOf, surfacesIn } from "./surfaces.js";
-import { lineage, parentOf, shadowOf } from "./tree.js";
+import { closest, lineage, parentOf, shadowOf } from "./tree.js";
+import { roomForRows } from "./virtual.js";
 import { areasOf, isCollapsed, isFaded, isTransparent, isVisible } from "./visibility.js";
 /** @import { Edges } from "./boxes.js" */
 /** @import { Row } from "./rows.js" */
@@ -106,6 +109,8 @@ export class Walk {
     const parent = parentOf(node);
     /** @type {Row[]} */
     const out = [];
+    const canvas = closest(parent, "canvas");
+    if (canvas) return isVisible(canvas) && fallbackTable(canvas)?.contains(node) ? fallbackRows(node, true) : out;
     if (parent && !isVisible(parent)) return out;
     this.lastText = this.blank = null;
     const style = getComputedStyle(parent ?? /** @type {Element} */ (node));
@@ -256,7 +261,9 @@ export class Walk {
     /** @type {Row[]} */
     const children = [];
     if (breaksLine) this.lastText = this.blank = null;
-    if (!LEAVES.has(tag) && !(flags & EDITABLE)) {
+    const fallback = tag === "canvas" && !invisible && fallbackTable(element);
+    if (fallback) children.push(...fallbackRows(fallback, inView));
+    else if (!LEAVES.has(tag) && !(flags & EDITABLE)) {
       this.children(element, tag, inner, children);
       if (inner.inHost || tag === "q" || (this.generating && own.matches(this.generating)))
         this.generated(element, inner, children);
@@ -276,7 +283,9 @@ export class Walk {
         own.ariaSort ||
         (tag === "tr" && own.matches(ROW_STATES)) ||
         (tag === "table" && own.hasAttribute("aria-rowcount")));
-    if (notable || hasCounts) row.push(detailsOf(element, tag, flags, label, this.wanted, box));
+    const room = tag === "table" || (role && TABLE_ROLES.includes(role)) ? roomForRows(element) : 0;
+    if (notable || hasCounts || room) row.push(detailsOf(element, tag, flags, label, this.wanted, box));
+    if (room) known(row[6]).total ||= room;
     out.push(row);
     if (tag !== "img") return;
     const image = /** @type {HTMLImageElement} */ (element);

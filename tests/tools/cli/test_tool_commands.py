@@ -189,3 +189,10 @@ async def test_the_working_folder_may_be_deleted(tmp_path):
         )
         _, said = await process.communicate()
     assert b"neither empty nor a browser profile" in said
+
+
+async def test_csv_has_all_rows_and_nothing_else(shell, site):
+    rows = [f"{n},Customer number {n}" for n in range(1000)]
+    body = "".join(f"<tr><td>{row.replace(',', '<td>')}" for row in rows)
+    await shell.ok("navigate", site.page(f"<table><tr><th>No<th>Name{body}<tr><td>=1<td>-</table>"))
+    assert (await shell.ok("extract", "--format", "csv")).splitlines() == ["No,Name", *rows, "'=1,-"]
