@@ -12,7 +12,7 @@ Code = Literal[
 Advice = Literal[
     "look", "look_again", "look_anyway", "list_inputs", "search", "read", "click", "click_or_type", "type", "select",
     "choose", "fill", "upload", "drag_or_press", "answer_dialog", "list_tabs", "select_tab", "reopen_page",
-    "restart_browser", "go_online", "fetch_in_page",
+    "restart_browser", "go_online",
 ]  # fmt: skip
 
 

@@ -144,6 +144,8 @@ async def _prepare(view: View, document: Document) -> None:
 async def _candidates(view: View, region: Region, unseen: list[Unseen]) -> list[_Candidate]:
     """Of a document and its frames. Adds to `unseen` what it lacks."""
     document = region.document
+    if document.frame.is_pdf:
+        return []
     await _prepare(view, document)
     found = await document.scripts.find_lists(region.root, region.last)
     if found.loading:

@@ -18,9 +18,12 @@ _OPTIONS = 12
 
 
 def hits(items: list[Item], pattern: Pattern) -> Iterator[tuple[Item, Beside]]:
-    """Each line that matches, with the lines beside it. A row or card is one line."""
+    """Each line that matches, with the lines beside it. A row or card is one line. A PDF's has its page."""
     spanning = {sentence.children[0]: sentence for sentence in _sentences(items) if _spans(sentence, pattern)}
     for at, item in enumerate(items):
+        if item.role == "page":
+            yield from ((hit, (item, None)) for hit, _ in hits(item.children, pattern))
+            continue
         if item in spanning:
             yield spanning[item], (None, None)
         if item.kind is Kind.ITEM:
@@ -71,6 +74,8 @@ def _plain(text: str) -> str:
 
 
 def hit_lines(item: Item, beside: Beside, pattern: Pattern) -> list[tuple[int, Item]]:
+    if (page := beside[0]) and page.role == "page":
+        return [(0, page), (1, _excerpt(item, pattern))]
     if item.kind is Kind.ITEM:
         controls = [leaf for leaf in item.parts if leaf.kind in ACTIONABLE]
         matching = [leaf for leaf in controls if _matches(leaf, pattern)]

@@ -14,6 +14,7 @@ lazy import trafilatura
 from ..injected.constants import STAND_INS, STRUCK
 from ..page.document import Element
 from ..page.unseen import Unseen
+from ..snapshot.pdfs import page_range
 from ..snapshot.pieces import without_glyphs
 from ..snapshot.reader import FRAME_SECONDS
 from ..snapshot.sheets import share_foreign_sheets
@@ -33,7 +34,8 @@ class _Aside:
     """What a reading gathers beside the markup."""
 
     unseen: list[Unseen] = field(default_factory=list)
-    verbatim: list[str] = field(default_factory=list)  # The texts of editors, which no converter may touch.
+    # The texts of editors and PDFs, which no converter may touch, each with whether it is code.
+    verbatim: list[tuple[str, bool]] = field(default_factory=list)
     focus: asyncio.Lock = field(default_factory=asyncio.Lock)  # One editor at a time is lent it.
 
 
@@ -48,13 +50,13 @@ async def read_content(
     if form == "html":
         return printable(html), aside.unseen
     text = await asyncio.to_thread(convert, html, form)
-    text = re.sub(rf"{_PLACE}(\d+)x", lambda place: _verbatim(aside.verbatim[int(place[1])], form), text)
+    text = re.sub(rf"{_PLACE}(\d+)x", lambda place: _verbatim(*aside.verbatim[int(place[1])], form), text)
     return printable(hide(text)), list(dict.fromkeys(aside.unseen))
 
 
-def _verbatim(text: str, form: Format) -> str:
+def _verbatim(text: str, is_code: bool, form: Format) -> str:
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return text if form == "text" else f"{fence}\n{text}\n{fence}"
+    return text if form == "text" or not is_code else f"{fence}\n{text}\n{fence}"
 
 
 def _hidden(escaped: str, hide: Callable[[str], str]) -> str:
@@ -83,6 +85,13 @@ def _convert(html: str, form: Format) -> str:
 
 async def _html(view: View, region: Region, source: bool, aside: _Aside) -> str:
     document, unseen = region.document, aside.unseen
+    if pdf := await view.reader.pdfs.of(document):
+        unseen += filter(None, [Unseen.of_pdf(document, pdf)])
+        text = pdf.text(*page_range(region.root, region.last))
+        if source:
+            return f"<pre>{escape(text, quote=False)}</pre>"
+        aside.verbatim.append((text, False))
+        return f"<p>{_PLACE}{len(aside.verbatim) - 1}x</p>"
     await asyncio.gather(view.reader.learn_all_shadow_roots(document), share_foreign_sheets(document))
     scripts = document.scripts
     is_loading, parts = await asyncio.gather(scripts.is_loading(), scripts.html(region.root, region.last, source))
@@ -90,20 +99,24 @@ async def _html(view: View, region: Region, source: bool, aside: _Aside) -> str:
         unseen.append(Unseen.of(document, "loading"))
 
     async def frame_html(node_id: int) -> str:
-        if not (inner := await view.tab.content(Element(document, node_id))):
+        inner = await view.tab.content(Element(document, node_id))
+        is_pdf = bool(inner and inner.frame.is_pdf)
+        if not inner:
             missing = Unseen("loading", "")
         elif unreadable := view.reader.unreadable(inner):
             missing = unreadable
-        elif (html := await from_frame(_html(view, Region(inner), source, aside), FRAME_SECONDS)) is not None:
+        elif (
+            html := await from_frame(_html(view, Region(inner), source, aside), FRAME_SECONDS * (3 if is_pdf else 1))
+        ) is not None:
             return html
         else:
-            missing = Unseen.of(inner, "loading" if inner.frame.gone else "not responding")
+            missing = Unseen.of(inner, "loading" if inner.frame.gone or is_pdf else "not responding")
         unseen.append(missing)
         return f"(a frame: {missing.reason})"
 
     async def editor_html(node_id: int) -> str:
         async with aside.focus:
-            aside.verbatim.append(await whole_text(Element(document, node_id), unseen))
+            aside.verbatim.append((await whole_text(Element(document, node_id), unseen), True))
         return f"<p>{_PLACE}{len(aside.verbatim) - 1}x</p>"
 
     async def fill(part: str | int) -> str:

@@ -10,7 +10,7 @@ from typing import BinaryIO, Protocol
 from ..errors import TabwireError
 from ..injected.records import Handle, Node, RemoteNode
 from .input import Input
-from .records import Accessible, Clip, Format, Frame, Metrics, Navigated, Picture
+from .records import Accessible, Blob, Clip, Format, Frame, Metrics, Navigated, Picture
 
 type ScriptCall = tuple[str, Sequence[object]]  # An entry point of our scripts, and its arguments.
 
@@ -78,6 +78,12 @@ class DocumentDriver(Protocol):
 
     async def style_sheet(self, url: str) -> str | None:
         """The text of a style sheet that the document has loaded, if the engine can give it."""
+
+    async def copy_address(self, url: str, file: BinaryIO, limit: float) -> Blob | None:
+        """What the document gets for an address, unless that is over `limit` bytes. None if it gets nothing."""
+
+    async def copy_viewed_pdf(self, file: BinaryIO, limit: int) -> str:
+        """Of a frame in a PDF's document. `copied`, `loading` until it is the viewer and ready, or the file's flaw."""
 
     async def dom_snapshot(self, root: Handle | None, viewport: tuple[float, float]) -> list[Node]:
         """The drawn nodes of the document, or of an element. Needs DOM_SNAPSHOT."""

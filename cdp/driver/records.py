@@ -18,8 +18,14 @@ class Frame:
     url: str = ""  # Empty until the first navigation commits.
     loader_id: str = ""
     failed_url: str = ""  # Set on the browser's error page.
+    is_pdf: bool = False
     stages: set[str] = field(default_factory=set)  # Reached so far, such as domcontentloaded, load and networkidle.
     gone: bool = False
+
+
+class Blob(NamedTuple):
+    type: str
+    size: int
 
 
 class Navigated(NamedTuple):

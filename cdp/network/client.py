@@ -9,6 +9,7 @@ from typing import Protocol
 from urllib.parse import quote, urljoin, urlsplit
 
 import aiohttp
+import aiohttp_socks
 from aiohttp.abc import ResolveResult
 from multidict import CIMultiDict
 from yarl import URL
@@ -23,7 +24,7 @@ from .proxy import Proxy
 MAX_REDIRECTS = 20
 # Only these follow a redirect to another origin: any other header may be a credential.
 _HARMLESS = {"accept", "accept-encoding", "accept-language", "cache-control", "content-type", "range", "user-agent"}
-_MAX_HEADER = 65_536
+_MAX_HEADER, _MAX_HEADERS = 65_536, 2000
 _UNESCAPED = "%/?:@!$&'()*+,;=[]|"
 
 
@@ -69,21 +70,32 @@ async def _only_once(request: aiohttp.ClientRequest, handler: aiohttp.ClientHand
         raise aiohttp.ClientConnectionError("the server hung up, and may have acted on the request") from error
 
 
+def _connector(rules: AddressRules, proxy: Proxy | None) -> aiohttp.TCPConnector:
+    """Nothing is sent twice, so a redirect must not reuse a connection that the server may just be closing."""
+    if proxy and proxy.server.startswith("socks"):
+        # As in Chrome, a SOCKS5 proxy looks names up itself.
+        url = URL(proxy.server)
+        address = str(url.with_port(url.port or 1080))
+        return aiohttp_socks.ProxyConnector.from_url(address, rdns=url.scheme == "socks5", force_close=True)
+    return aiohttp.TCPConnector(resolver=_CheckedResolver(None if proxy else rules), force_close=True)
+
+
 @asynccontextmanager
 async def send(
     request: Request, rules: AddressRules, proxy: Proxy | None, jar: Jar | None, seconds: float
 ) -> AsyncIterator[tuple[aiohttp.ClientResponse, list[str]]]:
     """The last response, with its body unread, and the redirects that led to it. `seconds` bounds each silence."""
-    if proxy and proxy.server.startswith("socks"):
-        raise UsageError("A request without a page cannot use a SOCKS proxy.", advice="fetch_in_page")
+    is_socks = bool(proxy and proxy.server.startswith("socks"))
     client = aiohttp.ClientSession(
-        # Nothing is sent twice, so a redirect must not reuse a connection that the server may just be closing.
-        connector=aiohttp.TCPConnector(resolver=_CheckedResolver(None if proxy else rules), force_close=True),
+        connector=_connector(rules, proxy),
         middlewares=[_only_once],
         headers={"Accept-Encoding": "gzip, deflate"},  # aiohttp would add whichever decoders it finds.
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(connect=seconds, sock_read=seconds),
-        proxy=URL(proxy.server).with_user(proxy.user or None).with_password(proxy.password or None) if proxy else None,
+        proxy=URL(proxy.server).with_user(proxy.user or None).with_password(proxy.password or None)
+        if proxy and not is_socks
+        else None,
+        max_headers=_MAX_HEADERS,
         max_field_size=_MAX_HEADER,
     )
     hops: list[str] = []
@@ -101,6 +113,9 @@ async def send(
         raise NavigationError(f"{_shown(request)} was silent for {seconds:g} s. Check the server.") from None
     except aiohttp.ClientHttpProxyError as error:
         raise NavigationError(f"The proxy answered HTTP {error.status}. Check its address and login.") from None
+    except (aiohttp_socks.ProxyError, aiohttp_socks.ProxyConnectionError, aiohttp_socks.ProxyTimeoutError) as error:
+        cause = clip(one_line(str(error)), 300)
+        raise NavigationError(f"The proxy did not reach {_shown(request)}: {cause}. Check both addresses.") from None
     except aiohttp.ClientPayloadError:
         raise NavigationError(f"The response from {_shown(request)} broke off. Nothing was kept; try again.") from None
     except aiohttp.ClientError as error:

@@ -4,14 +4,13 @@ import base64
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl
 
 from ..masks.masks import Masks, Tally, is_credential_header, masked_note
 from ..protocol.codec import Json
 from ..text import count
 from .exchange import Exchange, Message
 
-_IN_URLS = "%/:=&?~#+!$,;'@()*"
 _VERSIONS = {"h2": "HTTP/2", "h3": "HTTP/3"}
 
 
@@ -49,7 +48,7 @@ def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
     shared = {"httpVersion": _VERSIONS.get(protocol, protocol.upper()), "headersSize": -1}
     request = shared | {
         "method": hop.method,
-        "url": quote(url := hide(hop.url), safe=_IN_URLS),
+        "url": (url := hide(hop.url)),
         "headers": _named(sent),
         "cookies": _cookies([pair for value in _values(sent, "cookie") for pair in value.split(";")]),
         "queryString": _named(parse_qsl(url.partition("?")[2], keep_blank_values=True)),
@@ -66,7 +65,7 @@ def to_entry(hop: Exchange, masks: Masks, reveal: bool) -> Json:
         "headers": _named(received),
         "cookies": _cookies([value.partition(";")[0] for value in _values(received, "set-cookie")]),
         "content": {"mimeType": hop.response.mime_type, **body},
-        "redirectURL": quote(hide(hop.redirect.url), safe=_IN_URLS) if hop.redirect else "",
+        "redirectURL": hide(hop.redirect.url) if hop.redirect else "",
         "bodySize": -1,
         "_transferSize": hop.transferred,
         "_error": hide(hop.error) or None,

@@ -5,10 +5,11 @@ from typing import Literal, Self
 
 from msgspec import Struct
 
+from ..pdf import Pdf
 from ..text import count, quote
 from .document import Document
 
-Reason = Literal["loading", "not responding", "failed to load", "partly drawn", "scrollback", "painted"]
+Reason = Literal["loading", "not responding", "failed to load", "partly drawn", "scrollback", "painted", "PDF"]
 
 _NAMED = 3
 _STATES: dict[Reason, str] = {
@@ -28,16 +29,23 @@ class Unseen(Struct, frozen=True):
 
     reason: Reason
     frame: str | None = None
+    detail: str = ""
 
     @classmethod
     def of(cls, document: Document, reason: Reason, url: str = "") -> Self:
         frame = document.frame
         return cls(reason, (url or frame.failed_url or frame.url) if frame.parent_id else None)
 
+    @classmethod
+    def of_pdf(cls, document: Document, pdf: Pdf) -> Self | None:
+        return None if pdf.is_whole else cls("PDF", cls.of(document, "PDF").frame, pdf.summary)
+
     def __str__(self) -> str:
         if self.reason in _OF_FIELDS:
             return _OF_FIELDS[self.reason]
         what = "the page" if self.frame is None else f"the frame {quote(self.frame, 60)}" if self.frame else "a frame"
+        if self.reason == "PDF":
+            return f"{what} is a {self.detail}"
         return f"{what} {_STATES[self.reason]}"
 
 

@@ -22,6 +22,7 @@ from .describe import condition
 from .fold import Block, as_item, fold_cards, fold_rows, is_simple
 from .items import ACTIONABLE, Item, Kind, flatten
 from .nodes import Tree, descend
+from .pdfs import pdf_items
 from .pieces import SPACE, clean_name, joined
 from .roles import role_of
 from .tables import cells_of
@@ -35,6 +36,8 @@ _MARKS = _DASHES | {"•"}
 
 def build(tree: Tree, *, fold: bool = True, stretch: bool = False) -> list[Item]:
     """A `stretch` is the content of its tree's root, without that root's own line."""
+    if tree.pdf and tree.pdf.has_text:
+        return pdf_items(tree.document, tree.pdf, *tree.part)
     builder = _Builder(tree, fold)
     root = tree.nodes[0] if stretch and tree.nodes else Node(0, "html", 0, "", "", tree.nodes)
     collecting = gc.isenabled()

@@ -101,7 +101,10 @@ async def report_changes(
     if tab.main is not view.shown:
         outline = await view.outline(budget or OUTLINE_TOKENS, arrived=True)
         return PageChanges(tab.url, outline.split("\n"), new_page=True)
-    documents = [each for each in tab.documents() if each.frame.id not in tab.activity.navigations]
+    viewers = view.reader.pdfs.viewers()
+    documents = [
+        each for each in tab.documents() if each.frame.id not in tab.activity.navigations and each not in viewers
+    ]
     known = [each for each in documents if each in baselines]
     diffs = await asyncio.gather(*(_guarded_diff(view, each, reported, read) for each in known))
     shown = [item for diff in diffs for item in diff.shown]

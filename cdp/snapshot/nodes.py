@@ -7,6 +7,7 @@ from ..injected.constants import GAP
 from ..injected.records import Node
 from ..page.document import Document
 from ..page.unseen import Unseen
+from ..pdf import Pdf
 
 
 def has_gap(node: Node) -> bool:
@@ -34,9 +35,13 @@ class Tree:
     missing: Unseen | None = None  # Why it lacks nodes.
     is_dom_snapshot: bool = False
     scroll: tuple[int, int, int] = (0, 0, 0)  # Offset, viewport height, page height.
+    pdf: Pdf | None = None  # Its text stands for the nodes, if it has any.
+    part: tuple[int, int] = (0, 0)  # The ends of what is wanted of that.
 
     @property
     def note(self) -> str:
+        if self.pdf:
+            return self.pdf.summary
         return self.missing.reason if self.missing else "DOMSnapshot tier" if self.is_dom_snapshot else ""
 
     def unseen(self) -> list[Unseen]:

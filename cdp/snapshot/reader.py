@@ -18,6 +18,7 @@ from ..timing import from_frame
 from .baseline import Baseline
 from .build import build
 from .nodes import Tree, descend
+from .pdfs import Pdfs, is_part
 from .sheets import share_foreign_sheets
 
 Tier = Literal["auto", "ax", "dom"]
@@ -48,6 +49,7 @@ class Reading:
 class Reader:
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
+        self.pdfs = Pdfs(tab)
         self.baselines: WeakKeyDictionary[Document, Baseline] = WeakKeyDictionary()
         self._listening: WeakKeyDictionary[Document, set[tuple[object, int]]] = WeakKeyDictionary()
 
@@ -55,6 +57,9 @@ class Reader:
         """A document, the subtree at `root`, or the stretch from `root` to `last`, with its frames."""
         if how.tier == "dom":
             self.tab.require(Capability.DOM_SNAPSHOT)
+        pdf, part = await self.pdfs.of(document), (root, last)
+        if is_part(Element(document, root)):
+            root = last = 0
         options = WalkOptions(how.whole, how.urls, how.options, how.baseline, first=last and root, last=last)
         await asyncio.gather(share_foreign_sheets(document), self.find_listeners(document))
         walked = await document.scripts.walk(root, options)
@@ -70,6 +75,10 @@ class Reader:
             self.baselines[document] = Baseline(walked.nodes)
         tree = Tree(document, walked.nodes, other_hosts=walked.other_hosts, title=walked.title, scroll=walked.scroll)
         tree.missing = Unseen.of(document, "loading") if walked.loading else None
+        if pdf:
+            tree.pdf, tree.part, tree.title, tree.missing = pdf, part, pdf.title, Unseen.of_pdf(document, pdf)
+            if pdf.has_text:
+                return tree
         is_hidden = walked.ax_hidden and Capability.DOM_SNAPSHOT in self.tab.driver.capabilities
         if not last and (how.tier == "dom" or (how.tier == "auto" and is_hidden)):
             handle = await Element(document, root).handle() if root else None
@@ -148,7 +157,9 @@ class Reader:
             async with asyncio.timeout(FRAME_SECONDS * (3 if how.whole else 1)):
                 return await self.read(document, how)
         except TimeoutError, ProtocolError:
-            return Tree(document, [], missing=Unseen.of(document, "not responding"))
+            return Tree(
+                document, [], missing=Unseen.of(document, "loading" if document.frame.is_pdf else "not responding")
+            )
 
     def unreadable(self, document: Document) -> Unseen | None:
         """Why a frame is not worth asking."""

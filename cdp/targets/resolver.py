@@ -11,6 +11,7 @@ from ..injected.constants import APART
 from ..page.document import Document, Element
 from ..page.unseen import Unseen, not_seen
 from ..snapshot.describe import Description, describe
+from ..snapshot.pdfs import is_part
 from ..snapshot.refs import RefKind, question
 from ..snapshot.view import Region, View
 from ..text import count, quote
@@ -125,6 +126,8 @@ class Resolver:
         """The part of the page that a target stands for: a frame's is its document."""
         if target is None:
             return None
+        if (ref := self._view.refs.get(target)) and is_part(ref.element) and not ref.element.document.frame.gone:
+            return Region(ref.element.document, ref.element.id, ref.last_id)
         found = await self.one(target)
         if found.is_frame and not found.last_id and (document := await self._tab.content(found.element)):
             return Region(document)

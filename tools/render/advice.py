@@ -28,7 +28,6 @@ _SENTENCES: dict[Advice, str] = {
     "reopen_page": "browser_navigate opens it again.",
     "restart_browser": "browser_navigate starts it again.",
     "go_online": "The machine is offline, or browser_emulate has set offline.",
-    "fetch_in_page": "Use an HTTP proxy, or fetch() in browser_evaluate.",
 }
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
+from typing import BinaryIO
 
 from ...errors import Disconnected, DocumentGone, ProtocolError, ScriptError
 from ...injected.records import Handle, Node, Record, RemoteNode
@@ -13,14 +14,15 @@ from ...protocol.connection import CDPSession
 from ...timing import unwatched
 from ..input import Input
 from ..interface import ScriptCall
-from ..records import Accessible, Frame
-from . import accessibility, dom_snapshot
+from ..records import Accessible, Blob, Frame
+from . import accessibility, blobs, dom_snapshot
 from .evaluate import evaluate, result_of
 from .input import ChromeInput
 from .style_sheets import StyleSheets
 
 WORLD = "tabwire"
 _USERS_WORLD = "tabwire scripts"
+_FETCHING_WORLD = "tabwire fetches"
 _GONE = ("context", "No frame", "not find object", "navigated or closed", "Session with given id", "collected")
 
 
@@ -140,6 +142,18 @@ class ChromeDocument:
     async def style_sheet(self, url: str) -> str | None:
         return await self._sheets.text(url) if self._sheets else None
 
+    async def copy_address(self, url: str, file: BinaryIO, limit: float) -> Blob | None:
+        # With a policy of its own, a world is not bound by the page's, which seldom lists blob: addresses.
+        context = await self._new_world(_FETCHING_WORLD, contentSecurityPolicy="connect-src * blob: data: file:")
+        blob = await self._ask(blobs.copy_blob(self.session, context, blobs.fetching(url), file, limit))
+        return blob if isinstance(blob, Blob) else None
+
+    async def copy_viewed_pdf(self, file: BinaryIO, limit: int) -> str:
+        if not self._frame.url.startswith(blobs.VIEWER) or not (context := self._main_world):
+            return "loading"
+        blob = await self._ask(blobs.copy_blob(self.session, context, blobs.viewing(limit), file, limit))
+        return "copied" if isinstance(blob, Blob) else blob
+
     async def dom_snapshot(self, root: Handle | None, viewport: tuple[float, float]) -> list[Node]:
         return await self._ask(dom_snapshot.capture(self.session, self._frame.id, root, viewport))
 
@@ -157,8 +171,8 @@ class ChromeDocument:
             self._root = result_of(await self._ask(found))["objectId"]
         return self._root
 
-    async def _new_world(self, name: str) -> int:
-        params = {"frameId": self._frame.id, "worldName": name}
+    async def _new_world(self, name: str, **options: str) -> int:
+        params = {"frameId": self._frame.id, "worldName": name, **options}
         return int((await self._ask(self.session.send("Page.createIsolatedWorld", params)))["executionContextId"])
 
     async def _install(self) -> str:

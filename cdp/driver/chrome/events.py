@@ -69,7 +69,8 @@ class SessionEvents:
 
     def _frame(self, info: Json) -> Frame:
         url, failed_url = info["url"] + info.get("urlFragment", ""), info.get("unreachableUrl", "")
-        return Frame(info["id"], self.session.id, info.get("parentId"), url, info["loaderId"], failed_url)
+        is_pdf = info.get("mimeType") in ("application/pdf", "text/pdf")
+        return Frame(info["id"], self.session.id, info.get("parentId"), url, info["loaderId"], failed_url, is_pdf)
 
     def _frame_detached(self, event: Json) -> None:
         self._tab.frames.detached(self.session.id, event["frameId"])

@@ -68,14 +68,19 @@ export const is = (node, selector) => Boolean(dom(node)?.matches?.(selector));
 
 /** @param {Element} element */
 export const isFrame = (element) =>
-  isTag(element, "object") ? Boolean(element.contentWindow) : /^i?frame$/.test(tagOf(element));
+  isTag(element, "object")
+    ? Boolean(element.contentWindow)
+    : isTag(element, "embed")
+      ? /\/pdf$|\.pdf($|[?#])/i.test(element.type || element.src)
+      : /^i?frame$/.test(tagOf(element));
 
 /**
  * The tag that replies go by.
  * @param {Element} element
  * @param {string} tag
  */
-export const shownTag = (element, tag = tagOf(element)) => (tag === "object" && isFrame(element) ? "iframe" : tag);
+export const shownTag = (element, tag = tagOf(element)) =>
+  (tag === "object" || tag === "embed") && isFrame(element) ? "iframe" : tag;
 
 /**
  * @param {Node} node

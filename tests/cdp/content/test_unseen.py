@@ -26,7 +26,7 @@ async def test_a_page_that_still_streams(typed, site):
     await typed.navigate(url=site.stream(TABLE + "<tr>"), wait_until="commit")
     await typed.wait_for(text="Bob")
     table = (await typed.raw("extract")).structured_content["data"]
-    assert (table["complete"], table["unseen"]) == (False, [{"reason": "loading", "frame": None}])
+    assert (table["complete"], table["unseen"]) == (False, [{"reason": "loading", "frame": None, "detail": ""}])
     assert LOADING in await typed.extract(format="csv")
     assert LOADING in await typed.find(pattern="Zoe")
     assert LOADING in await typed.read()

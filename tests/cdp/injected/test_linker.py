@@ -19,6 +19,7 @@ ENTRIES = [
     "timers.js",
     "show.js",
     "logins.js",
+    "pdf_viewer.js",
     "prompts.js",
     "prompt_relay.js",
     "announce.js",

@@ -1,10 +1,12 @@
 import asyncio
 import base64
+import re
 
 import pytest
 from aiohttp import web
 from harness.agent import connect
 from harness.traffic import Recorder, free_port, redirect, saved_path, server_process
+from tabwire.cdp.network.charsets import decoded
 
 
 def raw(site, body, content_type):
@@ -131,3 +133,70 @@ async def test_a_request_copied_from_a_browser_and_edited(agent, site):
 async def test_an_archive_is_numbered_before_both_its_suffixes(agent, site):
     replies = [await agent.http_request(url=site.page("x"), save_as="backup.tar.gz") for _ in range(2)]
     assert "backup (1).tar.gz" in replies[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "content_type"),
+    [
+        ("5 €", "cp1252", "text/html; charset=iso-8859-1"),
+        ("髙橋", "cp932", "text/plain; charset=shift_jis"),
+        ("Grüße", "utf-16", "text/plain"),
+        ("Grüße", "utf-16", "text/csv; charset=utf-8"),
+        ('<?xml version="1.0" encoding="koi8-r"?><a>Привет</a>', "koi8-r", "application/xml"),
+        ('{"page": "<meta charset=latin1>é"}', "utf-8", "application/json"),
+        ("<p>Größe", "utf-8", "text/html"),
+        ("<p>Größe", "utf-8", "text/html; charset=nonsense"),
+        ("<meta charset=latin1>Größe", "latin1", ""),
+        ("Größe", "utf-8", "application/octet-stream"),
+    ],
+)
+def test_text_is_decoded_as_a_browser_does(text, encoding, content_type):
+    assert decoded(text.encode(encoding), content_type) == text
+
+
+@pytest.mark.parametrize("content_type", ["", "image/png", "application/octet-stream; charset=utf-8"])
+def test_binary_data_is_no_text(content_type):
+    assert decoded(bytes(range(256)), content_type) is None
+
+
+async def test_a_reply_with_140_headers(agent, site):
+    url = site.page("Body", headers={f"X-{n}": "v" for n in range(140)})
+    assert re.search(r"X-139: v\n.*Body$", await agent.http_request(url=url), re.DOTALL)
+
+
+async def test_a_blob_of_the_page_or_of_its_frame(agent, site, show):
+    make = "URL.createObjectURL(new Blob([{}], {{type: 'text/csv'}}))".format
+    frame = site.page(f"<body><script>document.body.append({make('`framed`')})</script>", "b")
+    await show(f"<iframe src={frame}></iframe>", headers={"Content-Security-Policy": "connect-src 'self'"})
+    assert (await agent.http_request(url=re.search(r"blob:\S+", await agent.read())[0])).endswith("\n\nframed")
+    url = await agent.js(make("'a,é'"))
+    assert await agent.http_request(url=url) == "HTTP 200 OK\nContent-Type: text/csv\n\na,é"
+    large = await agent.js(make("new Uint8Array(3e6).fill(233)"))
+    assert saved_path(await agent.http_request(url=large, save_as="blob.csv")).read_bytes() == b"\xe9" * 3_000_000
+    assert "only be read" in await agent.fails("http_request", url=url, method="POST")
+    await agent.js(f"URL.revokeObjectURL('{url}')")
+    assert "revoked" in await agent.fails("http_request", url=url)
+
+
+async def test_through_a_socks_proxy(tmp_path):
+    asked = []
+
+    async def socks5(reader, writer):
+        """It answers every request itself."""
+        await reader.readexactly((await reader.readexactly(2))[1])
+        writer.write(b"\5\0")
+        name = await reader.readexactly((await reader.readexactly(5))[4])
+        asked.append((name, int.from_bytes(await reader.readexactly(2))))
+        writer.write(b"\5%c\0\1\0\0\0\0\0\0" % (0 if name == b"shop.test" else 4))
+        if name == b"shop.test":
+            await reader.readuntil(b"\r\n\r\n")
+            writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\nProxied")
+        writer.close()
+
+    proxy = await asyncio.start_server(socks5, "127.0.0.1", 0)
+    async with connect(tmp_path, "--proxy", f"socks5://127.0.0.1:{proxy.sockets[0].getsockname()[1]}") as agent:
+        assert (await agent.http_request(url="http://shop.test:81/")).endswith("Proxied")
+        assert "The proxy did not reach" in await agent.fails("http_request", url="http://gone.test/")
+        proxy.close()
+        assert "The proxy did not reach" in await agent.fails("http_request", url="http://shop.test/")
+    assert asked == [(b"shop.test", 81), (b"gone.test", 80)]

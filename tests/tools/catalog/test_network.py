@@ -143,3 +143,12 @@ async def test_a_type_is_known_or_refused(agent, show):
     await show("<p>Page")
     assert (await agent.network(type="Doc")).startswith("1 request.")
     assert "stylesheet" in await agent.fails("network", type="json")
+
+
+async def test_a_har_has_urls_as_they_were_sent(agent, site):
+    url = f"{site.page('')}?f[a]=1|2&b=%5B"
+    await agent.navigate(url=(start := redirect(site, url)))
+    har = json.loads(saved_path(await agent.network(action="export_har", path="sent.har")).read_text())
+    entries = {entry["request"]["url"]: entry for entry in validate_har(har)}
+    assert entries[start]["response"]["redirectURL"] == url
+    assert url in entries
