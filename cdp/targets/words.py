@@ -16,17 +16,16 @@ _UNSPACED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u2e80-\ua4cf\uf900-\ufaff\u
 # Over a text's shape, in which `a` is any letter and `0` any digit.
 _WORD = re.compile(r"((?<![a0])[-.](?=0))?[a0](://|[-_.@/\\'+&#~]*[a0]|(?<=0)[,:]0)*((?<=a)[+#]+)?")
 _KEY = r"(f\d\d?|esc|del|enter|return|tab|space|backspace|delete|home|end|up|down|left|right|\S)\b"
-_COUNTS_AND_SHORTCUTS = re.compile(
-    rf"((ctrl|control|strg|alt|option|shift|cmd|command|meta|win)\s*[-+]\s*|[⌘⌃⌥⇧]\s*)+({_KEY})?"
-    r"|\b(f\d\d?|esc)\b|[(\[]\w[)\]]|\b\d[\d.,]*[km]?\b"
-)
+_MODIFIERS = r"((ctrl|control|strg|alt|option|shift|cmd|command|meta|win)\s*[-+]\s*|[⌘⌃⌥⇧]\s*)+"
+_COUNTS_AND_SHORTCUTS = re.compile(rf"{_MODIFIERS}({_KEY})?|\b(f\d\d?|esc)\b|[(\[]\w[)\]]|\b\d[\d.,]*[km]?\b")
+_WHAT_MAY_FOLLOW = re.compile(rf"[ :*]*| \(?{_MODIFIERS}{_KEY}\)?")
 
 
 class Grade(IntEnum):
     NONE = 0
     NEAR = 1  # It holds the text, and is something else: "Unsubscribe" for `Subscribe`.
     PART = 2
-    WHOLE = 3  # In another case, or before a colon.
+    WHOLE = 3  # In another case, or before a colon or a shortcut.
     EXACT = 4
 
 
@@ -65,7 +64,8 @@ class Wanted:
             return Grade.EXACT
         if self.exact:
             return Grade.NEAR
-        return Grade.WHOLE if folded(text) == folded(plain).rstrip(" :*") else Grade.PART
+        start, whole = folded(text), folded(plain)
+        return Grade.WHOLE if whole.startswith(start) and _WHAT_MAY_FOLLOW.fullmatch(whole, len(start)) else Grade.PART
 
     def is_name(self, name: str, row: Sequence[str] = ()) -> bool:
         """Whether the text is all of a button's name, apart from counts, icons, shortcuts and the texts of its row."""
