@@ -149,7 +149,8 @@ export function describe(asked) {
       anchor,
       place: placeOf(element),
       anchored: isAnchored(element, oldUp, oldAnchor),
-      newest: lastNumber,
+      // Only a newer element can replace this one. Editors of different files look alike, so none replaces another.
+      newest: surfaceOf(element) ? Number.MAX_SAFE_INTEGER : lastNumber,
       clickable: looksClickable(element),
     };
   });

@@ -16,7 +16,11 @@ import { isSecret, valueOf } from "./values.js";
 
 /**
  * Text in which a span can be selected.
- * @typedef {{ text: string, isProse: boolean, select: (span: Span) => Promise<boolean> | boolean }} Selectable
+ * @typedef {object} Selectable
+ * @property {string} text
+ * @property {boolean} isProse
+ * @property {(span: Span) => Promise<boolean> | boolean} select
+ * @property {(span: Span) => Element | undefined} [editorAt] The code editor that draws a span.
  */
 
 const POPUPS = "[role=menu], [role=listbox], [aria-haspopup][aria-expanded=true], [role=combobox][aria-expanded=true]";
@@ -107,7 +111,7 @@ function selectableNodes(element, isProse = true) {
     await drawn(); // Editors learn of it from an event, and may put their own selection back.
     return known(getSelection()).rangeCount > 0 && (!host || selectedRange()?.toString() === wanted);
   };
-  return { text: flat.text, isProse, select };
+  return { text: flat.text, isProse, select, editorAt: (span) => surfaceBoxAround(flat.range(span).startContainer) };
 }
 
 /**
@@ -140,6 +144,7 @@ async function selectable(element, ms) {
  * @param {number} id
  * @param {string} phrase
  * @param {number} ms How long a code editor's caret may be steered there.
+ * @returns {Promise<object | null>} See Phrase in ../calls/editors.py.
  */
 export async function selectPhrase(id, phrase, ms) {
   const element = elementOf(id);
@@ -154,6 +159,8 @@ export async function selectPhrase(id, phrase, ms) {
     const lines = spans.slice(0, 8).map(([from]) => text.slice(0, from).split("\n").length);
     if (spans.length > 1) return { id: idOf(scope), isReadable, count: spans.length, lines };
     if (!spans.length) continue;
+    const editor = content.editorAt?.(spans[0]); // It keeps a selection of its own.
+    if (editor && !within(scope, editor)) return selectPhrase(idOf(editor), phrase, ms);
     const [[from, to]] = spans;
     const [head, found, tail] = [text.slice(0, from), text.slice(from, to), text.slice(to)];
     return {

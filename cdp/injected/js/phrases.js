@@ -25,6 +25,7 @@ function eitherForm(character) {
  * @param {string} text
  * @param {string} phrase
  * @param {boolean} isProse
+ * @returns {Span[]}
  */
 export function spansOf(text, phrase, isProse) {
   /** @type {Span[]} */

@@ -72,9 +72,11 @@ async def test_a_long_text_is_one_line_and_is_read_searched_and_edited_whole(age
 
 @pytest.mark.parametrize("name", EDITORS)
 async def test_reading_leaves_the_selection_the_focus_and_the_clipboard(agent, editor, name):
-    text = "".join(f"{n}: {'words that wrap ' * (n % 9)}\n" for n in range(150))
+    text = "Head " + "".join(f"{n}: {'words that wrap ' * (n % 9)}\n" for n in range(150))
     field, _ = await editor(name, text=text, wrap=True)
     await agent.storage(action="set", kind="clipboard", value="the user's")
+    await agent.select_text(text="Head")  # Found on the page, and selected in the editor.
+    assert await agent.js("selection()") == [0, 4]
     assert 'Selected text: "71: words that"' in await agent.select_text(target=field, text="71: words that")
     span = [text.index("71: words"), text.index("71: words") + 14]
     assert await agent.js("selection()") == span

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from tabwire.cdp.actions.terminal import new_lines
 
 RICH = "<div contenteditable id=rich><p>It was a <i>very</i> cold&nbsp;night.</p><p>The pond didn’t freeze.</p></div>"
-BOLD = "<button onmousedown='event.preventDefault()' onclick=\"document.execCommand('bold')\">Bold</button>"
+BOLD = """<button onmousedown='event.preventDefault()' onclick="document.execCommand('bold')"
+    aria-label="Bold\nCtrl + B">B</button><dl hidden><dt>Bold<dd>Ctrl + B</dl>"""
 PAINTED = """<canvas id=pad tabindex=0 width=300 height=80 aria-label=Pad></canvas><script>
     const context = (pad.editContext = new EditContext({ text: "old text" }))</script>"""
 
@@ -122,6 +123,14 @@ async def test_an_unknown_editor_is_verified_or_said_not_to_be(agent, show, copi
     assert ("hidden" in read, "only the lines that it draws" in read) == (copies, not copies)
     assert ("not verified" in await agent.type(target="Source", text="a\n  b")) is not copies
     assert await agent.js("model") == "a\n  b"
+
+
+async def test_the_ref_of_one_editor_never_leads_to_the_next(agent, show):
+    editor = "<pre contenteditable=true spellcheck=false role=textbox aria-label=Source>first</pre>"
+    field = ref(await show(f"<main id=tab>{editor}</main>"), "[code editor]")
+    await agent.js("void (tab.innerHTML = tab.innerHTML.replace('>first<', '>second<'))")
+    assert "Like it now" in await agent.fails("type", target=field, text="lost")
+    assert await agent.js("tab.textContent") == "second"
 
 
 async def test_a_helper_for_copying_makes_no_editor(agent, show):
