@@ -12,6 +12,10 @@ class Deadline:
         self.seconds = seconds
         self._end = time.monotonic() + seconds
 
+    def renew(self) -> None:
+        """Work of many steps has made progress."""
+        self._end = time.monotonic() + self.seconds
+
     @property
     def left(self) -> float:
         return max(0.0, self._end - time.monotonic())

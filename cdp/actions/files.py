@@ -1,38 +1,65 @@
 """Giving files to a page: an input, a button that opens a chooser, or a drop zone."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ..driver.input import FileChooser
 from ..driver.interface import Capability
 from ..errors import ActionError
 from ..targets.resolver import Found
+from ..timing import Deadline
 from .action import Action
 from .fields import find_field
-from .outcomes import Uploaded
+from .outcomes import ReadBack, Uploaded
 from .pointer import press, reach
+from .widgets.widget import Check, Widget
+
+_LISTING_SECONDS = 1  # The browser lists a folder some time after it is given.
+type Permit = Callable[[Sequence[str]], Awaitable[list[Path]]]  # The paths, if they may be given to a page.
 
 
 async def upload(action: Action, target: str, paths: Sequence[Path]) -> None:
     field = await find_field(action, target, hidden=True)
-    files = [str(path) for path in paths]
-    names = [path.name for path in paths]
+    await _give(field, paths, action.record)
+
+
+async def attach(field: Widget, paths: Sequence[Path]) -> Check:
+    """As one field of a form. Pages often empty an input once they have read it, so that is no failure."""
+    await _give(field, paths, lambda _: None)
+    await field.action.settle()
+
+    async def check() -> ReadBack:
+        return ReadBack("chosen", options=[path.name for path in paths])
+
+    return check
+
+
+async def _give(field: Widget, paths: Sequence[Path], record: Callable[[Uploaded], None]) -> None:
+    action, files = field.action, [str(path) for path in paths]
+    outcome = Uploaded(field.name, [path.name for path in paths], dropped=False)
     if field.before.kind == "file":
         chooser = FileChooser(await field.element.handle(), field.before.multiple)
         action.leave_out(field.element)
-    elif await _drop(action, field.found, files, Uploaded(field.name, names, dropped=True)):
+    elif await _drop(action, field.found, files, lambda: record(replace(outcome, dropped=True))):
         return
     else:
         chooser = await _open_chooser(action, field.found)
+    folders = [path for path in paths if path.is_dir()]
     if any(await field.element.document.scripts.take_folders([chooser.handle])):
-        raise ActionError(
-            f"{field.name} takes a folder, and only files can be given. Look for an input for files.", "unsupported"
-        )
+        if len(paths) != 1 or not folders:
+            raise ActionError(f"{field.name} takes a folder. Give the path of one.", "bad_argument")
+    elif folders:
+        raise ActionError(f"{field.name} takes files, and {folders[0]} is a folder. Give its files.", "bad_argument")
     if len(files) > 1 and not chooser.multiple:
         raise ActionError(f"{field.name} takes one file at a time.", "bad_argument")
-    action.record(Uploaded(field.name, names, dropped=False))
+    record(outcome)
     action.before_input()
     await field.element.document.input.set_files(chooser.handle, files)
+    listing = Deadline(_LISTING_SECONDS if folders else 0)  # A page may empty the input before we see it filled.
+    while not listing.passed and await action.ask(field.element.document.scripts.file_counts([chooser.handle])) == [0]:
+        await action.ask(field.element.document.scripts.drawn())
 
 
 async def _open_chooser(action: Action, found: Found) -> FileChooser:
@@ -55,7 +82,7 @@ async def _open_chooser(action: Action, found: Found) -> FileChooser:
     return opened
 
 
-async def _drop(action: Action, found: Found, files: list[str], outcome: Uploaded) -> bool:
+async def _drop(action: Action, found: Found, files: list[str], record: Callable[[], None]) -> bool:
     """False if the element does not take files. Chrome would open one that nobody takes."""
     if Capability.FILE_DROP not in action.tab.driver.capabilities:
         return False
@@ -68,7 +95,7 @@ async def _drop(action: Action, found: Found, files: list[str], outcome: Uploade
     try:
         await drag.move(spot.for_input)
         if accepted := await document.scripts.drop_accepted():
-            action.record(outcome)
+            record()
             action.before_input()
     finally:
         ending = drag.end(drop=accepted)

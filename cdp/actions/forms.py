@@ -1,59 +1,110 @@
 """Filling several fields of any kind in one action."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from ..errors import ActionError, TabwireError, UsageError
+from ..errors import ActionError, Refused, TabwireError, UsageError
 from ..page.document import Element
 from ..page.settle.model import DEBOUNCE, SUBMIT
 from ..problem import Problem
 from .action import Action
-from .fields import find_field
+from .files import Permit
 from .keys import chord
 from .outcomes import Clicked, Filled, FormEntry, Pressed
 from .pointer import press
-from .widgets.widget import Check, Edit, Widget
+from .values import Setter, Value
+from .widgets.popups import dismiss
+from .widgets.widget import Check, Widget
 
 
-async def fill_form(action: Action, values: Sequence[tuple[str, str]], submit: bool) -> None:
-    """A field that fails does not stop the others, but it does stop the submission."""
-    entries = [FormEntry(target) for target, _ in values]
-    filled: list[tuple[int, Widget, Check]] = []
-    action.record(Filled(entries, verified=False))
+class _Form:
+    def __init__(self, action: Action, values: Sequence[tuple[str, Value]], submit: bool, permit: Permit) -> None:
+        self._action, self._values, self._submit, self._permit = action, values, submit, permit
+        self.entries = [FormEntry(target) for target, _ in values]
+        self.filled: list[tuple[int, Widget, Check]] = []
 
-    def fail(at: int, error: TabwireError) -> None:
-        action.fail(error.code)
-        entries[at] = replace(entries[at], problem=Problem.of(error))
-
-    for at, (target, value) in enumerate(values):
-        is_last = at == len(values) - 1
+    async def fill(self, at: int) -> None:
+        action, (target, value) = self._action, self._values[at]
+        is_last = at == len(self._values) - 1
+        setter = Setter(action, self._permit, submit=self._submit, is_last=is_last)
         try:
-            field = await find_field(action, target)
-            entries[at] = FormEntry(target, field.name)
-            edit = await field.with_secrets(Edit(value, submit=submit, stays=is_last))
-            filled.append((at, field, await field.fill(edit)))
+            if self.filled:
+                await self.clear_the_way(target)
+            field = await setter.find(target, value)
+            self.entries[at] = FormEntry(target, field.name)
+            if not is_last or self._submit:
+                field.element.scripts.watch_popups(True)
+            self.filled.append((at, field, await setter.set(field, value)))
             await field.move_on(is_last)
-        except (ActionError, UsageError) as error:
-            fail(at, error)
+            action.deadline.renew()
+        except (ActionError, UsageError, Refused) as error:
+            self.fail(at, error)
         except TabwireError as error:
             if not is_last:  # A dialog or the page's end cuts the form short. After the last field it is an effect.
                 action.fail(error.code)
             raise
-    if submit and filled:  # Leaving the last field may change its value, and submitting would leave it.
-        action.expect_submission()
-        await action.ask(filled[-1][1].element.scripts.leave())
-    await action.settle(SUBMIT if submit else DEBOUNCE)
-    # Read back last: a later field may have reset an earlier one.
-    for at, check in {field.element: (at, check) for at, field, check in filled}.values():
-        try:
-            entries[at] = replace(entries[at], read_back=await check())
-        except ActionError as error:
-            fail(at, error)
-    withheld = submit and any(each.problem for each in entries)
-    action.amend(Filled(entries, verified=True, withheld=withheld))
-    if submit and not withheld:
-        await action.persist(lambda: _submit(action, filled[-1][1]))
+
+    async def fill_again(self) -> None:
+        """A later field may have brought up an earlier one, enabled it, or widened its range."""
+        last = max((at for at, *_ in self.filled), default=0)
+        for at, entry in enumerate(self.entries[:last]):
+            if entry.problem and not entry.element and entry.problem.code in ("not_found", "disabled"):
+                with suppress(ActionError):
+                    if "disabled" not in (await self._action.resolver.one(entry.target, "field")).description.states:
+                        await self.fill(at)
+            elif (
+                entry.problem
+                and entry.problem.code == "bad_argument"
+                and entry.element
+                and entry.element.role == "slider"
+            ):
+                await self.fill(at)
+
+    async def clear_the_way(self, target: str | None) -> None:
+        """Close the list or calendar of the previous field, unless the next one is in it. A dialog is not ours."""
+        action, previous = self._action, self.filled[-1][1].element
+        if not (popup := await action.ask(previous.scripts.popup_of())) or popup.modal:
+            return
+        with suppress(ActionError, UsageError):
+            following = (await action.resolver.one(target, "field")).element if target else None
+            if following and following.document is previous.document and await following.scripts.is_inside(popup.id):
+                return
+        await dismiss(action, previous)
+
+    async def read_back(self) -> None:
+        """Last of all: a later field may have reset an earlier one."""
+        for at, check in {field.element: (at, check) for at, field, check in self.filled}.values():
+            try:
+                self.entries[at] = replace(self.entries[at], read_back=await check())
+            except ActionError as error:
+                self.fail(at, error)
+
+    def fail(self, at: int, error: TabwireError) -> None:
+        self.entries[at] = replace(self.entries[at], problem=Problem.of(error))
+
+
+async def fill_form(action: Action, values: Sequence[tuple[str, Value]], submit: bool, permit: Permit) -> None:
+    """A field that fails does not stop the others, but it does stop the submission."""
+    form = _Form(action, values, submit, permit)
+    action.record(Filled(form.entries, verified=False))
+    try:
+        for at in range(len(values)):
+            await form.fill(at)
+        await form.fill_again()
+        if submit and form.filled:  # Leaving the last field may change its value, and submitting would leave it.
+            action.expect_submission()
+            await action.ask(form.filled[-1][1].element.scripts.leave())
+            await form.clear_the_way(None)
+        await action.settle(SUBMIT if submit else DEBOUNCE)
+        await form.read_back()
+    finally:
+        for problem in (problems := [each.problem for each in form.entries if each.problem]):
+            action.fail(problem.code)
+    action.amend(Filled(form.entries, verified=True, withheld=submit and bool(problems)))
+    if submit and not problems:
+        await action.persist(lambda: _submit(action, form.filled[-1][1]))
 
 
 async def _submit(action: Action, last: Widget) -> None:

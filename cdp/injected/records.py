@@ -202,6 +202,9 @@ class State(Record):
         "toggle",
         "radio",
         "radios",
+        "menu",
+        "opener",
+        "transfer",
         "slider",
         "file",
         "other",
@@ -234,6 +237,8 @@ class Option(msgspec.Struct, array_like=True):
     id: int = 0
     chosen: bool | None = None  # None: the page does not say.
     total: int = 0  # The length of a list that draws only some of its options.
+    lead: str = ""  # Its first line.
+    branches: bool = False  # It has a submenu or children.
 
 
 class Timer(Record):

@@ -6,6 +6,7 @@ from .calls.lists import ListCalls
 from .calls.pointer import PointerCalls
 from .calls.reading import ReadingCalls
 from .calls.waiting import WaitingCalls
+from .calls.widgets import WidgetCalls
 from .linker import linked
 
 # Functions for a driver to call on the object that `source` gives.
@@ -22,7 +23,7 @@ def source() -> str:
     return f"(({{ document, getComputedStyle, Node, Object }}) => {linked('index.js')})(window)"
 
 
-class Scripts(EditorCalls, FieldCalls, ListCalls, PointerCalls, ReadingCalls, WaitingCalls):
+class Scripts(EditorCalls, FieldCalls, ListCalls, PointerCalls, ReadingCalls, WaitingCalls, WidgetCalls):
     """The scripts of one document. Methods about an element ask about the node with this number; 0 is the root.
 
     A node that has left the page raises DocumentGone, unless the result may be None.

@@ -21,6 +21,7 @@ _FILLER = frozenset(
     corner has form control input field item items mod flex inline block basic tiny mini small large primary secondary
     disabled enabled active inactive selected focused hover hidden visible""".split()  # noqa: SIM905
 )
+_HOLDERS = {"canvas", "application", "group", "radiogroup", "tree"}
 _PLAIN_TYPES = {"", "text", "search", "button", "submit", "reset", "image", "checkbox", "radio", "range", "for"}
 
 
@@ -95,6 +96,8 @@ class Description:
         """Whether role and name are unchanged. Behind a modal Chrome gives neither, and the DOM decides."""
         if CODE_EDITOR in self.facts.states:  # Its name may announce the caret's line.
             return re.sub(r"\d", "", self.dom_name) == re.sub(r"\d", "", earlier.dom_name)
+        if self.role == earlier.role and self.role in _HOLDERS:  # Without a label, its name is its content.
+            return self.facts.label == earlier.facts.label
         if self.accessible and earlier.accessible:
             return (self.ax_role, self._given_name) == (earlier.ax_role, earlier._given_name)
         return self.dom_name == earlier.dom_name

@@ -64,6 +64,8 @@ class Refs:
     ) -> str:
         """The element's ref: the one it has, if that still stands for it, else a new one."""
         ref = self._current.get((element, kind, last_id))
+        if not ref and kind is RefKind.ELEMENT:  # An action names a group as the outline did.
+            ref = self._current.get((element, RefKind.GROUP, 0))
         if ref and (not description or ref.stands_for(description)):
             del self._by_name[ref.name]  # Put back below, as the most recently shown.
         else:

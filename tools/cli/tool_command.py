@@ -117,6 +117,6 @@ class ToolCommand:
 
 
 def _plain_keys(item: Json) -> list[str]:
-    """The keys of an object that is all required text, and so can be given as a run of words."""
-    keys = list(item.get("properties", ()))
-    return keys if keys == item.get("required") else []
+    """The keys of an object that, apart from lists, is all text, and so can be given as a run of words."""
+    types = {key: each["type"] for key, each in item.get("properties", {}).items() if each["type"] != "array"}
+    return list(types) if set(types.values()) == {"string"} else []

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 from ...cdp.browser.find import everyday_profiles
@@ -20,6 +21,7 @@ from ..config.settings import Settings, config_file
 from .path_text import file_url_path, windows_refusal
 
 _WINDOWS = sys.platform == "win32"
+_FOLDER_ENTRIES = 5000
 _OF_A_PROCESS = re.compile(r"/(proc/([0-9]+|self|thread-self)|dev/fd)(/|$)")
 
 
@@ -65,6 +67,21 @@ class FileAccess:
         if _is_state(path := self.existing(given)):
             raise Refused(f"{path} is a saved login, which is never given to a page. Choose another file.")
         return path
+
+    def files_in(self, given: str) -> tuple[Path, list[Path]]:
+        """A file or a folder to upload, and the files that a page would get. Each of them must be uploadable."""
+        if not (path := self.inside(given)).is_dir():
+            return path, [self.uploadable(given)]
+        entries = list(islice(path.rglob("*"), _FOLDER_ENTRIES + 1))
+        if len(entries) > _FOLDER_ENTRIES:
+            raise UsageError(f"{path} has over {_FOLDER_ENTRIES:,} entries. Give a smaller folder.")
+        if link := next(
+            (each for each in entries if each.is_dir() and (each.is_symlink() or each.is_junction())), None
+        ):
+            raise Refused(f"{link} is a link to another folder, which the browser would follow. Remove it.")
+        if not (files := [self.uploadable(str(each)) for each in entries if not each.is_dir()]):
+            raise UsageError(f"The folder {path} has no files. Check the path.")
+        return path, files
 
     def destination(self, given: str) -> Path:
         if (wanted := self.inside(given)).is_dir() or wanted in self._folders or given.endswith(("/", os.sep)):

@@ -4,6 +4,7 @@ import itertools
 import json
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from ...cdp.masks.masks import Tally
 from ...cdp.masks.names import MASK
@@ -99,8 +100,14 @@ class Placeholders:
         return [name for name in placeholders(text) if name in self._taken]
 
 
-def _typed(tool: str, arguments: Json) -> list[tuple[Json, str]]:
+def _value_in(field: Json) -> tuple[Any, str | int]:
+    """A list of one may have gone into any field as its text. No secret is entered from a longer one."""
+    key = "value" if field.get("values") is None else "values"
+    return (field[key], 0) if isinstance(field[key], list) and len(field[key]) == 1 else (field, key)
+
+
+def _typed(tool: str, arguments: Json) -> list[tuple[Any, str | int]]:
     """Where a step's arguments have the texts that it enters."""
     if tool == "browser_fill_form":
-        return [(field, "value") for field in arguments["fields"]]
+        return [_value_in(field) for field in arguments["fields"]]
     return [(arguments, "text")] if tool in ("browser_type", "browser_handle_dialog") and "text" in arguments else []

@@ -19,11 +19,12 @@ from ...cdp.injected.records import Offset, Position
 from ...cdp.page.pending import Pending
 from ...cdp.page.unseen import not_seen
 from ...cdp.snapshot.diff import PageChanges
-from ...cdp.text import clip, count, one_line, quote
+from ...cdp.text import clip, count, one_line, quote, quote_value
 from .moves import rearranged
 from .text import joined, render
 
 _PENDING_NAMED = 3
+_ECHOED = 40  # Characters of a value that a form has kept as it was given.
 _BLIND_SPOTS = {
     "canvas": " What it draws shows only in a screenshot.",
     "select": " Choose among its options with browser_fill_form.",
@@ -149,6 +150,9 @@ def _form_entry(entry: FormEntry) -> str:
         return f"- {quote(entry.target, 60)} FAILED: {render(entry.problem)}"
     if not entry.element:
         return f"- {quote(entry.target, 60)}: not reached"
+    value = entry.read_back.value if entry.read_back and entry.read_back.verdict == "kept" else None
+    if value and len(value.text) > _ECHOED and not value.complaint:  # The caller knows the rest.
+        return f"- {entry.element}: {quote_value(value.text, _ECHOED)} ({value.length:,} characters)"
     return f"- {entry.element}: {_read_back(entry.read_back) if entry.read_back else 'filled'}"
 
 

@@ -170,6 +170,10 @@ async def by_deadline[T](work: Awaitable[T], open_tab: OpenTab, deadline: Deadli
         await asyncio.wait([task], timeout=deadline.left + 0.3)
         grace = Deadline(_GRACE_SECONDS)
         while not task.done() and not grace.passed:
+            if not deadline.passed:  # Work of many steps has renewed it.
+                await asyncio.wait([task], timeout=deadline.left + 0.3)
+                grace.renew()
+                continue
             processes = tab.frames.processes
             pings = asyncio.gather(*(tab.responds(0.3, each) for each in processes))
             await asyncio.wait([task], timeout=0.3)

@@ -6,6 +6,7 @@ from ...page.settle.model import DEBOUNCE
 from ...targets.words import has_words
 from .listbox import Listbox
 from .options import matching
+from .tags import end_tag
 from .text import Editor, TextField
 from .widget import Check, Edit
 
@@ -16,11 +17,12 @@ class Combobox(TextField, Listbox):
         return state.chooses and state.kind == "text"
 
     async def fill(self, edit: Edit) -> Check:
-        if not self.before.readonly:
+        scripts = self.element.scripts
+        if not self.before.readonly and not (await scripts.has_tag(edit.text) and await scripts.is_for_tags()):
             check = await self.type(edit)
             if not edit.text or not await self.action.ask(self._needs_choice(edit)):
                 return check
-        return await self.choose([edit.text])
+        return await Listbox.fill(self, edit)
 
     def keeps_meaning(self, edit: Edit, after: State) -> bool:
         wanted = self.wanted(edit)
@@ -43,6 +45,8 @@ class Combobox(TextField, Listbox):
             return await super().look_for(value, seen, is_tag)
         if (label := await self.take_offered(value, seen, is_tag, may_search=True)) is not None:
             return label
+        if is_tag:  # Some lists leave out what has been chosen.
+            return value
         undrawn = await self.count_undrawn(seen)
         await self.type(Edit(value))
         await self.action.settle(DEBOUNCE)
@@ -53,7 +57,9 @@ class Combobox(TextField, Listbox):
             await self.type(Edit(""))
             seen[:] = await self.open()
             label = await self.take_offered(value, seen, is_tag)
-        return value if label is None and is_tag else label  # Some lists leave out what has been chosen.
+        elif label is None and not found and await self.element.scripts.is_for_tags() and await end_tag(self, value):
+            return value  # It takes new ones too.
+        return label
 
     async def _needs_choice(self, edit: Edit) -> bool:
         """A search box keeps its text when the focus leaves, and a select does not."""

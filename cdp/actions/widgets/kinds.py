@@ -5,11 +5,14 @@ from .code import CodeEditor
 from .combobox import Combobox, EditorCombobox
 from .keyed import KeyTarget, Terminal
 from .listbox import Listbox
+from .menus import Menu
+from .openers import Opener, ReadonlyField
 from .pickers import DateSegments, Picker
 from .select import Select
 from .sliders import Slider
 from .text import Editor, TextField
 from .toggles import Toggle
+from .transfer import Transfer
 from .widget import Widget
 
 
@@ -32,6 +35,10 @@ _WIDGETS = (
     Picker,
     DateSegments,
     FileInput,
+    Transfer,
+    Menu,
+    Opener,
+    ReadonlyField,
     Combobox,
     EditorCombobox,
     Listbox,

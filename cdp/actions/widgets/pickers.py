@@ -1,7 +1,8 @@
 """Dates, times, colors and ranges: fields whose value is not what a person types."""
 
 import re
-from datetime import date
+from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 
 from ...errors import ActionError
@@ -12,6 +13,8 @@ from ...text import quote
 from ..keys import chord
 from ..outcomes import FieldValue, ReadBack
 from ..pointer import Spot, locate
+from .popups import dismiss
+from .sliders import is_number, step_to_text
 from .widget import Check, Edit, Widget
 
 _FORMATS = {
@@ -37,6 +40,8 @@ class Picker(Widget):
     async def type(self, edit: Edit) -> Check:
         action, state, value = self.action, self.before, edit.text.strip()
         await self.require_editable()
+        if state.type == "range" and not is_number(value) and await self.element.scripts.value_text():
+            return await step_to_text(self, value)
         action.before_input()
         if await action.ask(self.element.scripts.pick(value)) is False:
             bounds = {"from": state.min, "to": state.max, "in steps of": state.step}
@@ -61,7 +66,7 @@ class Picker(Widget):
 
 
 class DateSegments(Widget):
-    """A field that the page builds from a year, a month and a day."""
+    """A field that the page builds from a year, a month and a day, or an hour and a minute, or both."""
 
     uses_mouse = False
 
@@ -71,18 +76,28 @@ class DateSegments(Widget):
 
     async def type(self, edit: Edit) -> Check:
         await self.require_editable()
+        document, parts = self.element.document, await self.element.scripts.segments()
+        form = "time" if "year" not in parts else "datetime-local" if "hour" in parts else "date"
         try:
-            wanted = date.fromisoformat(edit.text.strip()).isoformat()
+            keys, wanted = keys_for(edit.text.strip(), list(parts))
         except ValueError:
-            raise _bad_value(self, edit.text.strip(), _FORMATS["date"]) from None
-        document = self.element.document
+            raise _bad_value(self, edit.text.strip(), _FORMATS[form]) from None
         self.action.before_input()
-        for segment, digits in zip(await self.element.scripts.segments(), wanted.split("-"), strict=True):
-            if await Element(document, segment).scripts.focus_on(False):
-                for digit in digits:
-                    await self.action.settle(STEP)
-                    await document.input.keys(chord(digit))
+        document.scripts.watch_popups(False)
+        for name, text in keys.items():
+            if await Element(document, parts[name]).scripts.focus_on(False):
+                for key in text:
+                    await document.scripts.tick()
+                    await document.input.keys(chord(key))
+                await self.action.settle(STEP)
         return partial(self._verify, wanted)
+
+    async def move_on(self, is_last: bool) -> None:
+        """Some hand their value over only when the focus leaves them."""
+        if focused := await self.action.ask(self.action.resolver.focused()):
+            await focused.element.scripts.leave()
+        await self.action.settle(STEP)
+        await dismiss(self.action, self.element)
 
     async def _verify(self, wanted: str) -> ReadBack:
         if not (after := await self.read_back()):
@@ -97,3 +112,18 @@ class DateSegments(Widget):
 
 def _bad_value(field: Widget, value: str, form: str) -> ActionError:
     return ActionError(f"{field.name} does not accept {quote(value, 60)}. It takes {form}.", "bad_argument")
+
+
+def keys_for(value: str, parts: Sequence[str]) -> tuple[dict[str, str], str]:
+    """What to type into each of these parts, and the ISO value that they then make."""
+    if "year" not in parts:
+        value = f"2000-01-01T{value.zfill(5)}"
+    if (":" in value) != ("hour" in parts):
+        raise ValueError(value)
+    when = datetime.fromisoformat(value)
+    formats = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H", "minute": "%M", "second": "%S"}
+    keys = {name: when.strftime(code) for name, code in formats.items() if name in parts}
+    day, time = ([keys[name] for name in list(formats)[at : at + 3] if name in keys] for at in (0, 3))
+    if "period" in parts:
+        keys |= {"hour": f"{when:%I}", "period": "a" if when.hour < 12 else "p"}
+    return keys, "T".join(filter(None, ["-".join(day), ":".join(time)]))

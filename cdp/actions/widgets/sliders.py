@@ -1,6 +1,7 @@
-"""An ARIA slider, set with the arrow keys, as its pattern requires it to allow."""
+"""An ARIA slider or spin button, set with the arrow keys, as its pattern requires it to allow."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 from ...errors import ActionError
@@ -9,6 +10,8 @@ from ...page.settle.model import DEBOUNCE
 from ...text import quote
 from ..keys import chord
 from ..outcomes import FieldValue, ReadBack
+from .options import is_same, require_one
+from .popups import press_key
 from .widget import Check, Edit, Widget
 
 # To increase and to decrease. Some sliders are upright, or run from right to left.
@@ -24,10 +27,19 @@ class Slider(Widget):
     def recognizes(state: State) -> bool:
         return state.kind == "slider"
 
+    async def choose(self, values: Sequence[str]) -> Check:
+        require_one(self.name, values)
+        return await self.fill(Edit(values[0]))
+
     async def fill(self, edit: Edit) -> Check:
-        goal, now = self.goal(edit.text), _number(self.before.now)
+        if not is_number(edit.text) and await self.element.scripts.value_text():
+            return await step_to_text(self, edit.text)
         await self.element.scripts.focus_on(False)
         self.action.before_input()
+        if not self.before.now and self.found.description.role == "spinbutton":  # It is empty until its first step.
+            await press_key(self.action, self.element, "ArrowUp")
+            self.before = await self.element.scripts.field_state()
+        goal, now = self.goal(edit.text), _number(self.before.now)
         for up, down in _ARROWS:
             times, seen = 1, set()
             while now != goal and now not in seen and not self.action.deadline.passed:
@@ -66,6 +78,38 @@ class Slider(Widget):
         if _number(after.now) != goal:
             raise ActionError(f"{self.name} did not keep {goal:g}: it holds {FieldValue.of(after)}.", "not_kept")
         return ReadBack("kept", FieldValue.of(after))
+
+
+async def step_to_text(slider: Widget, wanted: str) -> Check:
+    """For a slider whose positions have names. It goes up to its end, then down, and back if none is that."""
+    scripts = slider.element.scripts
+    await scripts.focus_on(False)
+    passed = [await scripts.value_text()]
+
+    async def go_to(goal: str, key: str) -> bool:
+        while not is_same(now := await scripts.value_text(), goal) and not slider.action.deadline.passed:
+            await press_key(slider.action, slider.element, key)
+            if (after := await scripts.value_text()) == now:
+                break
+            passed.append(after)
+        return is_same(await scripts.value_text(), goal)
+
+    async def check() -> ReadBack:
+        if (now := await slider.action.ask(scripts.value_text())) and not is_same(now, wanted):
+            raise ActionError(f"{slider.name} did not keep {quote(wanted)}: it is at {quote(now)}.", "not_kept")
+        return ReadBack("chosen", options=[now]) if now else ReadBack("gone")
+
+    if await go_to(wanted, "ArrowRight") or await go_to(wanted, "ArrowLeft"):
+        return check
+    await go_to(passed[0], "ArrowRight")
+    names = ", ".join(quote(each, 30) for each in list(dict.fromkeys(passed))[:10])
+    raise ActionError(
+        f"{slider.name} has no position {quote(wanted, 40)}. It takes a number, or: {names}", "bad_argument"
+    )
+
+
+def is_number(text: str) -> bool:
+    return not math.isnan(_number(text))
 
 
 def _number(text: str) -> float:

@@ -16,9 +16,9 @@ class FieldCalls(Calls):
         """Of the field that the element stands for."""
         return self._channel.call(State, "fieldState", self._id)
 
-    def segments(self) -> Call[list[int]]:
-        """The year, month and day of a date that is typed in parts."""
-        return self._channel.call(list[int], "segments", self._id)
+    def segments(self) -> Call[dict[str, int]]:
+        """The parts of a date or a time that is typed in parts, from `year` to `second`, and `period` for AM or PM."""
+        return self._channel.call(dict[str, int], "segments", self._id)
 
     def submitters(self) -> Call[list[int]]:
         """The submit buttons of the field's form that differ."""

@@ -1,14 +1,17 @@
 // Form fields: which one an element stands for, what kind it is, and its state.
 
+import { compositeKind, takesSeveral } from "./composites.js";
 import { BUTTON_INPUTS } from "./constants.js";
 import { dom, is, isTag, known, referredBy, tagOf } from "./dom.js";
 import { labelElements } from "./labels.js";
 import { keyed } from "./listeners.js";
 import { elementOf, idOf } from "./numbers.js";
+import { tiedTo } from "./popups.js";
+import { segmentsOf, segmentsValue } from "./segments.js";
 import { CONTROLS, FIELDS } from "./selectors.js";
 import { boxOfInput, surfaceBoxAround, surfaceOf } from "./surfaces.js";
 import { textOf } from "./text.js";
-import { closest, lineage, queryAll } from "./tree.js";
+import { closest, lineage, queryAll, within } from "./tree.js";
 import { isDisabled, isSecret, statesOf, valueOf } from "./values.js";
 import { isVisible } from "./visibility.js";
 /** @import { Maybe } from "./dom.js" */
@@ -39,32 +42,15 @@ export function kindOf(element) {
     combobox: "listbox",
     listbox: "listbox",
     slider: "slider",
+    spinbutton: "slider",
   };
   if (segmentsOf(element)) return "segments";
   if (is(element, "[role=radiogroup], fieldset:has([type=radio])")) return "radios";
-  return kinds[element.getAttribute("role") ?? ""] ?? (is(element, "[aria-haspopup]") ? "listbox" : "other");
+  return kinds[element.getAttribute("role") ?? ""] ?? compositeKind(element);
 }
-
-/**
- * The year, month and day of a date that is typed in parts. Their labels are in any language; their limits are not.
- * @param {Maybe<Element>} group
- */
-export function segmentsOf(group) {
-  const parts = group && is(group, "[role=group]") ? [...group.querySelectorAll("[role=spinbutton]")] : [];
-  const limit = (/** @type {Element} */ part) => Number(part.getAttribute("aria-valuemax"));
-  const [year, day, month] = parts.sort((a, b) => limit(b) - limit(a));
-  return parts.length === 3 && limit(month) === 12 && limit(day) < 32 && limit(year) > 2000 ? [year, month, day] : null;
-}
-
-/** @param {number} id */
-export const segments = (id) => segmentsOf(elementOf(id))?.map(idOf);
 
 /** @param {Element} element */
-export const listsOf = (element) => [
-  element,
-  ...referredBy(element, "aria-controls"),
-  ...referredBy(element, "aria-owns"),
-];
+export const listsOf = (element) => [element, ...tiedTo(element)];
 
 /**
  * The field that an element stands for: itself, its label's control, its editor, or the only field inside it.
@@ -81,12 +67,15 @@ export function fieldFor(element) {
     is(each, "input, textarea, select, [contenteditable]") || surfaceOf(each);
   if (is(element, "input[aria-hidden=true]") && segmentsOf(closest(element, "[role=group]")))
     return known(closest(element, "[role=group]"));
-  if (is(element, "textarea, input[type=hidden]") && !element.checkVisibility()) return standInFor(element) ?? element;
-  if (isNative(element) || /radio|toggle|segments/.test(kindOf(element))) return element;
+  if (is(element, "textarea, input:not([type]), input[type=hidden]") && !element.checkVisibility())
+    return standInFor(element) ?? element;
+  if (isNative(element) || /radio|toggle|segments|transfer|menu/.test(kindOf(element))) return element;
   const label = /** @type {HTMLLabelElement | undefined} */ (closest(element, "label"));
   const control = label && (label.control ?? referredBy(label, "for").find((each) => is(each, FIELDS)));
   if (control && control !== element) return fieldFor(control);
-  const inner = fieldsIn(element, FIELDS);
+  // A list's search box is no field of the form.
+  const isInList = (/** @type {Element} */ each) => tiedTo(element).some((list) => within(each, list));
+  const inner = fieldsIn(element, FIELDS).filter((each) => !isInList(each));
   const native = inner.filter(isNative);
   if (native.length === 1) return native[0];
   if (kindOf(element) !== "other" || closest(element, CONTROLS)) return element;
@@ -129,6 +118,8 @@ function fieldAfter(element) {
   );
   let next = caption?.nextElementSibling;
   if (isTag(next, "br")) next = next.nextElementSibling;
+  const buttons = next ? [next, ...next.querySelectorAll(CONTROLS)].filter((each) => is(each, CONTROLS)) : [];
+  if (isTag(caption, "label") && buttons.length === 1 && is(buttons[0], "[aria-haspopup]")) return buttons[0];
   const fields =
     next && !textOf(next)
       ? [next, ...next.querySelectorAll(FIELDS)].filter((each) => is(each, FIELDS) && isVisible(each))
@@ -162,12 +153,7 @@ export function fieldState(id) {
     id: idOf(element),
     kind: kindOf(element),
     type: isTag(element, "input") ? element.type : tagOf(element),
-    value:
-      valueOf(element) ??
-      segmentsOf(element)
-        ?.map((part) => part.getAttribute("aria-valuenow")?.padStart(2, "0"))
-        .join("-") ??
-      "",
+    value: valueOf(element) ?? segmentsValue(element) ?? "",
     length: [...String(dom(element).value ?? valueOf(element) ?? "")].length,
     decimalMark: decimalMark(closest(element, "[lang]")?.getAttribute("lang")),
     secret: isSecret(element),
@@ -177,9 +163,14 @@ export function fieldState(id) {
     readonly: states.includes("readonly") || is(element, "[role=combobox][inputmode=none]"),
     disabled: isDisabled(element),
     multiple:
-      dom(element).multiple === true || listsOf(element).some((each) => is(each, "[aria-multiselectable=true]")),
+      dom(element).multiple === true ||
+      (kindOf(element) === "radios" && takesSeveral(element)) ||
+      listsOf(element).some((each) => is(each, "[aria-multiselectable=true]")),
     keyed: keyed.has(element),
-    chooses: is(element, "[role=combobox], [aria-autocomplete], [aria-haspopup]:not([aria-haspopup=dialog i])"),
+    chooses: is(
+      element,
+      "[role=combobox], [aria-autocomplete], [aria-haspopup]:not([aria-haspopup=dialog i]), [role=menu][aria-controls]",
+    ),
     complaint: dom(element).validity?.valid === false ? dom(element).validationMessage : "",
     now: attribute("now"),
     min: attribute("min"),
@@ -192,12 +183,16 @@ export function fieldState(id) {
 /** @param {...(HTMLInputElement | null)} inputs */
 export const takeFolders = (...inputs) => inputs.map((input) => Number(input?.webkitdirectory === true));
 
+/** @param {...(HTMLInputElement | null)} inputs */
+export const fileCounts = (...inputs) => inputs.map((input) => input?.files?.length ?? 0);
+
 /**
  * The submit buttons of a field's form that differ. The first wins if it alone is declared as one.
  * @param {number} id
  */
 export function submitters(id) {
-  const controls = /** @type {HTMLButtonElement[]} */ ([...(dom(dom(elementOf(id))?.form)?.elements ?? [])]);
+  const form = dom(elementOf(id))?.form ?? /** @type {HTMLFormElement | undefined} */ (closest(elementOf(id), "form"));
+  const controls = /** @type {HTMLButtonElement[]} */ ([...(dom(form)?.elements ?? [])]);
   const all = controls.filter((each) => each.type === "submit" && isVisible(each));
   const isDefault = all.every((each, at) => each.hasAttribute("type") === (at === 0));
   const meaning = (/** @type {HTMLButtonElement} */ each) =>

@@ -3,7 +3,7 @@
 import { isInViewport } from "./boxes.js";
 import { APART } from "./constants.js";
 import { dom, hasFewer, is, isElement, isFrame, isTag, isText, known, rootElement, tagOf } from "./dom.js";
-import { fieldFor, segmentsOf } from "./fields.js";
+import { fieldFor, kindOf } from "./fields.js";
 import { generatedTexts, generatorsIn } from "./generated.js";
 import { hintOf, hintsOf, labelElements, labelsOf } from "./labels.js";
 import { looksClickable } from "./listeners.js";
@@ -227,9 +227,9 @@ function search(scope, { kind, value, selector }) {
  */
 function fieldNumber(element) {
   const field = hasFewer(element, 100) && fieldFor(element);
-  return field && (is(field, `${FIELDS}, [aria-haspopup=listbox]`) || segmentsOf(field) || surfaceOf(field))
-    ? idOf(field)
-    : 0;
+  if (!field) return 0;
+  const isGroup = is(field, "fieldset, [role]") && /segments|radios|transfer/.test(kindOf(field));
+  return is(field, `${FIELDS}, [aria-haspopup=listbox]`) || isGroup || surfaceOf(field) ? idOf(field) : 0;
 }
 
 /**

@@ -4,6 +4,7 @@
 
 import { announce, bus } from "./announce.js";
 import { BROWSER_SCHEMES } from "./constants.js";
+import { downloadingHandle } from "./save_picker.js";
 
 /** @param {string} channel The start of the names of our events, which the page cannot guess. */
 export function guardPrompts(channel) {
@@ -61,6 +62,7 @@ export function guardPrompts(channel) {
   const signIn = (options) => options?.publicKey && options.mediation !== "conditional" && cancel("passkey");
 
   wrap(page, "print", () => tell("print"));
+  wrap(page, "showSaveFilePicker", downloadingHandle);
   wrap(page, "open", isForApp, null);
   wrap(page.CredentialsContainer?.prototype, "get", signIn);
   wrap(page.CredentialsContainer?.prototype, "create", signIn);

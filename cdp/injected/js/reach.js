@@ -62,6 +62,9 @@ function isInOwnBox(hit, input) {
  */
 export function reaches(hit, element) {
   if (controlAround(hit) === element || isInOwnBox(hit, element)) return true;
+  // Upload buttons are often only the picture beneath a transparent input.
+  if (is(hit, "input[type=file]") && getComputedStyle(hit).opacity === "0" && within(element, parentOf(hit)))
+    return true;
   const isSeeThrough = () => !is(element, CONTROLS) && getComputedStyle(element).pointerEvents === "none";
   if ((within(element, hit) || isLabelled(hit, element)) && isSeeThrough()) return true;
   // A link whose ::after is stretched over its card takes the presses on the card's text.

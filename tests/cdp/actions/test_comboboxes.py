@@ -19,10 +19,14 @@ async def test_a_form_chooses_in_them(agent, kit):
     assert not any(noise in outline for noise in ("Banana", "City 13", "- clickable [", "[masked]"))
 
 
-async def test_tags_are_added_and_never_toggled_off(agent, kit):
+async def test_values_replace_the_tags_and_a_value_adds_one(agent, kit):
     await agent.select_option(target="Basket", values=["Apple", "Grape"])
     await agent.select_option(target="Basket", values=["Grape", "Banana"])
-    assert await agent.js("model.Basket") == ["Apple", "Grape", "Banana"]
+    assert await agent.js("model.Basket") == ["Grape", "Banana"]
+    await agent.fill_form(fields=[{"target": "Basket", "value": "Cherry"}, {"target": "Basket", "value": "Grape"}])
+    assert await agent.js("model.Basket") == ["Grape", "Banana", "Cherry"]
+    await agent.fill_form(fields=[{"target": "Basket", "values": []}])
+    assert await agent.js("model.Basket") == []
 
 
 async def test_what_they_cannot_take_fails_and_leaves_the_form_usable(agent, kit):

@@ -131,9 +131,17 @@ async def test_the_unread_rest_of_new_content_has_a_ref(agent, show):
     assert "Language 399" in await agent.read(target=rest, max_tokens=20_000)
 
 
-async def test_a_picker_for_saving_is_not_taken_for_an_upload(agent, show):
-    await show("<button onclick='showSaveFilePicker().catch(() => {})'>Export</button>")
-    (told,) = (await agent.click(target="Export")).splitlines()[1:]
+async def test_a_picker_for_saving_gives_a_download(agent, show):
+    await show("""<button onclick="save()">Export</button><script>async function save() {
+        const file = await (await showSaveFilePicker({suggestedName: "rows.csv"})).createWritable();
+        await file.write("a,b,c");
+        await file.write({type: "write", position: 2, data: new Blob(["X"])});
+        await file.truncate(4);
+        await new Blob(["Y"]).stream().pipeTo(file);
+        }</script><button onclick="showOpenFilePicker().catch(() => {})">Import</button>""")
+    await agent.click(target="Export", save_as="picked.csv")
+    assert (agent.home / "output" / "picked.csv").read_text() == "a,XY"
+    (told,) = (await agent.click(target="Import")).splitlines()[1:]
     assert "File System Access API" in told
 
 

@@ -50,14 +50,14 @@ async def shell(tmp_path_factory):
             {"fields": [{"target": "[name=a]", "value": "1"}, {"target": "B", "value": "{x}"}]},
         ),
         (["fill-form", '[{"target": "A", "value": "1"}]'], {"fields": [{"target": "A", "value": "1"}]}),
-        (["run-steps", '{"tool": "snapshot"}'], {"steps": [{"tool": "snapshot", "args": None}]}),
+        (["run-steps", '{"tool": "snapshot"}'], {"steps": [{"tool": "snapshot"}]}),
     ],
 )
 def test_words_become_arguments(words, arguments):
     parsed = GRAMMAR.parse(words)
     command = GRAMMAR.tools[parsed.command]
-    validated = command.tool.arguments.model_validate(command.arguments(parsed, "")).model_dump()
-    assert {name: validated[name] for name in arguments} == arguments
+    validated = command.tool.arguments.model_validate(command.arguments(parsed, "")).model_dump(exclude_none=True)
+    assert {name: validated.get(name) for name in arguments} == arguments
 
 
 def test_settings_go_before_or_after_the_command():
@@ -103,7 +103,7 @@ async def test_state_lasts_between_commands(shell, site):
         (["click", "Sign", "in"], 2, "in quotes"),
         (["click", "--count", "many"], 2, "`count`"),
         (["click", "--\x1b[2J"], 2, "tabwire click --help"),
-        (["hover"], 2, "`target` is required"),
+        (["drag"], 2, "`target` is required"),
         (["fill-form", "Name"], 2, "TARGET VALUE"),
         (["snapshot", "--viewport", "500x500"], 2, "tabwire stop"),
     ],
@@ -127,7 +127,7 @@ async def test_a_warm_command_loads_nothing_heavy(shell):
 
 async def test_help_and_mistakes_start_no_server(tmp_path):
     shell = Shell(tmp_path)
-    results = await asyncio.gather(shell.run(), shell.run("hover"), shell.run("tabs", "--viewport", "wide"))
+    results = await asyncio.gather(shell.run(), shell.run("drag"), shell.run("tabs", "--viewport", "wide"))
     assert [each.code for each in results] == [0, 2, 2]
     assert "select-option" in results[0].out
     assert "Bad --viewport" in results[2].err

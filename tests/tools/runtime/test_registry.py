@@ -40,7 +40,7 @@ async def test_a_wrong_argument_is_named(agent, show):
     assert "no argument `selector` (it takes target," in await agent.fails("click", selector="a")
     assert "`count`" in await agent.fails("click", target="a", count="many")
     assert "`text` is required" in await agent.fails("type", target="a")
-    assert "`fields.0.value` is required" in await agent.fails("fill_form", fields=[{"target": "a"}])
+    assert "`fields.0`: give either `value` or `values`" in await agent.fails("fill_form", fields=[{"target": "a"}])
     assert "browser_click" in await agent.fails("clik")
     await show("<button>Go</button>")
     assert "Clicked" in await agent.click(target="Go", x=None, timeout_ms=None)
