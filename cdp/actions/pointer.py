@@ -9,7 +9,7 @@ from ..errors import ActionError, Code, NotYet, UsageError
 from ..injected.records import Aim, AimOptions, Offset
 from ..page.document import Document, Element
 from ..page.geometry import Hop, Point, hops, to_top
-from ..page.settle.model import DEBOUNCE
+from ..page.settle.model import HOVER
 from ..snapshot.describe import ElementRef
 from ..snapshot.refs import RefKind
 from ..snapshot.view import View
@@ -199,7 +199,7 @@ async def click(action: Action, target: str | None, offset: Offset | None, how: 
         found, located = await action.resolver.examine(target, look, "control", False)
         if offset and found.is_frame:
             return await _click_point(action, await reach(action, found, "clicked", offset), offset, how)
-        if found.kind is RefKind.ITEM and not offset:
+        if found.kind is RefKind.ITEM and not offset and how.button != "right":  # A link has the browser's menu.
             link = Element(found.element.document, await found.element.scripts.main_link())
             if link != found.element:
                 found, located = await action.resolver.found(link), None
@@ -288,5 +288,5 @@ async def hover(action: Action, target: str | None, offset: Offset | None) -> No
     action.record(Hovered(name := action.name(found), at=offset))
     action.before_input()
     await spot.document.input.move(spot.for_input)
-    await action.settle(DEBOUNCE, last=True)  # Menus and tooltips open after a delay.
+    await action.settle(HOVER, last=True)
     action.amend(Hovered(name, await action.ask(found.element.scripts.tooltip()) or None, offset))

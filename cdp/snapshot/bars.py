@@ -13,8 +13,9 @@ MIN_PAGE_LINES = 40
 _BARS = roles.SURROUNDINGS | {"toolbar", "menubar", "tablist"}
 _ROLES = ("link", "button", "menuitem", "tab")
 _SHORTEST = {Kind.CONTROL: 2, Kind.TEXT: 4}
+_UNMARKED = 5  # So many short names in a row are a bar, whatever the markup says.
 _LONGEST = 20
-_NAME_CHARACTERS, _TEXT_CHARACTERS = 50, 12
+_NAME_CHARACTERS, _UNMARKED_CHARACTERS, _TEXT_CHARACTERS = 50, 25, 12
 
 
 def bars(items: list[Item], taken: Container[Item]) -> Iterator[Run]:
@@ -27,11 +28,12 @@ def bars(items: list[Item], taken: Container[Item]) -> Iterator[Run]:
                 return None
             if item.kind is Kind.TEXT:
                 return item.role if len(item.text) <= _TEXT_CHARACTERS and _is_label(item.text) else None
-            return item.role if in_bar and _goes_by_name(item) and names[folded(name_of(item))] == 1 else None
+            is_target = (in_bar or _suits_a_bar(item)) and _goes_by_name(item) and names[folded(name_of(item))] == 1
+            return item.role if is_target else None
 
         for shared, group in groupby(siblings, role):
             for run in batched(group, _LONGEST, strict=False) if shared else ():
-                if len(run) >= _SHORTEST[run[0].kind]:
+                if len(run) >= (_SHORTEST[run[0].kind] if in_bar or run[0].kind is Kind.TEXT else _UNMARKED):
                     yield Run([*run], "listed")
         for item in siblings:
             if item.kind in (Kind.GROUP, Kind.FRAME) and item not in taken:
@@ -43,6 +45,11 @@ def bars(items: list[Item], taken: Container[Item]) -> Iterator[Run]:
 
 def name_of(control: Item) -> str:
     return control.node.text or control.text
+
+
+def _suits_a_bar(item: Item) -> bool:
+    """Titles, numbered things and the items of an open menu are content."""
+    return item.role != "menuitem" and len(item.text) <= _UNMARKED_CHARACTERS and not any(map(str.isdigit, item.text))
 
 
 def _goes_by_name(item: Item) -> bool:

@@ -92,19 +92,29 @@ function swatchOf(element) {
  */
 const classesOf = (element) => element.getAttribute("class")?.match(/\S+/g) ?? [];
 
-/** @param {string} name */
-const prefixOf = (name) => /^[a-z]+(?=[-_])/i.exec(name)?.[0] ?? "";
+/**
+ * "a" and "a-b" of "a-b-c".
+ * @param {string} name
+ */
+const prefixesOf = (name) => [...name.matchAll(/(?<=[a-z])[-_]/gi)].map(({ index }) => name.slice(0, index));
 
-const prefixesOf = perTask((/** @type {Element} */ element) => [...new Set(classesOf(element).map(prefixOf))]);
+const prefixesIn = perTask((/** @type {Element} */ element) => [...new Set(classesOf(element).flatMap(prefixesOf))]);
 
 /** What the classes of several elements around start with: the name of a library or of a widget. */
 const namespacesAt = perTask((/** @type {Element | null} */ parent) => {
-  const prefixes = lineage(parent, 8).flatMap(prefixesOf);
-  return new Set(prefixes.filter((prefix) => prefix && prefixes.filter((each) => each === prefix).length > 2));
+  const uses = Map.groupBy(lineage(parent, 8).flatMap(prefixesIn), (prefix) => prefix);
+  return new Set(uses.keys().filter((prefix) => Number(uses.get(prefix)?.length) > 2));
 });
 
 /**
- * Without their namespace, and without those that neighbours with a text have too. Its very own come first.
+ * @param {string} name
+ * @param {Element} element
+ */
+const withoutNamespace = (name, element) =>
+  name.slice(prefixesOf(name).findLast((prefix) => namespacesAt(parentOf(element)).has(prefix))?.length);
+
+/**
+ * Without those that neighbours with a text have too. Its very own come first.
  * @param {Element} element
  */
 function tellingClasses(element) {
@@ -114,27 +124,25 @@ function tellingClasses(element) {
   const worded = twins.filter((twin) => isWordy(dom(twin).textContent)).flatMap(classesOf);
   const shared = twins.flatMap(classesOf);
   const distinct = own.filter((name) => !shared.includes(name));
-  return [...new Set([...distinct, ...own.filter((name) => !worded.includes(name))])].map((name) =>
-    prefixOf(name) && namespacesAt(parentOf(element)).has(prefixOf(name)) ? name.slice(prefixOf(name).length) : name,
-  );
+  return [...new Set([...distinct, ...own.filter((name) => !worded.includes(name))])];
 }
 
 /**
  * The classes, ids and files of something that has no name. Those of its icon come first.
  * @param {Element} element
- * @param {string[]} ownClasses
+ * @param {(part: Element) => string[]} classesIn
  */
-function cluesOf(element, ownClasses) {
+function cluesOf(element, classesIn) {
   const icons = dom(element).firstElementChild
     ? [...element.querySelectorAll("i, span, svg, use, img")].slice(0, 3)
     : [];
-  const clues = [swatchOf(element)];
+  const clues = [swatchOf(element), (is(element, "input[type=radio]") && element.getAttribute("value")) || ""];
   for (const part of [...icons, element]) {
     const file =
       part.getAttribute("src") ?? (tagOf(part) === "use" ? /** @type {SVGUseElement} */ (part).href.baseVal : "");
     if (file && !file.startsWith("data:")) clues.push(file.replace(/\?.*/, "").replace(/.*[/#]|\.\w+$/g, ""));
     for (const name of ["data-icon", "name", "id"]) clues.push(part.getAttribute(name) ?? "");
-    clues.push(...(part === element ? ownClasses : classesOf(part)));
+    clues.push(...classesIn(part));
   }
   return clues.filter(Boolean);
 }
@@ -143,10 +151,15 @@ function cluesOf(element, ownClasses) {
 const asWords = (clue) => clue.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ");
 
 /** @param {Element} element */
-export const hintsOf = (element) => cluesOf(element, classesOf(element)).map(asWords);
+export const hintsOf = (element) => cluesOf(element, classesOf).map(asWords);
 
 /** @param {Element} element */
-export const hintOf = (element) => tidy(asWords(cluesOf(element, tellingClasses(element)).join(" "))).slice(0, 200);
+export function hintOf(element) {
+  const clues = cluesOf(element, (part) =>
+    (part === element ? tellingClasses : classesOf)(part).map((name) => withoutNamespace(name, element)),
+  );
+  return tidy(asWords(clues.join(" "))).slice(0, 200);
+}
 
 /**
  * What the browser or CSS alone shows of an element under the mouse.

@@ -26,11 +26,13 @@ class Policy:
     horizon_ms: float | None  # The longest timer that is awaited although an effect shows. None: no timer is.
     needs_cause: bool = True  # Only those that the input, or the answer to a request, has set.
     cap: float = CAP
+    awaits_tooltip: bool = False
 
 
 STEP = Policy(None)  # More input follows at once.
 EFFECT = Policy(0)  # Short timers count only while there is nothing to show.
-DEBOUNCE = Policy(_DEBOUNCE_MS)  # Typing and hovering take effect after a pause.
+DEBOUNCE = Policy(_DEBOUNCE_MS)  # Typing takes effect after a pause.
+HOVER = Policy(_DEBOUNCE_MS, awaits_tooltip=True)  # Menus and tooltips open after a delay.
 SCROLL = Policy(_DEBOUNCE_MS, needs_cause=False)  # The timers of observers show no cause.
 SUBMIT = Policy(CAP * 1000, cap=CAP + 0.5)  # A page that has yet to take a value in would send the old one.
 
@@ -178,7 +180,7 @@ def _is_awaited(state: State, probe: Probe, timer: Timer) -> bool:
         return _is_within(_LULL / 2, state.answered_at, state)
     if policy.horizon_ms is None or (policy.needs_cause and not timer.caused and not is_answered):
         return False
-    if timer.kind == "hover" and policy.horizon_ms == _DEBOUNCE_MS:
+    if timer.kind == "hover" and policy.awaits_tooltip:
         return timer.delay <= _TOOLTIP_MS
     horizon, has_effect = policy.horizon_ms, probe.changes != state.changes_before_answer
     if (not has_effect and not state.traffic.chooser) or probe.text == "slight":

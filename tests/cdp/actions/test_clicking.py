@@ -215,6 +215,14 @@ async def test_buttons_counts_modifiers_and_points(agent, show):
     assert "both x and y" in await agent.fails("click", x=5)
 
 
+async def test_a_right_click_on_a_row_stays_off_its_link(agent, show):
+    rows = "".join(f"<tr><td><a href=#{name}>{name}</a><td>Open" for name in ("Ant", "Bee", "Cat", "Dog"))
+    page = await show(f"""<table width=600>{rows}</table>
+        <script>oncontextmenu = (e) => (e.preventDefault(), hit = e.target.localName)</script>""")
+    await agent.click(target=re.search(r"Bee .*ref=(e\d+)", page)[1], button="right")
+    assert await agent.js("hit") in ("td", "tr")
+
+
 @pytest.mark.parametrize(
     "style", ["width: 0; height: 0; margin: 0", "display: none", "position: absolute; left: -9999px"]
 )

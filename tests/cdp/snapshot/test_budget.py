@@ -140,6 +140,15 @@ def test_a_bar_is_one_line_that_keeps_names_and_states():
     assert outline(page[0])[1] == '  - link "Code"'
 
 
+def test_a_row_of_short_names_is_a_bar_without_the_markup():
+    def first_line(*names):
+        return outline(el("div", *links(*names)), long_page()[1])[0]
+
+    assert first_line("Code", "Wiki", "News", "Files", "Help") == '- links "Code", "Wiki", "News", "Files", "Help"'
+    assert first_line("Code", "Wiki", "News", "Files") == '- link "Code"'
+    assert first_line(*(f"Order {number}" for number in range(5))) == '- link "Order 0"'
+
+
 def test_a_name_that_is_no_sure_target_keeps_its_ref():
     lines = outline(*long_page(*links("Code", "Wiki", "save", "a=b", "12")))
     assert lines[1:5] == ['  - links "Code", "Wiki"', '  - link "save"', '  - link "a=b"', '  - link "12"']

@@ -208,6 +208,14 @@ async def test_a_guess_tells_things_apart(show):
     ]
 
 
+async def test_a_guess_drops_a_long_namespace_and_has_a_radios_value(show):
+    page = await show("""<style>span { display: inline-block; width: 20px; height: 20px; cursor: pointer }</style>
+        <div class=big-ui-kit-page><div class=big-ui-kit-panel><div class=big-ui-kit-list>
+        <span class=big-ui-kit-toggle></span></div></div></div>
+        <input type=radio name=view value=TABLE><input type=radio name=view value=CHART>""")
+    assert re.findall(r'"(.*)" .guess.', page) == ["toggle", "table view", "chart view"]
+
+
 async def test_what_a_navigation_left_unchanged_takes_one_line(agent, site, show):
     header = "<header>" + "".join(f"<a href=#>{each}</a> " for each in ("Home", "Shop", "Help")) + "</header>"
     await show(f"{header}<a href={site.page(f'{header}<h1>Second</h1>')}>Next</a>")
