@@ -9,6 +9,7 @@ from typing import Literal
 from ..content.extract import Source
 from ..content.lists.merge import Merger
 from ..content.lists.pager import Pager
+from ..content.lists.placeholders import Placeholders
 from ..errors import DeadlineError, NavigationError, NotYet, TabwireError
 from ..page.document import Document, Element
 from ..page.navigation import page_failure
@@ -59,7 +60,9 @@ class Collector:
         self._source, self._limits, self._target, self._on_rows = source, limits, target, on_rows
         self._frame_id = source.document.frame.id
         self._began = view.tab.activity.fetches.count
+        self._scrolled = view.tab.activity.count  # As it was before the latest step.
         self._visited: set[int] = set()
+        self._placeholders = Placeholders()
         self._is_virtual = False
         self._has_clicked = False
 
@@ -96,6 +99,7 @@ class Collector:
         if self._is_virtual and await source.document.scripts.scroll_list("start"):
             await self._settle_scroll()
             await self._read()
+        await self._await_data()
         self.merger.add_page(source.window)
         await self._report()
 
@@ -108,7 +112,7 @@ class Collector:
             raise DeadlineError(f"The page did not answer for {2 * PAGE_SECONDS} s.") from None
 
     async def _advance(self) -> bool:
-        since = self._tab.activity.count
+        since = self._scrolled = self._tab.activity.count
         has_moved = await self._source.document.scripts.scroll_list("on")
         if has_moved and await self._has_more_rows():
             return True
@@ -150,6 +154,7 @@ class Collector:
         before = len(self.merger.rows)
         if not await self._read():
             return False
+        await self._await_data()
         source = self._source
         is_batch = not self._is_virtual and not source.total
         if (
@@ -186,10 +191,26 @@ class Collector:
         await Action(self._view, Deadline(PAGE_SECONDS), _QUIETLY).run(wait)
 
     async def _await_rows(self, since: int) -> bool:
+        return await self._await(self._has_more_rows, since)
+
+    async def _await_data(self) -> None:
+        """A virtual list may draw its rows before it has their values."""
+        source, placeholders = self._source, self._placeholders
+
+        async def is_filled() -> bool:
+            return await self._read() and not placeholders.are_among(source.rows)
+
+        is_waiting = (self._is_virtual or source.total) and placeholders.are_among(source.rows)
+        if is_waiting and not await self._await(is_filled, self._scrolled):
+            if placeholders.words(source.rows):
+                self._check_requests()
+            placeholders.accept(source.rows)
+
+    async def _await(self, check: Callable[[], Awaitable[bool]], since: int) -> bool:
         """Until the page has been quiet for a while."""
 
         async def attempt() -> bool:
-            if not await self._has_more_rows():
+            if not await check():
                 raise NotYet("", "not_found")
             return True
 

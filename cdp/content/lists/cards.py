@@ -56,6 +56,7 @@ class _Column:
     is_labelled: bool
     is_action: bool
     first: str
+    names_control: bool  # As "Add 123 to your list" does. It is given only on request.
     count: int = 0
     varies: bool = False
 
@@ -110,7 +111,8 @@ class Cards:
             share = column.count / self._count
             return share * (1 if column.varies else 0.5 if share < 1 else 0.1) * (1 + column.is_labelled)
 
-        best = {each.name for each in sorted(others, key=worth, reverse=True)[: MAX_COLUMNS - len(meant)]}
+        ranked = sorted((each for each in others if not each.names_control), key=worth, reverse=True)
+        best = {each.name for each in ranked[: MAX_COLUMNS - len(meant)]}
         names = [each.name for each in others]
         return meant + [name for name in names if name in best], [name for name in names if name not in best]
 
@@ -200,7 +202,8 @@ class Cards:
         (name,) = distinct([wanted], [*MEANINGS, *(each.name for each in self._columns.values())])
         is_button = own.in_control or bool(own.url and not re.search(r"tag|label|badge|categ|author|user", name))
         is_action = not label and (is_button or own.is_unseen or (own.is_label and own.tag != "img") or len(text) < 4)
-        column = self._columns[key, at] = _Column(name, bool(label), is_action, text)
+        names_control = not label and own.in_control and (own.is_label or own.is_unseen or own.tag == "label")
+        column = self._columns[key, at] = _Column(name, bool(label), is_action, text, names_control)
         return column
 
 

@@ -11,7 +11,7 @@ from ...injected.records import Node
 from ...snapshot.pieces import clean_name, joined
 from ...text import as_typed
 from .grid import text_pieces
-from .values import price_in
+from .values import price_in, price_range
 
 _PLAIN = Traits()
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -87,6 +87,8 @@ class _Cutter:
         before = len(self._parts.fields)
         if node.details.value and node.details.type != "hidden":
             self._add(node.details.value, own)
+        elif _is_price_range(node.children):
+            self._add_run(node.children, own)
         else:
             self._cut_children(node, own)
         label = node.text or ("" if node.children else traits.full)
@@ -172,6 +174,12 @@ def _is_small(node: Node) -> bool:
     return len(_text(node.children)) < 200 and not any(
         child.flags & BLOCK and len(child.children) > 1 for child in node.children
     )
+
+
+def _is_price_range(children: list[Node]) -> bool:
+    if not 2 < len(children) < 8 or any(each.tag != TEXT and len(each.children) != 1 for each in children):
+        return False
+    return not any(each.flags & BLOCK for each in children) and price_range(text := as_typed(_text(children))) == text
 
 
 def _is_fragment(node: Node) -> bool:

@@ -22,7 +22,11 @@ def cell_text(cell: Cell | str | None, *, labels: bool = True) -> str:
         return ""
     if cell.text is not None:
         return _plain(cell.text)
-    return joined([piece for node in cell.nodes for piece in text_pieces(node, labels)], "\n")
+    # An icon button beside a value, such as a row's menu, is no part of it.
+    for icons in (False, True):
+        if text := joined([piece for node in cell.nodes for piece in text_pieces(node, labels, icons)], "\n"):
+            break
+    return text
 
 
 def _plain(text: str) -> str:
@@ -30,15 +34,16 @@ def _plain(text: str) -> str:
     return text.strip() if is_clean else clean_name(text)
 
 
-def text_pieces(node: Node, labels: bool = True) -> list[Node]:
-    """With `labels`, values of fields count, and what has no text reads as its label."""
+def text_pieces(node: Node, labels: bool = True, icons: bool = True) -> list[Node]:
+    """With `labels`, values of fields count, and what has no text reads as its label: a button only with `icons`."""
     if node.tag == TEXT:
         return [node]
     details = node.details
+    labels &= icons or "button" not in (node.tag, details.role)
     if details.value is not None or details.type in ("checkbox", "radio"):
         value = details.value or ("checked" if "checked" in details.states else "")
         return [Node(0, TEXT, 0, f" {value} ")] if labels else []
-    pieces = [piece for child in node.children for piece in text_pieces(child, labels)]
+    pieces = [piece for child in node.children for piece in text_pieces(child, labels, icons)]
     if labels and node.text and not any(piece.text.strip() for piece in pieces):
         pieces = [Node(0, TEXT, 0, node.text)]
     return [SPACE, *pieces, SPACE] if node.flags & (BLOCK | SPACED) else pieces

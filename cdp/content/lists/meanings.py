@@ -9,7 +9,7 @@ from ...injected.constants import STRUCK
 from ...text import as_typed, folded
 from .fields import Field, Parts
 from .table import Row
-from .values import decimal_mark, is_date, price_in, whole_price
+from .values import decimal_mark, is_date, price_in, price_range, whole_price
 
 MEANINGS = ("title", "url", "price", "image", "rating", "date", "old price")
 type Score = Callable[[Field, Parts], float | None]
@@ -174,12 +174,7 @@ class Meanings:
         text = as_typed(text).strip()
         if not (price := price_in(text)):
             return text
-        second = price_in(rest := text[price.end() :])
-        if second and re.fullmatch(
-            r" ?([-–—~]|to|bis|à|a) ?", rest[: second.start()] + "-" * second[0].startswith("-")
-        ):
-            return text[price.start() : price.end() + second.end()]
-        return whole_price(price[0], decimal_mark(self._language))
+        return price_range(text) or whole_price(price[0], decimal_mark(self._language))
 
     def _take_rating(self, card: Parts) -> str:
         for field in sorted(

@@ -62,6 +62,15 @@ def price_in(text: str) -> re.Match[str] | None:
     return price_pattern().search(text) if len(text) < 120 and any(map(str.isdigit, text)) else None
 
 
+def price_range(text: str) -> str | None:
+    """Its first price with the next, if they are the ends of a range."""
+    if not (first := price_in(text)) or not (second := price_in(rest := text[first.end() :])):
+        return None
+    between = rest[: second.start()] + "-" * second[0].startswith("-")
+    is_range = re.fullmatch(r" ?([-–—~]|to|bis|à|a) ?", between)
+    return text[first.start() : first.end() + second.end()] if is_range else None
+
+
 def whole_price(price: str, decimal_mark: str) -> str:
     """With cents that were drawn apart put in their place: `$19 99` is `$19.99`."""
     price = re.sub(r"(?<=\d) ?([.,]) ?(?=\d\d(?!\d))", r"\1", price)

@@ -69,6 +69,12 @@ async def test_equal_prices_stay_and_columns_are_limited(agent, rows):
     assert column(await rows(columns=["Fact n"]), "Fact n") == ["n0", "n1", "n2", "n3"]
 
 
+async def test_a_range_of_prices_stays_whole(rows):
+    prices = ["EUR 4,11<span class=word> bis </span>EUR 29,50", "EUR 5,00", "EUR 1.200,00"]
+    found = await rows("".join(f"<li><h3>Tablet {n}</h3><p>{each}" for n, each in enumerate(prices)), sort="price")
+    assert column(found, "price") == ["EUR 4,11 bis EUR 29,50", *prices[1:]]
+
+
 async def test_microdata_and_linked_data_fill_in(rows):
     things = [{"@type": "Product", "url": f"/p/{n}", "aggregateRating": {"ratingValue": n + 1}} for n in range(3)]
     card = """<li itemscope><a itemprop=name href=/p/{0}>Chair {0}</a><p>Made of oak
@@ -82,16 +88,16 @@ async def test_microdata_and_linked_data_fill_in(rows):
 async def test_a_stand_in_is_no_picture_and_a_label_no_column(site, rows):
     card = """<article><img src=/blank.png width=99 height=99><img src=/{0}.jpg width=90 height=90>
         <h2><a href=/{0}>Story {0}</a></h2><p>What happened on day {0}.</p>
-        <label class=tick><input type=checkbox> Compare</label></article>"""
+        <label class=tick><input type=checkbox> Compare</label><button aria-label="Keep no. {0}"></button></article>"""
     found = await rows("".join(map(card.format, range(4))))
     assert column(found, "image") == [site.url(f"/{n}.jpg") for n in range(4)]
-    assert "Compare" not in found[0].values()
+    assert not {"Compare", "Keep no. 0"} & {*found[0].values()}
 
 
 async def test_each_value_stands_whole_under_its_own_head(agent, rows):
     found = await rows(f"""<table><tr><th>name<th hidden>id<th>amount ▲<th>note
         <tr><td>Ann<td hidden>1<td>5<td>{"x" * 2503}<tr><td>Bo<td style="display: none">2<td>-<td>=1+1
-        <tr><td>Cy<td hidden>3<td style="visibility: hidden">7<td>late</table>""")
+        <tr><td>Cy <button aria-label=Options></button><td hidden>3<td style="visibility: hidden">7<td>late</table>""")
     assert [[*row.values()] for row in found] == [["Ann", "5", "x" * 2503], ["Bo", "-", "=1+1"], ["Cy", "", "late"]]
     assert [*found[0]] == ["name", "amount", "note"]
     reply = await agent.extract(format="csv")

@@ -207,6 +207,22 @@ async def test_a_virtual_grid_of_equal_rows_in_reused_elements(collect, typed, g
     assert "24 rows drawn of about 400" in await typed.extract()
 
 
+LAZY = """<div id=box style="height: 300px; overflow: auto; overflow-anchor: none">
+    <table><thead><tr><th>No<th>Name<tbody id=rows></table></div><script>let timer
+    function draw(hasData) {
+      const first = Math.min(60, Math.floor(box.scrollTop / 25)), room = (n) => `<tr style="height: ${25 * n}px"></tr>`
+      const row = (_, n) => `<tr style="height: 25px"><td>${hasData ? `${first + n}<td>Ann` : `WAITING`}`
+      rows.innerHTML = room(first) + Array.from({length: 20}, row).join('') + room(60 - first)
+    }
+    draw(true); box.onscroll = () => { draw(false); clearTimeout(timer); timer = setTimeout(draw, 120, true) }</script>"""
+
+
+@pytest.mark.parametrize("waiting", ["${first + n}<td>Loading…", "?<td>Odota", "<td>"])
+async def test_rows_that_are_drawn_before_their_data(collect, waiting):
+    data = await collect(LAZY.replace("WAITING", waiting))
+    assert (data["rows"], data["complete"]) == ([{"No": str(n), "Name": "Ann"} for n in range(80)], True)
+
+
 async def test_pages_that_a_script_swaps_in_a_frame_report_progress(typed, site):
     frame = site.page(
         """<table><thead><tr><th>Id<th>Name</thead><tbody id=rows></tbody></table>
