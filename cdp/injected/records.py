@@ -33,6 +33,7 @@ class Details(msgspec.Struct, gc=False, frozen=True):
     size: tuple[int, int] = (0, 0)
     span: tuple[int, int] = (1, 1)
     scrolled: int = 0
+    index: int = 0  # A grid's number for a row or a cell.
 
 
 class Node(msgspec.Struct, array_like=True, gc=False):

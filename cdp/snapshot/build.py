@@ -25,7 +25,7 @@ from .nodes import Tree, descend
 from .pdfs import pdf_items
 from .pieces import SPACE, clean_name, joined
 from .roles import role_of
-from .tables import cells_of
+from .tables import as_indexed, cells_of
 
 _PRESSABLE = POINTER | LISTENER | FOCUSABLE
 _NEVER_CLICKABLE = {"html", "body", "ul", "ol", "table", "tbody", "pre"}
@@ -70,7 +70,7 @@ class _Builder:
 
     def table(self, node: Node) -> list[Item]:
         self._tables += 1
-        rows = self.content(node)
+        rows = self.content(as_indexed(node) if node.details.role else node)
         self._tables -= 1
         return fold_rows(self._item(Kind.LIST, node, "table", clean_name(node.text)), rows, self._fold)
 

@@ -19,7 +19,7 @@ _FILLER = frozenset(
     """icon icons ico btn button fa fas far fab fal solid regular glyphicon material symbols outlined svg img
     image ui widget js css wrapper container inner link bi mdi lucide sm md lg xs xl default state
     corner has form control input field item items mod flex inline block basic tiny mini small large primary secondary
-    disabled enabled active inactive selected focused hover hidden visible""".split()  # noqa: SIM905
+    disabled enabled active inactive selected checked focused hover hidden visible""".split()  # noqa: SIM905
 )
 _HOLDERS = {"canvas", "application", "group", "radiogroup", "tree"}
 _PLAIN_TYPES = {"", "text", "search", "button", "submit", "reset", "image", "checkbox", "radio", "range", "for"}

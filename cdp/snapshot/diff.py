@@ -21,7 +21,7 @@ from .baseline import Baseline, Built
 from .build import build
 from .condense import MIN_ITEMS
 from .describe import title
-from .items import Item, Kind, unfolded
+from .items import ACTIONABLE, Item, Kind, unfolded
 from .moves import Change, Move, Path, rearrangement
 from .nodes import Tree, descend, has_gap
 from .places import Moved, Reordered, SortedBy, caption_of, listing_of, moved, sorted_by
@@ -33,6 +33,7 @@ _TICKER_TOKENS = 300
 _FRAME_SECONDS = 0.5
 _REMOVALS_NAMED = 4
 _MOVES_NAMED = 10
+_ISLAND = 3  # So few unchanged lines belong to the change around them.
 _DIGITS = re.compile(r"\d+")
 
 
@@ -183,7 +184,9 @@ def compare(
     known = {item.node.id: item for item in old}  # One that has only moved up has replaced nothing.
     changed: set[Item] = set()
     gone: list[Item] = []
-    for olds, news in _differences(old, new):
+    differences, renewed = _differences(old, new)
+    changed.update(item for item in renewed if item.element not in reported)
+    for olds, news in differences:
         if len(olds) == len(news):  # Each was replaced in its place.
             pairs = zip(olds, news, strict=True)
             olds = [a for a, b in pairs if (a.kind, a.slot) != (b.kind, b.slot) or known.get(b.node.id, a) is not a]
@@ -243,9 +246,16 @@ def _signature(item: Item) -> tuple[object, ...]:
     return item.role, item.label, item.node.text, details.value, details.states, details.options, details.total
 
 
-def _differences(old: list[Item], new: list[Item]) -> list[tuple[list[Item], list[Item]]]:
+def _differences(old: list[Item], new: list[Item]) -> tuple[list[tuple[list[Item], list[Item]]], list[Item]]:
+    """What replaced what, and the controls amid those changes that were only built anew, and so need new refs."""
     matcher = SequenceMatcher(None, [*map(_signature, old)], [*map(_signature, new)], autojunk=len(new) > 1000)
-    return [(old[a:b], new[c:d]) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
+    blocks = [(tag == "equal", old[a:b], new[c:d]) for tag, a, b, c, d in matcher.get_opcodes()]
+    differences = [(olds, news) for is_equal, olds, news in blocks if not is_equal]
+    islands = [news for is_equal, _, news in blocks if is_equal and differences and len(news) <= _ISLAND]
+    known = {item.node.id for item in old}
+    return differences, [
+        item for news in islands for item in news if item.kind in ACTIONABLE and item.node.id not in known
+    ]
 
 
 def keep_only(items: list[Item], changed: set[Item]) -> list[Item]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from ..injected.constants import TEXT
@@ -12,7 +12,7 @@ from . import roles
 from .condense import MIN_ITEMS, condense
 from .items import ACTIONABLE, Item, Kind, flatten
 from .nodes import descend
-from .tables import cells_of, is_column_header, sort_of
+from .tables import HEADER_ROWS, cells_of, is_column_header, sort_of
 
 _MAX_PARTS = 60
 _MAX_CHARACTERS = 2000
@@ -79,9 +79,13 @@ def fold_rows(table: Item, content: list[Item], fold: bool) -> list[Item]:
     rows = [item for item in content if item.kind is Kind.ITEM and item.role == "row"]
     if len(rows) < 2 or len(rows) * 4 < len(content):
         return content
-    header = rows[0]
-    cells = [cell for cell in cells_of(header.node, keep=roles.CONTROLS) if cell.tag != TEXT]
-    if sum(map(is_column_header, cells)) > len(cells) / 2:
+    heads = list(takewhile(_is_header, rows[:HEADER_ROWS]))
+    while len(heads) > 1 and not any(leaf.text for leaf in heads[0].parts):  # Groups of columns, with no names.
+        at = content.index(rows.pop(0))
+        content = [*content[:at], *heads.pop(0).children, *content[at + 1 :]]
+    if heads:
+        header = heads[0]
+        cells = _drawn_cells(header)
         table.parts = header.parts
         sorts = {node.id: f" [{sort_of(cell)}]" for cell in cells if sort_of(cell) for node in descend([cell])}
         table.columns = " | ".join(
@@ -95,6 +99,15 @@ def fold_rows(table: Item, content: list[Item], fold: bool) -> list[Item]:
     if fold and len(rows) >= MIN_ITEMS:
         condense(table, rows)
     return [table]
+
+
+def _drawn_cells(row: Item) -> list[Node]:
+    return [cell for cell in cells_of(row.node, keep=roles.CONTROLS) if cell.tag != TEXT]
+
+
+def _is_header(row: Item) -> bool:
+    cells = _drawn_cells(row)
+    return sum(map(is_column_header, cells)) > len(cells) / 2
 
 
 def _mark_columns(header: Item, rows: list[Item]) -> None:

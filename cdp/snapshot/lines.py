@@ -62,7 +62,7 @@ def line(item: Item, ref: str, hints: Hints) -> str:
         size = "{}x{}".format(*details.size)
         return f"{title('canvas', item.text)}{tag} {size}: {hints.canvas}"
     if described:
-        looks = [state for state in details.states if state == "looks selected"]
+        looks = [state for state in details.states if state.startswith("looks ")]
         if item.role == "clickable" and described.ax_role not in ("", *CONTROLS, *FIELDS):
             looks.append("clickable")
         head, rest = described.title(described.ax_role or item.role), described.condition(looks)

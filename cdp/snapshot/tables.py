@@ -1,6 +1,9 @@
 """The rows and cells of a table or an ARIA grid."""
 
 from collections.abc import Container, Iterator
+from itertools import pairwise
+
+from msgspec.structs import replace
 
 from ..injected.records import Node
 from .roles import CELLS, TABLES, role_of
@@ -16,6 +19,43 @@ def rows_of(table: Node) -> Iterator[list[Node]]:
             yield list(filter(_is_cell, cells_of(child)))
         elif role not in TABLES:
             yield from rows_of(child)
+
+
+def as_indexed(grid: Node) -> Node:
+    """The grid with each row whole and in its place.
+
+    One that positions its rows keeps them in any order, and those with pinned columns in several parts.
+    """
+    found = list(_indexed_rows(grid))
+    if all(a.details.index < b.details.index for a, b in pairwise(found)):
+        return grid
+    parts: dict[int, list[Node]] = {}
+    for row in found:
+        parts.setdefault(row.details.index, []).append(row)
+    places = (each[0].id for each in parts.values())
+    rows = dict(zip(places, (_joined(parts[index]) for index in sorted(parts)), strict=True))
+    old = {row.id for row in found}
+
+    def rebuilt(node: Node) -> Node:
+        kept = (child for child in node.children if child.id in rows or child.id not in old)
+        return replace(node, children=[rows.get(child.id) or rebuilt(child) for child in kept])
+
+    return rebuilt(grid)
+
+
+def _indexed_rows(node: Node) -> Iterator[Node]:
+    for child in node.children:
+        if child.details.role == "row":
+            yield from [child] if child.details.index else []
+        elif child.details.role not in TABLES:
+            yield from _indexed_rows(child)
+
+
+def _joined(parts: list[Node]) -> Node:
+    cells = [child for part in parts for child in part.children]
+    if all(cell.details.index for cell in cells):
+        cells.sort(key=lambda cell: cell.details.index)
+    return replace(parts[0], children=cells)
 
 
 def cells_of(row: Node, keep: Container[str] = ()) -> list[Node]:

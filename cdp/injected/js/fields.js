@@ -120,8 +120,9 @@ function fieldAfter(element) {
   if (isTag(next, "br")) next = next.nextElementSibling;
   const buttons = next ? [next, ...next.querySelectorAll(CONTROLS)].filter((each) => is(each, CONTROLS)) : [];
   if (isTag(caption, "label") && buttons.length === 1 && is(buttons[0], "[aria-haspopup]")) return buttons[0];
+  // A label that points nowhere still means the box after it, whose text is then a placeholder.
   const fields =
-    next && !textOf(next)
+    next && (!textOf(next) || (isTag(caption, "label") && caption.htmlFor))
       ? [next, ...next.querySelectorAll(FIELDS)].filter((each) => is(each, FIELDS) && isVisible(each))
       : [];
   return (

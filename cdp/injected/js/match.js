@@ -8,7 +8,7 @@ import { generatedTexts, generatorsIn } from "./generated.js";
 import { hintOf, hintsOf, labelElements, labelsOf } from "./labels.js";
 import { looksClickable } from "./listeners.js";
 import { topDialog } from "./modal.js";
-import { adjoining, buttonNames, rowAround, rowTexts, runsOn } from "./neighbours.js";
+import { adjoining, buttonNames, rowAround, rowParts, rowTexts, runsOn } from "./neighbours.js";
 import { elementOf, idOf } from "./numbers.js";
 import { secretFields } from "./secrets.js";
 import { CONTROLS, FIELDS, INLINE, LABELLED, UNDRAWN } from "./selectors.js";
@@ -244,6 +244,7 @@ export function match(scopeIds, step) {
       scopeIds
         .map(elementOf)
         .filter(Boolean)
+        .flatMap((scope) => (step.kind === "self" || step.kind === "row" ? [scope] : rowParts(scope)))
         .flatMap((scope) => [...search(scope, step)]),
     );
   } catch (error) {

@@ -5,7 +5,7 @@ import { hasIconFont } from "./generated.js";
 import { labelOf, labelsOf } from "./labels.js";
 import { listens } from "./listeners.js";
 import { elementOf, idOf } from "./numbers.js";
-import { CONTROLS, FIELDS, INLINE, LABELLED, ROWS } from "./selectors.js";
+import { CONTROLS, FIELDS, GRIDS, INLINE, LABELLED, ROWS } from "./selectors.js";
 import { drawnText, isWordy, textOf, textsOf, tidy } from "./text.js";
 import { closest, lineage, parentOf, within } from "./tree.js";
 /** @import { Maybe } from "./dom.js" */
@@ -206,12 +206,23 @@ export function scopesOf(textIds, matchIds) {
   /** @type {Map<Element, Element[]>} */
   const holds = new Map();
   for (const text of textIds.map(elementOf).filter(Boolean))
-    for (const each of lineage(text)) holds.getOrInsert(each, []).push(text);
+    for (const each of lineage(text).flatMap(rowParts)) holds.getOrInsert(each, []).push(text);
   return matchIds.map(elementOf).map((match) => {
     const common = lineage(match).find((each) => holds.has(each));
     if (!common) return [0, false];
     const texts = holds.get(common)?.slice(0, 5) ?? [];
-    const own = texts.find((text) => !strays(known(match), text, common));
+    const own = texts.find((text) => !within(text, common) || !strays(known(match), text, common));
     return [idOf(own ?? texts[0]), !own];
   });
+}
+
+/**
+ * A grid draws a row with pinned columns in several parts. Anything else is its only part.
+ * @param {Element} element
+ */
+export function rowParts(element) {
+  const index = is(element, "[role=row]") && Number(element.getAttribute("aria-rowindex"));
+  const grid = index && closest(element, GRIDS);
+  const parts = grid ? [...grid.querySelectorAll(`[role=row][aria-rowindex="${index}"]`)] : [];
+  return [element, ...parts.filter((each) => each !== element && closest(each, GRIDS) === grid)];
 }

@@ -24,6 +24,7 @@ import { statesOf, valueOf } from "./values.js";
  * @property {number[]} [size]
  * @property {number} [scrolled]
  * @property {number[]} [span]
+ * @property {number} [index]
  */
 /**
  * @typedef {[
@@ -34,6 +35,7 @@ import { statesOf, valueOf } from "./values.js";
 export const LEAVES = new Set("img input select textarea iframe frame video audio progress meter br object".split(" "));
 export const NATIVE = new Set([...LEAVES, "a", "button", "summary", "canvas", "svg", "label"]);
 export const SIZED = new Set(["canvas", "iframe"]);
+const LOOKS = /(?:^|[\s_-])(active|selected|checked)(?:\s|$)/;
 
 /** @param {Element & Partial<Pick<HTMLTableCellElement, "colSpan" | "rowSpan">>} cell */
 export const spans = (cell) => Number(cell.colSpan) > 1 || Number(cell.rowSpan) > 1;
@@ -92,12 +94,9 @@ export function detailsOf(element, tag, flags, label, { urls, options }, box) {
     value: valueOf(element)?.slice(0, 2000),
   };
   const states = statesOf(element);
-  if (
-    !states.length &&
-    !(flags & EDITABLE) &&
-    /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute("class") ?? "")
-  )
-    states.push("looks selected");
+  const looks = !states.length && !(flags & EDITABLE) && LOOKS.exec(element.getAttribute("class") ?? "")?.[1];
+  if (looks && (looks !== "checked" || !element.querySelector("input")))
+    states.push(looks === "checked" ? "looks checked" : "looks selected");
   if (flags & EDITABLE) states.push(...editorMarks(element));
   if (states.length) details.states = states;
   if (!label && !(flags & EDITABLE) && !isWordy(dom(element).textContent)) details.hint = hintOf(element);
@@ -117,6 +116,8 @@ export function detailsOf(element, tag, flags, label, { urls, options }, box) {
   }
   if (element.hasAttribute("aria-rowcount"))
     details.total = Math.max(0, Number(element.getAttribute("aria-rowcount")) | 0);
+  const index = details.role && element.getAttribute(details.role === "row" ? "aria-rowindex" : "aria-colindex");
+  if (index) details.index = Number(index) | 0;
   if (box && SIZED.has(tag)) details.size = [Math.round(box.width), Math.round(box.height)];
   if (tag === "iframe") details.url = (element.getAttribute("src") ?? element.getAttribute("data") ?? "").slice(0, 200);
   if (flags & SCROLLER) details.scrolled = scrolledShare(element);

@@ -167,3 +167,11 @@ def test_only_an_alert_or_a_list_of_changed_items_stays_around_a_change():
     rows = table([[letter, "x"] for letter in "ABCDE"])
     assert kept(rows, *"ABC") == ["A | x", "B | x", "C | x"]
     assert kept(rows, *"ABCD") == ["table, 5 rows", "A | x", "B | x", "C | x", "D | x"]
+
+
+def test_a_control_that_was_built_anew_amid_a_change_is_shown_for_its_ref():
+    body = el("body", box := el("div", el("p", "Ready"), el("button", "Merge")))
+    form = replace(box, children=[el("input", type="text", label="Title"), el("button", "Merge")])
+    assert diff(shown(body), read(form, body.id))[0] == ['textbox "Title"', 'button "Merge"']
+    alike = replace(box, children=[el("p", "Ready"), el("button", "Merge")])
+    assert diff(shown(body), read(alike, body.id)) == ([], [])

@@ -229,3 +229,33 @@ async def test_very_deep_nesting(agent, show):
 
 async def test_a_text_file_is_read(agent, site):
     assert '"answer": 42' in await agent.navigate(url=site.page('{"answer": 42}', content_type="application/json"))
+
+
+async def test_a_grid_with_pinned_columns_has_whole_rows_in_their_order(agent, show):
+    names = ["Ant", "Bee", "Cat", "Dog"]
+
+    def part(head, cell):
+        heads = f"<div role=row aria-rowindex=1><div role=columnheader></div></div><div role=row aria-rowindex=2><div role=columnheader>{head}</div></div>"
+        rows = (
+            f"<div role=row aria-rowindex={at + 3}><div role=gridcell>{cell(at)}</div></div>" for at in (2, 0, 3, 1)
+        )
+        return f"<div role=rowgroup>{heads}{''.join(rows)}</div>"
+
+    page = await show(
+        f"""<div role=grid style="display: flex">{part("Name", names.__getitem__)}{part("Legs", lambda at: at * 2)}
+        {part("Do", lambda at: f"<button onclick='hit = {at}'>Delete</button>")}</div>"""
+    )
+    assert re.search(r"table, 4 rows .*: Name \| Legs \| Do", page)
+    assert re.findall(r"- (\w+ \| \d)", page) == ["Ant | 0", "Bee | 2", "Cat | 4", "Dog | 6"]
+    await agent.click(target="Bee >> Delete")
+    assert await agent.js("hit") == 1
+    await agent.click(target=re.search(r"Dog .*ref=(e\d+)", page)[1] + " >> Delete")
+    assert await agent.js("hit") == 3
+
+
+async def test_boxes_and_labels_that_only_look_the_part(agent, show):
+    await show("""<span class=tree-box style="cursor: pointer; padding: 9px" onclick="this.classList.add('tree-box-checked')"></span>
+        <div><label for=nothing><span>Key</span></label><div><input id=key><span>Type a key</span></div></div>""")
+    assert "[looks checked]" in await agent.click(target="css=.tree-box")
+    await agent.type(target="Key", text="stage")
+    assert await agent.js("key.value") == "stage"
