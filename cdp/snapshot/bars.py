@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator
-from itertools import batched, groupby
+from itertools import batched, groupby, islice
 
 from ..text import folded
 from . import roles
-from .items import ACTIONABLE, Item, Kind, unfolded
+from .items import ACTIONABLE, Item, Kind, flatten, unfolded
 from .runs import Run
 
-MIN_PAGE_LINES = 40
+_PAGE_LINES = 40
 _BARS = roles.SURROUNDINGS | {"toolbar", "menubar", "tablist"}
 _ROLES = ("link", "button", "menuitem", "tab")
 _SHORTEST = {Kind.CONTROL: 2, Kind.TEXT: 4}
@@ -18,9 +18,14 @@ _LONGEST = 20
 _NAME_CHARACTERS, _UNMARKED_CHARACTERS, _TEXT_CHARACTERS = 50, 25, 12
 
 
-def bars(items: list[Item], taken: Container[Item]) -> Iterator[Run]:
-    """The runs to list, apart from the items that are `taken` by other runs."""
-    names = Counter(folded(name_of(item)) for item in unfolded(items) if item.kind in ACTIONABLE)
+def is_long(page: list[Item]) -> bool:
+    """A short page keeps all its refs."""
+    return next(islice(flatten(page), _PAGE_LINES, None), None) is not None
+
+
+def bars(items: list[Item], page: list[Item], taken: Container[Item] = ()) -> Iterator[Run]:
+    """The runs to list among some items of a page, apart from those that are `taken` by other runs."""
+    names = Counter(folded(name_of(item)) for item in unfolded(page) if item.kind in ACTIONABLE)
 
     def within(siblings: list[Item], in_bar: bool) -> Iterator[Run]:
         def role(item: Item) -> str | None:

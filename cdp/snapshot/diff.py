@@ -17,6 +17,7 @@ from ..page.document import Document, Element
 from ..page.unseen import Unseen
 from ..text import clip
 from ..timing import from_frame
+from .bars import bars, is_long
 from .baseline import Baseline, Built
 from .build import build
 from .condense import MIN_ITEMS
@@ -26,6 +27,7 @@ from .moves import Change, Move, Path, rearrangement
 from .nodes import Tree, descend, has_gap
 from .places import Moved, Reordered, SortedBy, caption_of, listing_of, moved, sorted_by
 from .reader import Reading
+from .runs import Run
 from .view import OUTLINE_TOKENS, View
 
 DIFF_TOKENS = 1500
@@ -113,7 +115,7 @@ async def report_changes(
     for document in documents:
         if document not in baselines and (frame := await _new_frame(view, document, unseen)):
             shown = [item for item in shown if item.element != frame.element] + [frame]
-    lines = await view.fit(shown, budget := budget or DIFF_TOKENS)
+    lines, _ = await view.plan(shown, budget := budget or DIFF_TOKENS, _bars_among(shown, view), in_order=True)
     ticking = await view.fit([item for diff in diffs for item in diff.ticking], _TICKER_TOKENS)
     lines += [line for line in ticking if line not in lines]
     removed = _outermost([item for diff in diffs for item in diff.removed])
@@ -133,6 +135,19 @@ async def report_changes(
         reordered=[Reordered(name, await view.fit(items, budget // len(listings))) for name, items in listings],
         sorted_by=[each for diff in diffs for each in diff.sorted_by],
     )
+
+
+def _bars_among(shown: list[Item], view: View) -> list[Run]:
+    """Whether a name is a sure target depends on the whole page, which is only built if there is a bar."""
+
+    def among(page: list[Item]) -> list[Run]:
+        return [run for run in bars(shown, page) if run.items[0].kind is Kind.CONTROL]
+
+    if not among(shown):
+        return []
+    known = [(each, view.reader.baselines.get(each)) for each in view.tab.documents()]
+    page = [item for document, baseline in known if baseline for item in build(Tree(document, baseline.nodes))]
+    return among(page) if is_long(page) else []
 
 
 async def _guarded_diff(view: View, document: Document, reported: Set[Element], top: Changes | None) -> Diff:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 
 from ..injected.constants import MODAL
 from . import roles
-from .bars import MIN_PAGE_LINES, bars
+from .bars import bars, is_long
 from .brief import briefs
 from .items import ACTIONABLE, Item, Kind, flatten
 from .lines import Hints, left_out, line, ref_kind, run_line
@@ -33,7 +33,7 @@ class Entry:
 class Planner:
     """Picks items by priority. `in_order` starts from the top instead of the viewport.
 
-    A run, such as one of those that are `unchanged`, is picked as one line, for which its first item stands.
+    A run, such as one of those that are `given`, is picked as one line, for which its first item stands.
     """
 
     def __init__(
@@ -44,16 +44,16 @@ class Planner:
         hints: Hints,
         *,
         in_order: bool,
-        unchanged: Sequence[Run] = (),
+        given: Sequence[Run] = (),
     ) -> None:
         self._items = items
         self._budget = budget
         self._sample_ref = sample_ref
         self._hints = hints
         self._in_order = in_order
-        self._runs = {item: run for run in (*self._alike(), *unchanged) for item in run.items}
-        if not in_order and next(islice(flatten(items), MIN_PAGE_LINES, None), None):
-            self._runs |= {item: run for run in bars(items, self._runs) for item in run.items}
+        self._runs = {item: run for run in (*self._alike(), *given) for item in run.items}
+        if not in_order and is_long(items):
+            self._runs |= {item: run for run in bars(items, items, self._runs) for item in run.items}
         self._all: list[Item] = []
         self._parents: dict[Item, Item | None] = {}
         self._before: dict[Item, Item] = {}

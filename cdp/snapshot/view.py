@@ -85,13 +85,13 @@ class View:
         return (await self.plan(items, budget, (), in_order=in_order))[0]
 
     async def plan(
-        self, items: list[Item], budget: int, unchanged: Sequence[Run], *, in_order: bool
+        self, items: list[Item], budget: int, runs: Sequence[Run], *, in_order: bool
     ) -> tuple[list[str], list[Entry]]:
         """The same with the entries that the lines were made from."""
         if not items:
             return [], []
         sample, allowance = self.refs.sample, budget
-        planner = Planner(items, budget, sample, self._hints, in_order=in_order, unchanged=unchanged)
+        planner = Planner(items, budget, sample, self._hints, in_order=in_order, given=runs)
         while True:
             entries = planner.plan(allowance)
             await self._describe_items(entry.item for entry in entries if entry.item)

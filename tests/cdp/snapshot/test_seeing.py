@@ -259,3 +259,12 @@ async def test_boxes_and_labels_that_only_look_the_part(agent, show):
     assert "[looks checked]" in await agent.click(target="css=.tree-box")
     await agent.type(target="Key", text="stage")
     assert await agent.js("key.value") == "stage"
+
+
+async def test_a_toolbar_that_appears_on_a_long_page_is_one_line(agent, show):
+    buttons = "".join(f"<button>{name}</button>" for name in ("Bold", "Italic", "Code", "Quote", "List", "Help"))
+    await show(f"""<button onclick="bar.hidden = false">Reply</button><div id=bar hidden>{buttons}</div>
+        {"".join(f"<p>Paragraph {word}" for word in "abcdefghij" * 4)}<a href=#>Help</a>""")
+    lines = (await agent.click(target="Reply")).splitlines()
+    assert lines[1] == '- buttons "Bold", "Italic", "Code", "Quote", "List"'
+    assert lines[2].startswith('- button "Help" [ref=')
