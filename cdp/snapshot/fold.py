@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
-from ..injected.constants import TEXT
+from ..injected.constants import POINTER, TEXT
 from ..injected.records import Node
 from ..text import clip
 from . import roles
@@ -80,6 +80,8 @@ def fold_rows(table: Item, content: list[Item], fold: bool) -> list[Item]:
     if len(rows) < 2 or len(rows) * 4 < len(content):
         return content
     heads = list(takewhile(_is_header, rows[:HEADER_ROWS]))
+    for head in heads if fold else ():
+        head.children = [each for each in head.children if not _is_handle(each)]
     while len(heads) > 1 and not any(leaf.text for leaf in heads[0].parts):  # Groups of columns, with no names.
         at = content.index(rows.pop(0))
         content = [*content[:at], *heads.pop(0).children, *content[at + 1 :]]
@@ -89,7 +91,7 @@ def fold_rows(table: Item, content: list[Item], fold: bool) -> list[Item]:
         table.parts = header.parts
         sorts = {node.id: f" [{sort_of(cell)}]" for cell in cells if sort_of(cell) for node in descend([cell])}
         table.columns = " | ".join(
-            " ".join(leaf.text for leaf in cell) + (sorts.get(cell[0].node.id, "") if cell else "")
+            " ".join(leaf.text for leaf in cell if leaf.text) + (sorts.get(cell[0].node.id, "") if cell else "")
             for cell in header.cells
         )
         _mark_columns(header, rows[1:])
@@ -108,6 +110,11 @@ def _drawn_cells(row: Item) -> list[Node]:
 def _is_header(row: Item) -> bool:
     cells = _drawn_cells(row)
     return sum(map(is_column_header, cells)) > len(cells) / 2
+
+
+def _is_handle(control: Item) -> bool:
+    """Such as the edge by which a column is resized: it listens, with no name and no hand cursor."""
+    return control.role == "clickable" and not control.text and not control.node.flags & POINTER
 
 
 def _mark_columns(header: Item, rows: list[Item]) -> None:

@@ -36,11 +36,14 @@ def as_indexed(grid: Node) -> Node:
     rows = dict(zip(places, (_joined(parts[index]) for index in sorted(parts)), strict=True))
     old = {row.id for row in found}
 
-    def rebuilt(node: Node) -> Node:
-        kept = (child for child in node.children if child.id in rows or child.id not in old)
-        return replace(node, children=[rows.get(child.id) or rebuilt(child) for child in kept])
+    def rebuilt(node: Node) -> list[Node]:
+        """Nothing is left of a box that held only later parts."""
+        if node.id in old:
+            return [rows[node.id]] if node.id in rows else []
+        children = [each for child in node.children for each in rebuilt(child)]
+        return [replace(node, children=children)] if children or not node.children else []
 
-    return rebuilt(grid)
+    return rebuilt(grid)[0]
 
 
 def _indexed_rows(node: Node) -> Iterator[Node]:

@@ -235,11 +235,11 @@ async def test_a_grid_with_pinned_columns_has_whole_rows_in_their_order(agent, s
     names = ["Ant", "Bee", "Cat", "Dog"]
 
     def part(head, cell):
-        heads = f"<div role=row aria-rowindex=1><div role=columnheader></div></div><div role=row aria-rowindex=2><div role=columnheader>{head}</div></div>"
+        heads = f"<div role=row aria-rowindex=1><div role=columnheader></div></div><div role=row aria-rowindex=2><div role=columnheader>{head}<i onclick=0 style='padding: 2px'></i></div></div>"
         rows = (
             f"<div role=row aria-rowindex={at + 3}><div role=gridcell>{cell(at)}</div></div>" for at in (2, 0, 3, 1)
         )
-        return f"<div role=rowgroup>{heads}{''.join(rows)}</div>"
+        return f"<div role=rowgroup tabindex=0>{heads}{''.join(rows)}</div>"
 
     page = await show(
         f"""<div role=grid style="display: flex">{part("Name", names.__getitem__)}{part("Legs", lambda at: at * 2)}
@@ -247,6 +247,7 @@ async def test_a_grid_with_pinned_columns_has_whole_rows_in_their_order(agent, s
     )
     assert re.search(r"table, 4 rows .*: Name \| Legs \| Do", page)
     assert re.findall(r"- (\w+ \| \d)", page) == ["Ant | 0", "Bee | 2", "Cat | 4", "Dog | 6"]
+    assert len(page.splitlines()) == 7
     await agent.click(target="Bee >> Delete")
     assert await agent.js("hit") == 1
     await agent.click(target=re.search(r"Dog .*ref=(e\d+)", page)[1] + " >> Delete")
