@@ -10,14 +10,14 @@ from pathlib import Path
 from harness.site import Site
 from harness.tables import print_table
 
-from . import alone, pages
+from . import alone, collecting, pages
 from .chart import chart
 from .peers import Run
 from .servers import OURS, PEERS, start
 
 SHARED_PARTS = ("actions", "seeing")
 OWN_PARTS = ("sessions", "interfaces", "replay")
-PARTS = (*SHARED_PARTS, "tools", *OWN_PARTS)
+PARTS = (*SHARED_PARTS, "tools", *OWN_PARTS, "collecting")
 
 
 def figure(value: float | None) -> str:
@@ -55,6 +55,7 @@ async def main() -> None:
     parser.add_argument("--repeats", type=int, default=5, help="For each action, in each round")
     parser.add_argument("--no-peers", action="store_true", help="Run tabwire alone")
     parser.add_argument("--chart", type=Path, help="Also draw the comparison into this SVG file")
+    parser.add_argument("--against", type=Path, help="The tabwire program of another version, for `collecting`")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         async with Site() as site:
@@ -72,6 +73,8 @@ async def main() -> None:
                     print_table(header, rows)
     for part in (part for part in OWN_PARTS if part in options.only):
         print_table([part.title(), "Result"], [list(row) for row in await import_module(f"benchmark.{part}").rows()])
+    if "collecting" in options.only:
+        print_table(["Collecting", "Result"], [list(row) for row in await collecting.rows(options.against)])
 
 
 asyncio.run(main())
