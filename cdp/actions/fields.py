@@ -2,22 +2,29 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import ActionError, NotYet
 from ..injected.records import State
 from ..page.document import Element
 from ..page.settle.model import DEBOUNCE, SUBMIT
+from ..targets.resolver import Found
 from .action import Action
 from .keys import chord
 from .outcomes import FieldValue, Pressed, Selected, Typed
 from .pointer import Located, Spot, locate, obstruction
 from .widgets.kinds import widget_for
+from .widgets.popups import click_part
 from .widgets.widget import Edit, Widget
 
 
-async def find_field(action: Action, target: str | None, *, hidden: bool = False) -> Widget:
-    """The field that a target stands for, or the focused one, once it is enabled and within reach."""
+async def find_field(action: Action, target: str | None, *, hidden: bool = False, reveal: bool = False) -> Widget:
+    """The field that a target stands for, or the focused one, once it is enabled and within reach.
+
+    With `reveal`, the tab or the closed section that holds it is opened.
+    """
+    opened: set[Element] = set()
 
     async def look(element: Element) -> tuple[Element, State, Located]:
         document = element.document
@@ -29,9 +36,20 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
             return await look(Element(inner, 0))
         return own, state, located if own == element else await locate(action.view, own)
 
+    async def examine(target: str) -> tuple[Found, tuple[Element, State, Located]]:
+        try:
+            return await action.resolver.examine(target, look, "field", hidden)
+        except NotYet:
+            if not reveal or not (revealer := await _revealer(action, target)) or revealer in opened:
+                raise
+        opened.add(revealer)
+        await action.enter(revealer.document, revealer.id)
+        await click_part(action, revealer)
+        return await examine(target)
+
     async def attempt() -> Widget:
         if target is not None:
-            found, (own, state, located) = await action.resolver.examine(target, look, "field", hidden)
+            found, (own, state, located) = await examine(target)
         elif focused := await action.resolver.focused():
             found, (own, state, located) = focused, await look(focused.element)
         else:
@@ -49,6 +67,14 @@ async def find_field(action: Action, target: str | None, *, hidden: bool = False
         return field
 
     return await action.persist(attempt)
+
+
+async def _revealer(action: Action, target: str) -> Element | None:
+    with suppress(ActionError):
+        field = (await action.resolver.one(target, "field", hidden=True)).element
+        if revealer := await field.scripts.revealer_of():
+            return Element(field.document, revealer)
+    return None
 
 
 async def select_option(action: Action, target: str, values: Sequence[str]) -> None:

@@ -47,12 +47,14 @@ class ReadBack(Struct, frozen=True):
 
     It was `taken` out of the field, as a tag is, or an editor gives no more than it has `drawn`.
     Keys were `sent` to what has no value, or `passed_on` by a terminal.
-    Options were `chosen`, or clicked and still `not_shown` by the field. The field may be `gone`.
+    Options were `chosen`, `used` by the page and withdrawn, or clicked and still `not_shown` by the field.
+    The field may be `gone`.
     """
 
-    verdict: Literal["kept", "rewritten", "taken", "drawn", "sent", "passed_on", "chosen", "not_shown", "gone"]
+    verdict: Literal["kept", "rewritten", "taken", "drawn", "sent", "passed_on", "chosen", "used", "not_shown", "gone"]
     value: FieldValue | None = None
     options: list[str] = []
+    dropped: list[str] = []  # Options that were chosen before, where no change of the page would name them.
 
 
 class _Outcome(Struct, frozen=True, tag_field="kind", tag=str.lower):

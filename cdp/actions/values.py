@@ -38,6 +38,7 @@ class _Parts(Widget):
         pairs = list(zip(self._parts, values, strict=True))
         try:
             checks = [await self._fill(*pair) for pair in pairs]
+            await checks[0]()
         except ActionError:  # A range's start cannot pass its end.
             checks = [await self._fill(*pair) for pair in reversed(pairs)][::-1]
 
@@ -70,7 +71,7 @@ class Setter:
     async def find(self, target: str, value: Value) -> Widget:
         if not isinstance(value, str) and len(value) > 1 and (parts := await self._parts(target, len(value))):
             return parts
-        field = await find_field(self.action, target)
+        field = await find_field(self.action, target, reveal=True)
         if field.before.kind == "select" and field.before.multiple and await field.element.scripts.transfer_of():
             return Transfer(self.action, field.found, field.before)
         return field

@@ -240,6 +240,7 @@ class Option(msgspec.Struct, array_like=True):
     total: int = 0  # The length of a list that draws only some of its options.
     lead: str = ""  # Its first line.
     branches: bool = False  # It has a submenu or children.
+    checkable: bool = False  # Then `chosen` is no mere highlight.
 
 
 class Timer(Record):

@@ -24,6 +24,7 @@ from .moves import rearranged
 from .text import joined, render
 
 _PENDING_NAMED = 3
+_DROPPED_NAMED = 10
 _ECHOED = 40  # Characters of a value that a form has kept as it was given.
 _BLIND_SPOTS = {
     "canvas": " What it draws shows only in a screenshot.",
@@ -156,6 +157,11 @@ def _form_entry(entry: FormEntry) -> str:
     return f"- {entry.element}: {_read_back(entry.read_back) if entry.read_back else 'filled'}"
 
 
+def _some(labels: list[str]) -> str:
+    more = f" and {len(labels) - _DROPPED_NAMED} more" if len(labels) > _DROPPED_NAMED else ""
+    return ", ".join(quote(each, 80) for each in labels[:_DROPPED_NAMED]) + more
+
+
 def _read_back(field: ReadBack) -> str:
     value, options = field.value, ", ".join(map(quote, field.options))
     rest = f"left {value} in" if value and value.length else "emptied"
@@ -167,7 +173,8 @@ def _read_back(field: ReadBack) -> str:
         "drawn": f"not verified, as the editor does not give its text{draws}",
         "sent": "sent as keys. Nothing can be read back from it",
         "passed_on": "sent as keys",
-        "chosen": options,
+        "chosen": (options or "nothing") + (f". No longer chosen: {_some(field.dropped)}" if field.dropped else ""),
+        "used": f"{options} now shows on the page and is no longer offered. The field is back at {value}",
         "not_shown": f"{options} was clicked, but the field shows {value}",
         "gone": "the field has since left the page",
     }[field.verdict]

@@ -74,7 +74,11 @@ class Listbox(Widget):
             if option.disabled or {option.label, option.lead} & set(labels):
                 return False
             if option.chosen is not None:
-                return option.chosen and (state.multiple or (is_open and not self.before.chooses and self.drops_down))
+                is_picker = self.drops_down and not self.before.chooses and (self._is_checkable or not labels)
+                has_several = sum(bool(each.chosen) for each in options) > 1  # So it is no highlight.
+                return option.chosen and (
+                    state.multiple or (is_open and (is_picker or (has_several and self.before.chooses)))
+                )
             return is_open and self.drops_down and await self.element.scripts.has_tag(option.lead or option.label)
 
         options = await self.offered() if labels else await self.open()
@@ -111,7 +115,7 @@ class Listbox(Widget):
         if (label := await self.look_for(value, seen, is_tag)) is None:
             raise no_option(self.name, seen, value)
         all_seen += seen
-        self._is_checkable = any(each.chosen is not None for each in seen)
+        self._is_checkable = any(each.checkable and label in (each.label, each.lead) for each in seen)
         self.action.deadline.renew()
         return label or value
 
@@ -177,8 +181,7 @@ class Listbox(Widget):
         """Then a click would toggle it."""
         if option.chosen is None:
             return is_tag and self.drops_down
-        is_checked = self.before.kind in ("radios", "menu", "opener")  # Elsewhere it may be only highlighted.
-        return option.chosen and (is_tag or is_checked or (await self._state()).multiple)
+        return option.chosen and (is_tag or option.checkable or (await self._state()).multiple)
 
     async def count_undrawn(self, drawn: list[Option]) -> int:
         """How many options only the arrow keys reach."""

@@ -1,6 +1,7 @@
 """Menus and trees, where several values are a path."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ...errors import ActionError, NotYet
 from ...injected.records import Option, State
@@ -21,6 +22,8 @@ def as_path(values: Sequence[str], options: list[Option]) -> Sequence[str]:
 
 
 class Menu(Listbox):
+    _was_clicked = False  # To open it, so another click closes it.
+
     @staticmethod
     def recognizes(state: State) -> bool:
         return state.kind == "menu"
@@ -37,20 +40,27 @@ class Menu(Listbox):
 
     async def walk(self, values: Sequence[str], options: list[Option]) -> Check:
         """`options` are those of the open top level."""
-        parent, labels = self.name, []
+        action, parent, name, labels, top = self.action, self.element, self.name, list[str](), options
         try:
-            for depth, value in enumerate(values, 1):
-                option = options[index_of(parent, options, value)]
-                item = Element(self.element.document, option.id)
+            while len(labels) < len(values):
+                option = options[index_of(name, options, value := values[len(labels)])]
+                item = Element(parent.document, option.id)
+                try:
+                    if len(labels) == len(values) - 1:
+                        _, caption = await item.scripts.node_parts()
+                        await click_part(action, Element(item.document, caption))
+                    else:
+                        item_name = action.name(await action.resolver.found(item))
+                        options = await self._items_of(item, branches=option.branches)
+                        parent, name = item, item_name
+                except NotYet:
+                    if action.deadline.passed or await item.scripts.is_on_show():
+                        raise
+                    options = await parent.scripts.choices(False)  # Some trees build a branch anew once it is open.
+                    continue
                 labels.append(label_for(option, value))
-                if depth == len(values):
-                    _, caption = await item.scripts.node_parts()
-                    await click_part(self.action, Element(item.document, caption))
-                else:
-                    parent = self.action.name(await self.action.resolver.found(item))
-                    options = await self._items_of(item, branches=option.branches)
         except ActionError:
-            await self._back_out(len(labels) + 1)
+            await self._back_out(len(labels) + 1, top)
             raise
 
         async def check() -> ReadBack:
@@ -76,7 +86,7 @@ class Menu(Listbox):
         if role == "treeitem":  # A click may only select it.
             if await scripts.focus_on(False):
                 await press_key(action, item, "ArrowRight")
-        elif not is_root:
+        elif not is_root or role == "link":  # A click might follow it.
             spot = await action.persist(lambda: reach(action, found, "opened"))
             action.before_input()
             await spot.document.input.move(spot.for_input)
@@ -86,6 +96,8 @@ class Menu(Listbox):
         if "expanded" not in (await action.resolver.found(item)).description.states:
             arrow, _ = await scripts.node_parts()
             await click_part(action, Element(item.document, arrow))
+            await action.settle()
+            self._was_clicked |= is_root
 
         async def attempt() -> list[Option]:
             if not (options := await scripts.choices(False)):
@@ -94,7 +106,7 @@ class Menu(Listbox):
 
         return await action.persist(attempt)
 
-    async def _back_out(self, depth: int) -> None:
+    async def _back_out(self, depth: int, top: list[Option]) -> None:
         """Leave no menu open over the page."""
         if self.found.description.role in ("tree", "treeitem"):
             return
@@ -103,3 +115,9 @@ class Menu(Listbox):
             if focused and focused.description.role.startswith("menu") and focused.element != self.element:
                 await press_key(self.action, self.element, "Escape")
         await dismiss(self.action, self.element)
+        if self._was_clicked and top:
+            first = Element(self.element.document, top[0].id)
+            await self.action.settle()
+            if await self.action.ask(first.scripts.is_on_show()):
+                with suppress(ActionError):
+                    await click_part(self.action, self.element)

@@ -85,6 +85,7 @@ class DateSegments(Widget):
         self.action.before_input()
         document.scripts.watch_popups(False)
         for name, text in keys.items():
+            self.action.leave_out(Element(document, parts[name]))
             if await Element(document, parts[name]).scripts.focus_on(False):
                 for key in text:
                     await document.scripts.tick()

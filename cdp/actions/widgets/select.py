@@ -38,5 +38,14 @@ class Select(Widget):
         if not (after := await self.read_back()):
             return ReadBack("chosen", options=labels)
         if after.value != ", ".join(labels):
+            if after.value == self.before.value and len(labels) == 1 and await self._was_used_up(labels[0]):
+                return ReadBack("used", FieldValue.of(after), labels)
             raise ActionError(f"{self.name} did not keep the choice: it holds {FieldValue.of(after)}.", "not_kept")
         return ReadBack("kept", FieldValue.of(after), labels)
+
+    async def _was_used_up(self, label: str) -> bool:
+        """As by "Add a filter": the page has withdrawn the option, and shows it elsewhere."""
+        offered = await self.action.ask(self.latest.scripts.options_of()) or []
+        if any(each.label == label and not each.disabled for each in offered):
+            return False
+        return bool(await self.action.ask(self.element.document.scripts.has_added(label)))

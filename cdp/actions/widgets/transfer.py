@@ -28,12 +28,11 @@ class Transfer(Widget):
             raise ActionError(f"{self.name} has changed.", "stale_ref", "look_again")
         offered, chosen = await self._options(parts.offered), await self._options(parts.chosen)
         everything = chosen + offered
-        wanted = [everything[index_of(self.name, everything, value)] for value in values]
-        if self.element.id == parts.offered:
-            wanted = chosen + wanted
-        await self._move([each for each in chosen if each not in wanted], parts.chosen, parts.remove)
-        await self._move([each for each in wanted if each not in chosen], parts.offered, parts.add)
-        return partial(self._verify, parts, wanted)
+        given = [everything[index_of(self.name, everything, value)] for value in values]
+        dropped = [each for each in chosen if each not in given and self.element.id != parts.offered]
+        await self._move(dropped, parts.chosen, parts.remove)
+        await self._move([each for each in given if each not in chosen], parts.offered, parts.add)
+        return partial(self._verify, parts, given, dropped)
 
     async def fill(self, edit: Edit) -> Check:
         return await self.choose([edit.text])
@@ -46,12 +45,13 @@ class Transfer(Widget):
             await self.action.settle(STEP)
             await click_part(self.action, self._part(button))
 
-    async def _verify(self, parts: TransferParts, wanted: list[Option]) -> ReadBack:
+    async def _verify(self, parts: TransferParts, given: list[Option], dropped: list[Option]) -> ReadBack:
         if (chosen := await self.action.ask(self._options(parts.chosen))) is None:
             return ReadBack("gone")
-        if stuck := [each for each in (*wanted, *chosen) if (each in wanted) != (each in chosen)]:
+        if stuck := [each for each in (*given, *dropped) if (each in given) != (each in chosen)]:
             raise ActionError(f"{self.name} did not move {quote(stuck[0].label)} to its other list.", "not_kept")
-        return ReadBack("chosen", options=[each.label for each in chosen])
+        self.action.leave_out(self._part(parts.offered))
+        return ReadBack("chosen", options=[each.label for each in given], dropped=[each.label for each in dropped])
 
     async def _options(self, list_id: int) -> list[Option]:
         return await self._part(list_id).scripts.options_of()

@@ -47,6 +47,9 @@ class WidgetCalls(Calls):
     def is_inside(self, outer_id: int) -> Call[bool]:
         return self._channel.call(bool, "isInside", self._id, outer_id)
 
+    def is_on_show(self) -> Call[bool]:
+        return self._channel.call(bool, "isOnShow", self._id)
+
     def tags_of(self) -> Call[list[Option]]:
         """Each has the number of the button that removes it."""
         return self._channel.call(list[Option], "tagsOf", self._id)
@@ -80,6 +83,10 @@ class WidgetCalls(Calls):
     def node_parts(self) -> Call[tuple[int, int]]:
         """What to click to open a node of a tree, and to choose it. For any other element, itself."""
         return self._channel.call(tuple[int, int], "nodeParts", self._id)
+
+    def revealer_of(self) -> Call[int]:
+        """The tab or the heading of a closed section that would show a hidden field, or 0."""
+        return self._channel.call(int, "revealerOf", self._id)
 
     def file_counts(self, inputs: Sequence[Handle]) -> Call[list[int]]:
         return self._channel.call_on_nodes("fileCounts", inputs)

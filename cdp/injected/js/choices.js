@@ -1,15 +1,16 @@
 // The options of selects, listboxes, comboboxes and radio groups. See Option in ../records.py for the format.
 
-import { SWITCHES, nodeCaption, isUsable } from "./composites.js";
+import { HAS_SUBMENU, SWITCHES, nodeCaption, isUsable, revealerFor } from "./composites.js";
 import { dom, hasFewer, is, isElement, known, referredBy } from "./dom.js";
 import { announce } from "./editing.js";
 import { kindOf, listsOf } from "./fields.js";
-import { labelOf } from "./labels.js";
+import { labelElements, labelOf } from "./labels.js";
 import { listens } from "./listeners.js";
 import { elementOf, idOf } from "./numbers.js";
 import { popupFor, watchPopups } from "./popups.js";
 import { canScroll } from "./scroll.js";
 import { FIELDS, OPTIONS, SUGGESTIONS } from "./selectors.js";
+import { bareTag } from "./tags.js";
 import { drawn } from "./tasks.js";
 import { folded, isWordy, textOf, textsOf, tidy } from "./text.js";
 import { childrenOf, closest, lineage, queryAll, within } from "./tree.js";
@@ -21,14 +22,24 @@ let shownBefore = new WeakSet();
 
 /** @param {Element} option */
 function choiceOf(option) {
-  const value = option.getAttribute("data-value") ?? option.getAttribute("value") ?? "";
+  const value = option.getAttribute("data-value") ?? option.getAttribute("value") ?? option.getAttribute("href") ?? "";
   const chosen = statesOf(option).some((state) => /selected|checked|pressed/.test(state));
   const tells = is(option, "input, [aria-selected], [aria-checked], [aria-pressed]");
   const total = Math.trunc(Number(option.getAttribute("aria-setsize"))) || 0;
   const lead = dom(option).innerText?.split("\n").find(isWordy) ?? "";
-  const branches = is(option, "[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
+  const branches = is(option, `[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], ${HAS_SUBMENU}`);
   const label = labelOf(option) || textOf(option);
-  return [label, value, isDisabled(option), idOf(option), tells ? chosen : null, total, tidy(lead), branches];
+  return [
+    label,
+    value,
+    isDisabled(option),
+    idOf(option),
+    tells ? chosen : null,
+    total,
+    tidy(lead),
+    branches,
+    is(option, SWITCHES),
+  ];
 }
 
 /**
@@ -42,7 +53,11 @@ function textsAround(element) {
     .filter((each) => each !== document.body && hasFewer(each, 2000))
     .filter((each) => ![...each.querySelectorAll(FIELDS)].some((field) => isOther(field) && isVisible(field)));
   const popup = popupFor(element);
-  const isSkipped = (/** @type {Element} */ each) => is(each, SUGGESTIONS) || each === popup || !isVisible(each);
+  // A later field of the form may be in another tab.
+  const isShown = revealerFor(element)
+    ? (/** @type {Element} */ each) => getComputedStyle(each).display !== "none" || within(element, each)
+    : isVisible;
+  const isSkipped = (/** @type {Element} */ each) => is(each, SUGGESTIONS) || each === popup || !isShown(each);
   return line.flatMap((each) => textsOf(each, 100, isSkipped));
 }
 
@@ -132,6 +147,10 @@ export function choices(id, opening) {
     (kind === "menu" ? topLevel : Array.from)(items.filter(isVisible)).map(choiceOf);
   const own = [...new Set([...inside(listsOf(element)), ...rowsBelow(element)])];
   if (own.length || is(element, "[role=treeitem]")) return shown(own);
+  if (is(element, HAS_SUBMENU) && isVisible(known(element.nextElementSibling))) {
+    const list = known(element.nextElementSibling);
+    return shown(inside([list]).length ? inside([list]) : plainItems(list));
+  }
   // A list with no tie to its field is known by having opened with it.
   const loose = inside([document]).filter(isVisible);
   if (opening) shownBefore = new WeakSet(loose);
@@ -140,7 +159,9 @@ export function choices(id, opening) {
   const popup = popupFor(element) ?? (is(element, "[role=listbox], [role=menu]") ? element : null);
   if (popup && !inside([popup]).length) {
     const switches = queryAll(popup, SWITCHES).filter(isUsable);
-    return (switches.length > 1 ? switches : plainItems(popup)).map(choiceOf);
+    const isForSwitch = (/** @type {Element} */ item) =>
+      switches.some((each) => [each, ...labelElements(each)].some((part) => within(part, item) || within(item, part)));
+    return [...switches, ...plainItems(popup).filter((each) => !isForSwitch(each))].map(choiceOf);
   }
   if (popup && kind === "opener") return shown(inside([popup]));
   return is(element, "[aria-expanded=false]") || /menu|opener/.test(kind) ? [] : shown(loose);
@@ -173,7 +194,7 @@ export const activeChoice = (id) =>
  * @param {string} label
  */
 export const hasTag = (id, label) =>
-  elementOf(id) && textsAround(known(elementOf(id))).some((text) => folded(text) === folded(label));
+  elementOf(id) && textsAround(known(elementOf(id))).some((text) => folded(bareTag(text)) === folded(bareTag(label)));
 
 /**
  * @param {number} id

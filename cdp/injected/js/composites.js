@@ -1,6 +1,6 @@
 // Fields that a page builds from several controls, or from a button and what it opens.
 
-import { hasFewer, is, known, precedes } from "./dom.js";
+import { hasFewer, is, known, precedes, referredBy } from "./dom.js";
 import { hintsOf, labelElements, labelsOf } from "./labels.js";
 import { looksClickable } from "./listeners.js";
 import { elementOf, idOf } from "./numbers.js";
@@ -12,6 +12,7 @@ import { isVisible } from "./visibility.js";
 
 export const SWITCHES =
   "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemradio], [role=menuitemcheckbox], [aria-pressed]";
+export const HAS_SUBMENU = "li > :is(a, button, span):has(+ ul)"; // With no roles. CSS may show it on hover.
 const MOVERS = "button, a, [role=button], input[type=button]";
 
 /** @param {Element} element */
@@ -72,11 +73,14 @@ export function compositeKind(element) {
   if (is(element, "[role^=menu], [role=tree], [role=treeitem], [aria-haspopup=menu i], [aria-haspopup=true]"))
     return "menu";
   if (is(element, "[aria-haspopup]:not([aria-haspopup=false])")) return "listbox";
+  if (is(element, HAS_SUBMENU)) return "menu";
   if (isSwitchGroup(element)) return "radios";
   if (transferIn(element)) return "transfer";
   // Working it starts with a click, so it must say that it only opens something.
   const opens =
-    /^(choose|select|pick|change)\b/i.test(textOf(element)) || /\b(dropdown|picker|chooser)\b/i.test(wordsOf(element));
+    /^(choose|select|pick|change)\b/i.test(textOf(element)) ||
+    /\b(dropdown|picker|chooser)\b/i.test(wordsOf(element)) ||
+    is(element, "button[aria-expanded]");
   const isButton =
     looksClickable(element) && hasFewer(element, 30) && !is(element, "[type=submit], a[href]:not([href^='#'])");
   return isButton && opens ? "opener" : isButton && /menu\b/i.test(hintsOf(element).join(" ")) ? "menu" : "other";
@@ -122,4 +126,31 @@ export function nodeParts(id) {
     !isWordy(textOf(each)) && /expand|toggle|switcher|caret|chevron|arrow|twist|disclos/i.test(wordsOf(each));
   const arrow = queryAll(node, "*").find((each) => isArrow(each) && isVisible(each));
   return [idOf(arrow ?? nodeCaption(node)), idOf(nodeCaption(node))];
+}
+
+/**
+ * The tab, or the heading of a closed section, that would show a hidden field. The outermost comes first.
+ * @param {Element} field
+ */
+export function revealerFor(field) {
+  const controlsOf = (/** @type {Element} */ box) => [
+    ...(is(box, "details:not([open])") ? box.querySelectorAll(":scope > summary") : []),
+    ...(isVisible(box) ? [] : tabsAndTogglesOf(box)),
+  ];
+  return lineage(field).slice(1).flatMap(controlsOf).find(isVisible);
+}
+
+/** @param {Element} box */
+function tabsAndTogglesOf(box) {
+  const opens = ":is([role=tab], [aria-expanded=false]:not([aria-haspopup], [role=combobox]))";
+  const scope = /** @type {Document} */ (box.getRootNode());
+  const id = box.getAttribute("id");
+  const tied = id ? scope.querySelectorAll(`${opens}[aria-controls~="${CSS.escape(id)}"]`) : [];
+  return [...tied, ...referredBy(box, "aria-labelledby").filter((each) => is(each, "[role=tab]"))];
+}
+
+/** @param {number} id */
+export function revealerOf(id) {
+  const revealer = elementOf(id) && revealerFor(known(elementOf(id)));
+  return revealer ? idOf(revealer) : 0;
 }

@@ -1,6 +1,6 @@
 // Form fields: which one an element stands for, what kind it is, and its state.
 
-import { compositeKind, takesSeveral } from "./composites.js";
+import { compositeKind, revealerFor, takesSeveral } from "./composites.js";
 import { BUTTON_INPUTS } from "./constants.js";
 import { dom, is, isTag, known, referredBy, tagOf } from "./dom.js";
 import { labelElements } from "./labels.js";
@@ -67,7 +67,8 @@ export function fieldFor(element) {
     is(each, "input, textarea, select, [contenteditable]") || surfaceOf(each);
   if (is(element, "input[aria-hidden=true]") && segmentsOf(closest(element, "[role=group]")))
     return known(closest(element, "[role=group]"));
-  if (is(element, "textarea, input:not([type]), input[type=hidden]") && !element.checkVisibility())
+  const carriers = "textarea, input:is(:not([type]), [type=hidden], [type=text])";
+  if (is(element, carriers) && !element.checkVisibility() && !revealerFor(element))
     return standInFor(element) ?? element;
   if (isNative(element) || /radio|toggle|segments|transfer|menu/.test(kindOf(element))) return element;
   const label = /** @type {HTMLLabelElement | undefined} */ (closest(element, "label"));
@@ -103,10 +104,20 @@ function standInFor(hidden) {
     .filter((each) => !is(each, "form, body, html") && ![...each.querySelectorAll("label")].some(isForOther));
   const editors = "iframe, textarea, [contenteditable=true], [role=textbox]";
   const next = hidden.nextElementSibling;
+  if (is(hidden, "[type=text]")) {
+    // It may just as well be a field whose turn has not come.
+    const inner = next ? fieldsIn(next, FIELDS) : [];
+    return inner.length === 1 && isUnlabelled(inner[0]) ? inner[0] : null;
+  }
   const choices = [next ? fieldsIn(next, editors) : [], ...around.map((each) => fieldsIn(each, `iframe, ${FIELDS}`))];
   const fields = choices.map((each) => each.filter(isVisible)).find((each) => each.length);
-  return fields?.length === 1 ? fields[0] : null;
+  const isOpener = (/** @type {Element} */ each) => isVisible(each) && kindOf(each) === "opener";
+  const widgets = fields ?? around.map((each) => queryAll(each, CONTROLS).filter(isOpener)).find((each) => each.length);
+  return widgets?.length === 1 ? widgets[0] : null;
 }
+
+/** @param {Element} field */
+const isUnlabelled = (field) => !labelElements(field).length && !is(field, "[aria-label], [aria-labelledby]");
 
 /**
  * The field with no label of its own that follows a text at once, as in `<td>Name<td><input>`.
@@ -122,15 +133,10 @@ function fieldAfter(element) {
   if (isTag(caption, "label") && buttons.length === 1 && is(buttons[0], "[aria-haspopup]")) return buttons[0];
   // A label that points nowhere still means the box after it, whose text is then a placeholder.
   const fields =
-    next && (!textOf(next) || (isTag(caption, "label") && caption.htmlFor))
+    next && (!/\p{L}/u.test(textOf(next)) || (isTag(caption, "label") && caption.htmlFor))
       ? [next, ...next.querySelectorAll(FIELDS)].filter((each) => is(each, FIELDS) && isVisible(each))
       : [];
-  return (
-    fields.length === 1 &&
-    !labelElements(fields[0]).length &&
-    !is(fields[0], "[aria-label], [aria-labelledby]") &&
-    fields[0]
-  );
+  return fields.length === 1 && isUnlabelled(fields[0]) && fields[0];
 }
 
 /** @type {Map<Maybe<string>, string>} */

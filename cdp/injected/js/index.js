@@ -16,7 +16,7 @@ export {
   valueText,
 } from "./choices.js";
 export { unclippedBox } from "./clipping.js";
-export { nodeParts, partsOf, transferOf } from "./composites.js";
+export { nodeParts, partsOf, revealerOf, transferOf } from "./composites.js";
 export { frameFacts, html } from "./content.js";
 export { describe } from "./describe.js";
 export { documentTitle, isLoading } from "./dom.js";
@@ -33,7 +33,7 @@ export { dialogs } from "./modal.js";
 export { nextChange, watchDocument } from "./mutations.js";
 export { scopesOf } from "./neighbours.js";
 export { adopt, nodesOf } from "./numbers.js";
-export { bareGround, isInside, popupOf, watchPopups } from "./popups.js";
+export { bareGround, isInside, isOnShow, popupOf, watchPopups } from "./popups.js";
 export { pressVerdict } from "./press.js";
 export { hitTest, peek } from "./reach.js";
 export { frameToScroll, isScroller, scrollFrom, scrollPosition } from "./scroll.js";

@@ -229,7 +229,8 @@ function fieldNumber(element) {
   const field = hasFewer(element, 100) && fieldFor(element);
   if (!field) return 0;
   const isGroup = is(field, "fieldset, [role]") && /segments|radios|transfer/.test(kindOf(field));
-  return is(field, `${FIELDS}, [aria-haspopup=listbox]`) || isGroup || surfaceOf(field) ? idOf(field) : 0;
+  const isPicker = !within(element, field) && Boolean(closest(element, "label")) && kindOf(field) === "opener";
+  return is(field, `${FIELDS}, [aria-haspopup=listbox]`) || isGroup || isPicker || surfaceOf(field) ? idOf(field) : 0;
 }
 
 /**

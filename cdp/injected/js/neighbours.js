@@ -98,7 +98,9 @@ export function buttonNames(element) {
   const pictures = words.length ? [] : [...button.querySelectorAll(LABELLED)].map(labelOf);
   const drawn = button instanceof HTMLElement ? tidy(button.innerText) : "";
   const texts = [textOf(button), drawnText(button), drawn, words.join(" "), words.join(""), ...titlesOf(button)];
-  return [...labelsOf(button), ...texts, ...pictures].filter(Boolean);
+  // A picker's label goes on with its value, as in "Fruit, Apple".
+  const captions = is(button, "[aria-haspopup=dialog i]") ? labelsOf(button).map((label) => label.split(", ")[0]) : [];
+  return [...labelsOf(button), ...captions, ...texts, ...pictures].filter(Boolean);
 }
 
 /**

@@ -41,7 +41,7 @@ function layersAt(element, field, depth = 3) {
   const { position, display } = getComputedStyle(element);
   if (display === "none") return [];
   const floats = /absolute|fixed/.test(position) && !within(field, element);
-  if (floats && element.getBoundingClientRect().height > 20) return onScreen(element) ? [element] : [];
+  if (floats && element.getBoundingClientRect().height > 12) return onScreen(element) ? [element] : [];
   const children = depth ? childrenOf(element).filter(isElement).slice(0, 30) : [];
   return children.flatMap((child) => layersAt(child, field, depth - 1));
 }
@@ -79,7 +79,8 @@ export function popupFor(field) {
   const layers = [...new Set(elements.flatMap((each) => layersAt(each, field)))];
   const isOwn = (/** @type {Element} */ layer) =>
     (isBeside(layer, field) || is(layer, DIALOGS)) &&
-    !is(layer, "[role=tooltip], [role=alert], [role=status]") &&
+    !is(layer, "[role=alert], [role=status]") &&
+    !(is(layer, "[role=tooltip]") && !queryAll(layer, CONTROLS).length) &&
     (isWordy(textOf(layer)) || queryAll(layer, CONTROLS).length > 0);
   const tied = tiedTo(field).filter(
     (each) => !within(field, each) && is(field, "[aria-expanded=true]") && onScreen(each),
@@ -143,3 +144,6 @@ export function bareGround(id) {
  * @param {number} outerId
  */
 export const isInside = (id, outerId) => Boolean(elementOf(id)) && within(known(elementOf(id)), elementOf(outerId));
+
+/** @param {number} id */
+export const isOnShow = (id) => Boolean(elementOf(id)) && isVisible(known(elementOf(id)));

@@ -12,12 +12,16 @@ import { isVisible } from "./visibility.js";
 
 const REMOVES = /\b(remove|delete|close|cancel|deselect)\b|^[×✕✖⨯x]( |$)/i;
 
+/** @param {string} tag One of several words may be shown in quotes. */
+export const bareTag = (tag) => tag.replace(/^"(.+)"$/, "$1");
+
 /**
  * Not so the row of a list, a message or a dialog's title, whose buttons look the same.
  * @param {Element} element
  */
 function isChip(element) {
-  const [own, row] = [element, known(parentOf(element))].map((each) => getComputedStyle(each));
+  const [own, ...outer] = lineage(element, 4).map((each) => getComputedStyle(each));
+  const row = outer.find((each) => each.display !== "contents") ?? own;
   const flows =
     /inline/.test(own.display) || own.float !== "none" || (/flex/.test(row.display) && /row/.test(row.flexDirection));
   return flows && !closest(element, "[role=alert], [role=status]") && !element.querySelector("h1, h2, h3, h4");
@@ -44,7 +48,7 @@ export function tagsOf(id) {
       const labelIn = (/** @type {Element} */ each) => textsOf(each, 10, (part) => part === button).join(" ");
       const tag = lineage(button, 4).find(labelIn);
       const wrappers = lineage(tag, 3).filter((each) => !within(field, each) && textOf(each) === textOf(known(tag)));
-      return tag && wrappers.some(isChip) ? [[labelIn(tag), "", false, idOf(button)]] : [];
+      return tag && wrappers.some(isChip) ? [[bareTag(labelIn(tag)), "", false, idOf(button)]] : [];
     });
 }
 

@@ -5,7 +5,7 @@ from harness.agent import ref
 from tabwire.cdp.actions.widgets.pickers import keys_for
 
 # Opens a floating box below a field, which a press elsewhere closes.
-POPUP = """<style>body > * { display: block; margin: 8px } .popup { position: absolute; background: white; margin: 0 }
+POPUP = """<style>body > :not([hidden], script) { display: block; margin: 8px } .popup { position: absolute; background: white; margin: 0 }
     </style><script>
     window.model = {};
     function popup(field, html, onclick) {
@@ -61,11 +61,12 @@ async def test_calendars_are_turned_and_closed(agent, show):
 
 
 async def test_tags_are_entered_without_submitting(agent, show):
-    await show("""<form onsubmit="window.sent = true; return false"><div class=tags id=box>
+    await show("""<form onsubmit="window.sent = true; return false"><div class=tags style="display: flex">
+        <div id=box style="display: contents">
         <span>old<button type=button aria-label=Remove onclick=parentNode.remove()>x</button></span>
         <input aria-label=Topics onkeydown="if (event.key == 'Enter') {
           const tag = box.firstElementChild.cloneNode(true); tag.firstChild.data = value; this.before(tag); value = '' }">
-        </div><p><input id=plain aria-label=Name value=Ann></p><button>Save</button></form>""")
+        </div></div><p><input id=plain aria-label=Name value=Ann></p><button>Save</button></form>""")
     await agent.fill_form(fields=fields(Topics=["tea", "jam"]))
     assert await agent.js("[...box.querySelectorAll('span')].map((each) => each.firstChild.data)") == ["tea", "jam"]
     assert "made no tag" in await agent.fails("fill_form", fields=fields(Name=["Bob", "Cy"]))
@@ -80,13 +81,15 @@ async def test_groups_ranges_and_pairs_of_lists(agent, show):
         <button onclick="b.append(...a.selectedOptions)">Add</button>
         <button onclick="a.append(...b.selectedOptions)">Remove</button>
         <select multiple id=b aria-label=Chosen><option>delete</select></fieldset>""")
-    await agent.fill_form(fields=fields(Days=["Tue", "Wed"], Price=["5", "9"], Rights=["read"]))
+    reply = await agent.fill_form(fields=fields(Days=["Tue", "Wed"], Price=["5", "9"], Rights=["read"]))
     assert await agent.js("[...document.querySelectorAll('input:checked')].map((e) => e.labels[0].innerText)") == [
         "Tue",
         "Wed",
     ]
     assert await agent.js("[low.value, high.value, b.innerText]") == ["5", "9", "read"]
-    assert '"read", "write"' in await agent.fill_form(fields=fields(Available="write"))
+    assert '"read". No longer chosen: "delete"' in reply
+    await agent.fill_form(fields=fields(Available="write"))
+    assert await agent.js("[...b.options].map((each) => each.text)") == ["read", "write"]
 
 
 async def test_fields_that_appear_and_files(agent, show):
@@ -111,9 +114,9 @@ async def test_values_that_only_aria_tells(agent, show):
     step = "{ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1}[event.key] ?? 0"
     await show(f"""<div id=guests role=spinbutton tabindex=0 aria-label=Guests aria-valuemin=0 aria-valuemax=9
           style="height: 20px" onkeydown="this.ariaValueNow = +this.ariaValueNow + ({step})"></div>
-        <div id=size role=slider tabindex=0 aria-label=Size aria-valuenow=1 aria-valuetext=M style="height: 20px"
+        <label>Size</label><div id=size role=slider tabindex=0 aria-valuenow=1 aria-valuetext=M style="height: 20px"
           onkeydown="this.ariaValueNow = Math.max(0, Math.min(2, +this.ariaValueNow + ({step})));
-          this.ariaValueText = 'SML'[this.ariaValueNow]"></div>""")
+          this.ariaValueText = 'SML'[this.ariaValueNow]">1</div>""")
     await agent.fill_form(fields=fields(Guests="4", Size="S"))
     assert await agent.js("[guests.ariaValueNow, size.ariaValueText]") == ["4", "S"]
     assert '"S", "M", "L"' in await agent.fails("fill_form", fields=fields(Size="XL"))
@@ -124,11 +127,26 @@ async def test_a_dialog_of_choices_is_confirmed(agent, show):
     await show("""<button id=pet aria-haspopup=dialog aria-label=Pet onclick=box.showModal()>None</button>
         <dialog id=box><form method=dialog><label><input type=radio name=kind value=Cat>Cat</label>
         <label><input type=radio name=kind value=Dog>Dog</label><button>Cancel</button>
-        <button onclick="pet.textContent = form.kind.value">OK</button></form></dialog><input aria-label=Name>""")
+        <button onclick="pet.textContent = form.kind.value; pet.ariaLabel = 'Pet, ' + form.kind.value">OK</button></form></dialog><input aria-label=Name>""")
     await agent.fill_form(fields=fields(Pet="Dog", Name="Rex"))
     assert await agent.js("[pet.textContent, box.open]") == ["Dog", False]
     assert '"Cat", "Dog"' in await agent.fails("select_option", target="Pet", values=["Eel"])
     assert await agent.js("[pet.textContent, box.open]") == ["Dog", False]
+
+
+async def test_labels_of_hidden_inputs_and_fields_in_other_tabs(agent, show):
+    await show(f"""{POPUP}<div id=first role=tabpanel aria-labelledby=tab><div><label for=photo>Photo</label><input type=hidden id=photo><button onclick="popup(this,
+          '<label><input type=checkbox checked>Large</label> <a href=#1>Barn</a> <a href=#2>Hen</a> <a href=#3>Hen</a>',
+          (event) => {{ photo.value = event.target.hash; this.textContent = 'Change ' + event.target.text }})"
+          >Choose an image</button></div>
+        <div><label for=carrier>Town</label><input type=text id=carrier hidden><p><input id=town></p></div></div>
+        <button role=tab id=tab onclick="first.hidden = false">Main</button>
+        <button role=tab aria-controls=more onclick="more.hidden = false; first.hidden = true">More</button>
+        <div><div id=more role=tabpanel hidden><details><summary>Rare</summary><input id=slug aria-label=Slug></details>
+        </div></div>""")
+    assert "clicked, but" not in await agent.fill_form(fields=fields(Photo="Barn", Town="Oslo", Slug="barn"))
+    assert await agent.js("[photo.value, town.value, slug.value]") == ["#1", "Oslo", "barn"]
+    assert "several options" in await agent.fails("fill_form", fields=fields(Photo="Hen"))
 
 
 async def test_a_menu_of_radio_items(agent, show):
@@ -142,6 +160,21 @@ async def test_a_menu_of_radio_items(agent, show):
     assert '"Date"' in await agent.select_option(target="Sort", values=["Date"])
     assert await agent.js("[date.ariaChecked, list.hidden]") == ["true", True]
     assert "is not checked" in await agent.fails("select_option", target="Sort", values=["Size"])
+
+
+async def test_menus_without_roles_and_a_select_that_resets(agent, show):
+    await show("""<style>ul ul { display: none; position: absolute; margin: 0 } li:hover > ul { display: block }</style>
+        <ul><li><a href=#all>Priority</a><ul><li><a href=#low>Low</a><li><a href=#urgent>Urgent</a></ul></ul><br><br>
+        <select aria-label=Add onchange="if (value == 'Author') { selectedOptions[0].disabled = true;
+          rows.innerHTML = '<p>Author is</p>' } value = ''"><option><option>Author<option>Date</select><div id=rows></div>
+        <a href=# class=menu-button onclick="list.hidden = !list.hidden; return false">Main</a>
+        <ul id=list hidden style="position: absolute; margin: 0"><li><a href=#>View</a><ul><li><a href=#>Grid</a></ul></ul>""")
+    await agent.select_option(target="Priority", values=["Urgent"])
+    assert await agent.js("location.hash") == "#urgent"
+    assert "no longer offered" in await agent.select_option(target="Add", values=["Author"])
+    assert "did not keep" in await agent.fails("select_option", target="Add", values=["Date"])
+    assert '"Grid"' in await agent.fails("select_option", target="Main", values=["View", "Rulers"])
+    assert await agent.js("list.hidden")
 
 
 async def test_pickers_menus_and_trees_of_a_kit(agent, site, bundle):
