@@ -204,7 +204,7 @@ def compare(
     for olds, news in differences:
         if len(olds) == len(news):  # Each was replaced in its place.
             pairs = zip(olds, news, strict=True)
-            olds = [a for a, b in pairs if (a.kind, a.slot) != (b.kind, b.slot) or known.get(b.node.id, a) is not a]
+            olds = [a for a, b in pairs if not _stands_in(b, a) or known.get(b.node.id, a) is not a]
         changed.update(item for item in news if item.element not in reported)
         gone += olds
     if old_moved or new_moved:
@@ -235,6 +235,12 @@ def compare(
         ],
         sorted_by=sorted_by(found.headers),
     )
+
+
+def _stands_in(new: Item, old: Item) -> bool:
+    """Whether the new line tells that the old one is gone. An empty field does not tell of another's text."""
+    is_lost = old.node.details.value and not new.node.details.value and old.node.id != new.node.id and not old.text
+    return (old.kind, old.slot) == (new.kind, new.slot) and not is_lost
 
 
 def _apart(leaves: list[Item], paths: list[Path]) -> tuple[list[Item], list[Item]]:

@@ -68,7 +68,7 @@ def line(item: Item, ref: str, hints: Hints) -> str:
         head, rest = described.title(described.ax_role or item.role), described.condition(looks)
         if item.kind is Kind.CONTROL and item.text and not described.name:
             head = title(described.ax_role or item.role, item.text, details.hint)
-        elif item.kind is Kind.CONTROL and item.text != item.node.text and _says_more(item.text, described.name):
+        elif item.kind is Kind.CONTROL and item.text != item.node.text and _reads_otherwise(item, described.name):
             rest += f" (shows {quote(item.text)})"
     else:
         head, rest = (title(item.role, item.text, details.hint), condition(details.states, details.type, details.value))
@@ -84,6 +84,14 @@ def _own_words(heading: Item) -> str:
 def _says_more(text: str, name: str) -> bool:
     """A label replaces a control's text in its name, and may lack a count or a state that the text has."""
     return text != name and not all(word in folded(name) for word in _WORDS.findall(folded(text[:100])))
+
+
+def _reads_otherwise(control: Item, name: str) -> bool:
+    """A label may also have the words of the text among others: "Add these images to a set" for "Add to a set"."""
+    if _says_more(control.text, name):
+        return True
+    drawn, named = ("".join(_WORDS.findall(folded(each))) for each in (control.text[:100], name))
+    return bool(control.node.text) and drawn not in named
 
 
 def _options(item: Item) -> str:

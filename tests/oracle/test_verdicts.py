@@ -80,6 +80,8 @@ def test_a_removal_must_be_told_if_it_was_shown():
     assert verdicts('Removed: text "Jam"', *pages) == set()
     assert verdicts(NOTHING, *pages) == {"false", "silent"}
     assert verdicts(NOTHING, *pages, earlier="- text: Tea") == set()
+    # It came after the last reply, and went before this one. What was shown is another with its words.
+    assert verdicts(NOTHING, *pages, overdue=pages[0].facts[1:]) == set()
 
 
 def test_a_new_order_must_be_told():

@@ -56,12 +56,27 @@ function isInOwnBox(hit, input) {
 }
 
 /**
+ * A grid, a chart or a map takes the mouse in a clear layer over its canvas.
+ * @param {Element} hit
+ * @param {Element} canvas
+ */
+function isLayerOver(hit, canvas) {
+  const widget = isTag(canvas, "canvas") && lineage(canvas, 4).find((each) => within(hit, each));
+  if (!widget || widget === hit || is(widget, "body, html") || closest(hit, CONTROLS) !== closest(canvas, CONTROLS)) return false;
+  const layers = lineage(hit).filter((each) => !within(canvas, each));
+  return layers.every((each) => {
+    const { backgroundColor, backgroundImage, position } = getComputedStyle(each);
+    return backgroundColor === "rgba(0, 0, 0, 0)" && backgroundImage === "none" && position !== "fixed" && !textOf(each);
+  });
+}
+
+/**
  * Whether a press on `hit` reaches `element`, and not some other control inside it.
  * @param {Element} hit
  * @param {Element} element
  */
 export function reaches(hit, element) {
-  if (controlAround(hit) === element || isInOwnBox(hit, element)) return true;
+  if (controlAround(hit) === element || isInOwnBox(hit, element) || isLayerOver(hit, element)) return true;
   // Upload buttons are often only the picture beneath a transparent input.
   if (is(hit, "input[type=file]") && getComputedStyle(hit).opacity === "0" && within(element, parentOf(hit)))
     return true;

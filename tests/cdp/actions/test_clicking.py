@@ -215,6 +215,15 @@ async def test_buttons_counts_modifiers_and_points(agent, show):
     assert "both x and y" in await agent.fails("click", x=5)
 
 
+async def test_a_clear_layer_over_a_canvas_takes_its_clicks(agent, show):
+    await show("""<div style="position: relative; width: 300px"><canvas></canvas>
+        <div id=layer style="position: absolute; inset: 0" onclick="at = event.offsetX"></div></div>""")
+    await agent.click(target="css=canvas", x=40, y=20)
+    assert await agent.js("at") == 40
+    await agent.js("layer.style.background = '#0008'")
+    assert "is covered" in await agent.fails("click", target="css=canvas", timeout_ms=200)
+
+
 async def test_a_right_click_on_a_row_stays_off_its_link(agent, show):
     rows = "".join(f"<tr><td><a href=#{name}>{name}</a><td>Open" for name in ("Ant", "Bee", "Cat", "Dog"))
     page = await show(f"""<table width=600>{rows}</table>

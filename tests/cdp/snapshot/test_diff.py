@@ -175,3 +175,9 @@ def test_a_control_that_was_built_anew_amid_a_change_is_shown_for_its_ref():
     assert diff(shown(body), read(form, body.id))[0] == ['textbox "Title"', 'button "Merge"']
     alike = replace(box, children=[el("p", "Ready"), el("button", "Merge")])
     assert diff(shown(body), read(alike, body.id)) == ([], [])
+
+
+def test_a_nameless_field_that_gave_way_to_an_empty_one_is_removed():
+    body = el("body", el("textarea", value="6 * 7"))
+    lines, removed = diff(shown(body), read(replace(body, children=[el("textarea", value="")])))
+    assert (len(lines), len(removed)) == (1, 1)

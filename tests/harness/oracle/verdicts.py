@@ -84,7 +84,7 @@ def untold(step: Step, reply: Reply, since: Reading) -> list[Change]:
         if how == "moved":
             return reply.has_lines or reply.tells_removal or reply.tells_move
         if how == "gone":
-            if not (step.earlier.shows(fact) or step.reply.shows(fact)):
+            if not ((step.earlier.shows(fact) and fact not in step.overdue) or step.reply.shows(fact)):
                 return True
             rest_of_line = [each for each in _worded(step.quiet.facts) if each.block == fact.block]
             if since is step.at_reply and reply is step.reply:  # It was still there, so only a fade is told already.
