@@ -127,6 +127,11 @@ function byText(scope, needle, labelsOnly) {
     if (!is(element, CONTROLS) && textOf(element) && lineage(element, 5).slice(1).some(isTwin))
       promoted.delete(element);
   }
+  // So is a component that hands its label on to the control in it.
+  for (const [element, texts] of promoted) {
+    const host = is(element, CONTROLS) && /** @type {Partial<ShadowRoot>} */ (element.getRootNode()).host;
+    if (host && promoted.get(host)?.some((text) => texts.includes(text))) promoted.delete(host);
+  }
   return promoted;
 }
 

@@ -62,11 +62,14 @@ function isInOwnBox(hit, input) {
  */
 function isLayerOver(hit, canvas) {
   const widget = isTag(canvas, "canvas") && lineage(canvas, 4).find((each) => within(hit, each));
-  if (!widget || widget === hit || is(widget, "body, html") || closest(hit, CONTROLS) !== closest(canvas, CONTROLS)) return false;
+  if (!widget || widget === hit || is(widget, "body, html") || closest(hit, CONTROLS) !== closest(canvas, CONTROLS))
+    return false;
   const layers = lineage(hit).filter((each) => !within(canvas, each));
   return layers.every((each) => {
     const { backgroundColor, backgroundImage, position } = getComputedStyle(each);
-    return backgroundColor === "rgba(0, 0, 0, 0)" && backgroundImage === "none" && position !== "fixed" && !textOf(each);
+    return (
+      backgroundColor === "rgba(0, 0, 0, 0)" && backgroundImage === "none" && position !== "fixed" && !textOf(each)
+    );
   });
 }
 

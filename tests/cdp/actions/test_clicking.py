@@ -224,6 +224,13 @@ async def test_a_clear_layer_over_a_canvas_takes_its_clicks(agent, show):
     assert "is covered" in await agent.fails("click", target="css=canvas", timeout_ms=200)
 
 
+async def test_a_component_and_the_control_that_has_its_label_are_one_match(agent, show):
+    await show("""<x-button title=Stop style="cursor: pointer" onclick="done = true"><template shadowrootmode=open>
+        <button aria-label=Stop>■</button></template></x-button>""")
+    await agent.click(target="Stop")
+    assert await agent.js("done")
+
+
 async def test_a_right_click_on_a_row_stays_off_its_link(agent, show):
     rows = "".join(f"<tr><td><a href=#{name}>{name}</a><td>Open" for name in ("Ant", "Bee", "Cat", "Dog"))
     page = await show(f"""<table width=600>{rows}</table>
