@@ -138,6 +138,11 @@ class Agent(ABC):
         for request in self._requests(steps, look) if steps else []:
             await self._act(request)
 
+    @classmethod
+    async def leave(cls, server: Server) -> None:
+        """Between jobs, also if the page asks to stay."""
+        await server.call(server.kind.open("about:blank"))
+
     async def finish(self) -> None:
         """Take the last steps, whose replies nobody needs."""
         await self.flush()

@@ -21,7 +21,7 @@ class Contender:
 
 
 # With the mouse tools, without the code that each reply would echo, and with time to type code key by key.
-_PLAYWRIGHT = ("--caps", "vision", "--codegen", "none", "--timeout-action", "10000")
+_PLAYWRIGHT = ("--caps", "vision", "--codegen", "none", "--timeout-action", "30000")
 _AGENT_BROWSER = (
     servers.AGENT_BROWSER,
     ("--tools", "all"),

@@ -2,7 +2,7 @@
 
 from typing import override
 
-from benchmark.servers import Request
+from benchmark.servers import Failed, Request
 
 from .agent import Agent, Exchange, as_text
 from .targets import Target
@@ -21,9 +21,9 @@ class DevTools(Agent):
 
     @override
     async def click(self, target: Target, *, double: bool = False, right: bool = False) -> None:
-        self.step("click", uid=await self.locate(target), dblClick=double or None)
         if right:
-            self.press("Shift+F10")
+            raise Failed("has no right click")
+        self.step("click", uid=await self.locate(target), dblClick=double or None)
 
     @override
     async def fill(self, target: Target, value: str | bool, *, enter: bool = False) -> None:

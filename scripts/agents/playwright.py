@@ -3,7 +3,7 @@
 import re
 from typing import override
 
-from benchmark.servers import Request
+from benchmark.servers import Request, Server
 
 from .agent import Agent, Exchange, as_text
 from .targets import Named, Target
@@ -44,9 +44,15 @@ class Playwright(Agent):
         self.step("file_upload", paths=[path])
 
     @override
+    @classmethod
+    async def leave(cls, server: Server) -> None:
+        await server.call(("browser_tabs", {"action": "new"}))
+        await server.call(("browser_tabs", {"action": "close", "index": 0}))
+
+    @override
     def _by_name(self, target: Named) -> str:
         if not target.role:
-            return f'text="{target.name}" >> visible=true'
+            return f'text="{target.name}" >> visible=true >> nth=0'
         return f'role={target.role}[name="{target.name}"]' if target.name else f"role={target.role}"
 
     @override

@@ -31,7 +31,7 @@ _NAMED = re.compile(rf'(?:text=)?"(.+)"|role=(?:{_ROLES})\[name="(.+)"\]')
 _FILTER = re.compile(rf"nth=-?\d+|visible=true|dialog|(role=)?({_ROLES})")
 _COMMON_KEY = re.compile(
     r"((Control|Shift)\+)*(Enter|Tab|Escape|Space|Backspace|Delete|Home|End|Page(Up|Down)|Arrow[A-Z]\w+)"
-    r"|Control\+[abcfsv]|\d"
+    r"|Control\+[abcfsv]|F2|\d"
 )
 
 

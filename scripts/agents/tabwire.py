@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import override
 
-from benchmark.servers import Request
+from benchmark.servers import Request, Server
 
 from .agent import Agent, Exchange, as_text
 from .targets import Named, Seen, Target
@@ -78,8 +78,14 @@ class Tabwire(Agent):
         """A control that a bar lists without a ref is reached by its name."""
         if (ref := super()._in_view(target)) or not target.name or target.after or target.nth:
             return ref
-        listed = re.search(rf'(?m)(?:- |: )(?:{target.role or r"\w+"})s (?:.*, )?"(?P<name>{target.name})"', self.view)
-        return listed and listed["name"]
+        listed = re.search(rf'(?m)(?:- |: )({target.role or r"\w+"})s (?:.*, )?"(?P<name>{target.name})"', self.view)
+        return listed and self._by_name(Named(listed["name"], listed[1]))
+
+    @override
+    @classmethod
+    async def leave(cls, server: Server) -> None:
+        if "beforeunload" in await server.call(server.kind.open("about:blank")):
+            await server.call(("browser_handle_dialog", {"accept": True}))
 
     @override
     async def finish(self) -> None:

@@ -11,7 +11,8 @@ _EXCLUDED = (
 )
 _FLOW = [
     {"id": "flow", "type": "tab", "label": "Greeting"},
-    {"id": "start", "type": "inject", "z": "flow", "name": "Start", "x": 140, "y": 80, "wires": [["greet"]]},
+    {"id": "start", "type": "inject", "z": "flow", "name": "Start", "x": 140, "y": 80, "wires": [["greet"]]}
+    | {"props": [], "repeat": "", "crontab": "", "once": False, "topic": "", "payload": "", "payloadType": "date"},
     {"id": "greet", "type": "function", "z": "flow", "name": "Greet", "x": 420, "y": 80, "wires": [[]]}
     | {"func": "msg.payload = 'Hello';\nreturn msg;", "outputs": 1},
     {"id": "log", "type": "debug", "z": "flow", "name": "Log", "x": 620, "y": 80, "wires": []},

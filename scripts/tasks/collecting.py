@@ -15,6 +15,7 @@ from apps.wagtail import Wagtail
 from benchmark.servers import Failed
 
 from .job import Job
+from .run import NOT_TRIED
 
 _FILE = "rows.csv"
 
@@ -82,7 +83,7 @@ class Ledger(_Collect[Streamlit]):
         return [lot for lot, *_ in LEDGER]
 
     async def turn_pages(self, agent: Agent) -> None:
-        raise Failed("not tried: the grid draws 16 rows at a time, so it would take over 600 scrolls and snapshots")
+        raise Failed(f"{NOT_TRIED}: the grid draws 16 rows at a time, so it would take over 600 scrolls and looks")
 
 
 async def _read_pages(agent: Agent, pages: Iterable[tuple[str, ...]], link: Callable[[int], str]) -> None:

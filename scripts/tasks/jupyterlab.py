@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from agents.agent import Agent, Look
 from agents.agent_browser import AgentBrowser
+from agents.devtools import DevTools
+from agents.playwright import Playwright
 from agents.tabwire import Tabwire
 from agents.targets import Named, Seen
 from apps.jupyterlab import JOURNAL, JupyterLab
@@ -66,13 +68,19 @@ class Journal(_LabJob):
     task = 'Read the steps of "Entry 437" in this file. Add a last line "Record:" with that number, and save the file.'
 
     async def script(self, agent: Agent) -> None:
-        editor = await agent.locate(Seen("textbox|editor", after="tabpanel|Main Content"))
         if isinstance(agent, Tabwire):
+            agent.step("wait_for", text="Entry")
             agent.step("find", pattern="Entry 437")
+        if isinstance(agent, Playwright):  # Its snapshot would have every line that is drawn.
+            await agent.see("tabpanel", "journal")
+            editor = "role=textbox >> nth=0"
         else:
-            await agent.focus(editor)
+            editor = await agent.locate(Seen("textbox", after="tabpanel|Main Content"))
+        if not isinstance(agent, Tabwire):
+            await agent.until("Ln 1, Col 1")
             agent.press("Control+f")
-            await agent.fill(Seen("textbox", "Find"), "Entry 437")
+            await agent.until("Close Search Box")
+            await agent.type("Entry 437", "role=textbox >> nth=-1")
         steps = (await agent.see(r"(?s)Entry 437.{0,80}?: (\d+) steps", "Entry 437"))[1]
         await agent.write_code(editor, f"Record: {steps}", append=True)
         agent.press("Control+s")
@@ -85,19 +93,32 @@ class Upload(_LabJob):
     name = "upload-rename"
     start = _LAB
     content = "lake,km2\nOnega,9700\n"
-    task = 'Upload {job.folder}/lakes.csv, and then "Rename" the file "lakes.csv" to "waters.csv".'
+    task = 'Upload {job.path}, and then "Rename" the file "lakes.csv" to "waters.csv".'
 
     async def prepare(self) -> None:
-        (self.folder / "lakes.csv").write_text(self.content)
+        self.path = self.folder / "output/lakes.csv"  # Where every server may read.
+        self.path.parent.mkdir(exist_ok=True)
+        self.path.write_text(self.content)
 
     async def script(self, agent: Agent) -> None:
         agent.next_look = Look("upload")
-        await agent.upload(Seen("button", "Upload Files"), str(self.folder / "lakes.csv"))
-        await agent.click(Named("lakes.csv"), right=True)
-        await agent.click(Named("Rename"))
+        await agent.until("Other")  # The launcher comes last.
+        await agent.upload(Seen("button", "Upload Files"), str(self.path))
+        await agent.until(
+            r'(?s)Modified.*lakes\.csv.*tab "lakes\.csv.*Delimiter'
+        )  # It opens by itself, and takes the focus.
+        if isinstance(agent, DevTools):  # It has no right click.
+            await agent.click(Seen('"lakes.csv"|button', "Name: lakes.csv.*|lakes.csv"))
+            agent.press("F2")
+        else:
+            is_scoped = isinstance(agent, Tabwire)  # Where a name has several matches, the others take the first.
+            await agent.click(Named("File Browser Section >> lakes.csv" if is_scoped else "lakes.csv"), right=True)
+            await agent.click(Named("Rename"))
         await agent.pause(0.5)
-        # The field has the focus, and the stem is selected.
-        await agent.type("waters", Named("", "textbox"), enter=True)
+        if isinstance(agent, Tabwire):
+            agent.step("type", text="waters.csv", submit=True)
+        else:  # The field has the focus, and the stem is selected.
+            await agent.type("waters", "role=textbox >> nth=0", enter=True)
 
     async def is_done(self, replies: str) -> bool:
         return self.file("waters.csv") == self.content and not self.file("lakes.csv")

@@ -1,8 +1,9 @@
 """Jobs in Node-RED, judged by the flows that it runs.
 
-The peers' snapshots lack most of the drawing, so they get to read places off a screenshot, as a model with sight would.
+Where a snapshot lacks a part of the drawing, a script reads its place off a screenshot, as a model with sight would.
 """
 
+from itertools import batched
 from typing import Any
 
 from agents.agent import Agent, Look
@@ -65,12 +66,19 @@ class Splice(_FlowJob):
     async def script(self, agent: Agent) -> None:
         match agent:
             case Tabwire():
-                pause, greet = [await agent.locate(Seen("", name, after="Start Greet")) for name in ("Pause", "Greet")]
-                agent.step("drag", target=pause, to=greet, to_x=-0.5, to_y=0.5, relative=True, hold_ms=500)
-            case DevTools():
+                pause = await agent.locate(Seen("", "Pause", after="Start Greet"))
+                await agent.screenshot("Pause")  # The outline has no wires.
+                dx, dy = (end - start for start, end in zip(_NODES["Pause"], _FIRST_WIRE, strict=True))
+                agent.step("drag", target=pause, dx=dx, dy=dy, hold_ms=500)
+            case DevTools():  # It can drop only on an element, and has none for a wire. So it rewires.
                 agent.next_look = Look(shapes=True)
-                node = await agent.locate(Seen("", "Pause", after='"Log"'))
-                agent.step("drag", from_uid=node, to_uid=await agent.locate(Seen("graphics-symbol")))
+                ports = [("Start", 0), ("Pause", 0), ("Pause", 1), ("Greet", 0)]
+                uids = [await agent.locate(Seen("graphics-symbol", after=f'"{node}"', nth=nth)) for node, nth in ports]
+                for start, end in batched(uids, 2, strict=True):
+                    agent.step("drag", from_uid=start, to_uid=end)
+                await agent.screenshot("Pause")
+                agent.step("click_at", x=_FIRST_WIRE[0], y=_FIRST_WIRE[1])
+                agent.press("Delete")
             case _:
                 await agent.screenshot("Pause")
                 await _drag(agent, _NODES["Pause"], _FIRST_WIRE, holds=True)
@@ -83,11 +91,16 @@ class Splice(_FlowJob):
 class WriteFunction(_FlowJob):
     name = "write-function"
     code = "const hour = new Date().getHours();\nmsg.payload = hour < 12 ? 'Morning' : 'Afternoon';\nreturn msg;"
-    task = 'Replace the code of the function node "Greet" with this, and "Deploy":\n{job.code}'
+    task = 'Open the editor of the node "Greet", replace its code with this, press Done, and "Deploy":\n{job.code}'
 
     async def script(self, agent: Agent) -> None:
         await _edit(agent, "Greet")
-        await agent.write_code(Seen("textbox|editor", "Editor content"), self.code)
+        if isinstance(agent, Playwright):  # It gives Monaco's field no ref.
+            await agent.see("Editor content", "editor|done")
+        editor = (
+            Named("Editor content", "textbox") if isinstance(agent, Playwright) else Seen("textbox", "Editor content")
+        )
+        await agent.write_code(editor, self.code, focused=True)
         await agent.click(Seen("button", "Done"))
         await _deploy(agent)
 
@@ -97,10 +110,11 @@ class WriteFunction(_FlowJob):
 
 class Deploy(_FlowJob):
     name = "deploy"
-    task = 'Change the name of the node "Pause" to "Breather", and "Deploy".'
+    task = 'Change the name of the node "Pause" to "Breather", press Done, and "Deploy".'
 
     async def script(self, agent: Agent) -> None:
         await _edit(agent, "Pause")
+        agent.next_look = Look("name|done")
         await agent.fill(Seen("textbox", "Name"), "Breather")
         await agent.click(Seen("button", "Done"))
         await _deploy(agent)
@@ -116,7 +130,7 @@ async def _edit(agent: Agent, node: str) -> None:
             await agent.click(Seen("", node, after="Start Greet"), double=True)
         case Playwright():
             agent.next_look = Look(node)
-            await agent.click(Seen("generic", node, after="Start"), double=True)
+            await agent.click(Seen("generic", node), double=True)
         case DevTools():
             await agent.screenshot("Pause")
             agent.step("click_at", x=x, y=y, dblClick=True)

@@ -9,7 +9,7 @@ from agents.contenders import OURS
 from benchmark.servers import count_tokens
 from harness.tables import print_table
 
-from .run import Attempt
+from .run import NOT_TRIED, Attempt
 
 _PICTURE_TOKENS = 1280 * 800 // 750
 _COSTS = {"calls": "Calls", "tokens": "Tokens", "seconds": "Seconds in the server", "elapsed": "Seconds to the result"}
@@ -65,7 +65,7 @@ def report(results: list[Result]) -> None:
             _print_ratios(part)
     for each in results:
         if each.failure:
-            print(f"- {each.server} failed {each.job}: {' '.join(each.failure.split())[:300]}")
+            print(f"- {each.job}, {each.server}: {' '.join(each.failure.split())[:300]}")
 
 
 def _print_jobs(results: list[Result]) -> None:
@@ -102,4 +102,6 @@ def _total(done: Done, jobs: Iterable[str]) -> list[float]:
 
 
 def _cell(result: Result) -> str:
-    return "failed" if result.failure else f"{result.calls} / {result.tokens:,} / {result.seconds:.1f}"
+    if result.failure:
+        return NOT_TRIED if result.failure.startswith(NOT_TRIED) else "failed"
+    return f"{result.calls} / {result.tokens:,} / {result.seconds:.1f}"

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,9 +17,9 @@ from harness.agent import hold
 
 from .job import Job
 
-SCRIPT_FAULT = "A fault of the script"
+SCRIPT_FAULT, NOT_TRIED = "a fault of the script", "not tried"
 _JUDGE_SECONDS = 0.05
-_WARM_UP_SECONDS = 60
+_WARM_UP_SECONDS = 40
 
 
 @dataclass
@@ -32,7 +31,7 @@ class Attempt:
     failure: str | None
 
     def transcript(self) -> str:
-        parts = [self.job.text]
+        parts = [self.job.text] if self.exchanges else []
         for each in self.exchanges:
             mark = ">>>" if each.is_call else "..."
             parts.append(f"{mark} {each.request[0]} {each.texts[0]} ({each.seconds:.2f} s)\n{each.reply}")
@@ -52,7 +51,11 @@ class Runner:
     async def attempt(self, kind: type[Job], app: App) -> Attempt:
         server = await self._server()
         if app.name not in self._visited:
-            await self._warm_up(server, app, log_in=not kind.logs_in)
+            try:
+                await self._warm_up(server, app, log_in=not kind.logs_in)
+            except Failed as error:
+                await self.stop()
+                return Attempt(kind(app, self.folder), self.contender.name, [], 0, f"{SCRIPT_FAULT}: warm-up: {error}")
         await app.reset()
         job = kind(app, self.folder)
         await job.prepare()
@@ -67,8 +70,7 @@ class Runner:
         except Breach as error:
             failure = f"{SCRIPT_FAULT}: {error}"
         attempt = Attempt(job, self.contender.name, agent.exchanges, time.perf_counter() - begun, failure)
-        if not await _leave(server):
-            await self.stop()
+        await self._leave(server)
         return attempt
 
     async def stop(self) -> None:
@@ -86,6 +88,7 @@ class Runner:
 
     async def _warm_up(self, server: Server, app: App, *, log_in: bool) -> None:
         """Fills the browser's cache and the app's, and signs in. None of it is counted."""
+        await app.reset()
         url = app.url(app.pages[0])
         agent = self.contender.agent(server, f"{url} {USER} {PASSWORD}", _WARM_UP_SECONDS)
         await agent.open(url)
@@ -95,7 +98,14 @@ class Runner:
             await agent.see(app.landmark)
         if log_in:
             self._visited.add(app.name)
-        await _leave(server)
+        await self.contender.agent.leave(server)
+
+    async def _leave(self, server: Server) -> None:
+        try:
+            async with asyncio.timeout(_WARM_UP_SECONDS):
+                await self.contender.agent.leave(server)
+        except Failed, TimeoutError:
+            await self.stop()
 
     async def _judge(self, job: Job, agent: Agent) -> None:
         deadline = time.monotonic() + self.patience
@@ -109,10 +119,3 @@ async def sign_in(agent: Agent) -> None:
     await agent.fill(Seen("textbox", "Username"), USER)
     await agent.fill(Seen("textbox", "Password"), PASSWORD, enter=True)
     agent.forget()
-
-
-async def _leave(server: Server) -> bool:
-    with suppress(Failed, TimeoutError):
-        async with asyncio.timeout(10):
-            return "beforeunload" not in await server.call(server.kind.open("about:blank"))
-    return False
