@@ -93,7 +93,7 @@ async def test_the_same_answer_to_the_next_question_is_another_field(agent, show
           <label><input type=radio name=a>Yes</label><label><input type=radio name=a>No</label>`); ask()</script>""")
     reply = await agent.fill_form(fields=[{"target": "Yes", "value": True}])
     assert "Question 2" in reply
-    assert "has left the page" in await agent.fails("click", target=ref(reply, "Yes"))
+    assert "has left the page" in await agent.fails("click", target=ref(reply, "has since left"))
 
 
 async def test_words_are_one_edit_between_the_events_of_their_last_key(agent, show):
