@@ -264,7 +264,15 @@ def _leaves(items: list[Item]) -> list[Item]:
 
 def _signature(item: Item) -> tuple[object, ...]:
     details = item.node.details
-    return item.role, item.label, item.node.text, details.value, details.states, details.options, details.total
+    return (
+        item.role,
+        item.label,
+        item.node.text,
+        item.drawn or details.value,
+        details.states,
+        details.options,
+        details.total,
+    )
 
 
 def _differences(old: list[Item], new: list[Item]) -> tuple[list[tuple[list[Item], list[Item]]], list[Item]]:

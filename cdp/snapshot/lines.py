@@ -62,7 +62,7 @@ def line(item: Item, ref: str, hints: Hints) -> str:
         size = "{}x{}".format(*details.size)
         return f"{title('canvas', item.text)}{tag} {size}: {hints.canvas}"
     if described:
-        looks = [state for state in details.states if state.startswith("looks ")]
+        looks = [state for state in details.states if state.startswith(("looks ", "joins "))]
         if item.role == "clickable" and described.ax_role not in ("", *CONTROLS, *FIELDS):
             looks.append("clickable")
         head, rest = described.title(described.ax_role or item.role), described.condition(looks)
@@ -70,6 +70,8 @@ def line(item: Item, ref: str, hints: Hints) -> str:
             head = title(described.ax_role or item.role, item.text, details.hint)
         elif item.kind is Kind.CONTROL and item.text != item.node.text and _reads_otherwise(item, described.name):
             rest += f" (shows {quote(item.text)})"
+        elif item.drawn and _says_more(item.drawn, described.name):
+            rest += f" (shows {quote(item.drawn)})"
     else:
         head, rest = (title(item.role, item.text, details.hint), condition(details.states, details.type, details.value))
     url = f" -> {one_line(details.url)}" if details.url and details.url != "#" and item.node.id > 0 else ""

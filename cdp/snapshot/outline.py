@@ -102,8 +102,9 @@ class Planner:
         text = self._line(entry.item, ref) if entry.item else ""
         rest = f" [ref={rest_ref}]" if rest_ref else ""
         if self._is_long(text) and (ref or rest_ref):
-            kept = fit(text, self._budget // 3)
-            text = f"{text[:kept].partition('[ref=')[0]}… (cut: {self._hints.cut}) [ref={ref or rest_ref}]"
+            kept, tag = text[: fit(text, self._budget // 3)], f" [ref={ref or rest_ref}]"
+            cut = f"… (cut: {self._hints.cut})"
+            text = kept + cut if tag in kept else kept.partition("[ref=")[0] + cut + tag
         elif entry.run and entry.run.reason == "listed":
             text = f"{text}: {run_line(entry.run)}" if text else run_line(entry.run)
         elif entry.omitted:

@@ -127,3 +127,9 @@ def test_an_alert_that_came_and_went():
 
 def test_a_new_tab_is_a_change():
     assert verdicts(NOTHING, page(), page(), opened_tab=True) == {"false"}
+
+
+def test_a_line_that_is_only_split_anew_is_no_change():
+    split = Reading(document=1, facts=[Fact("text", "let"), Fact("text", "tea")])
+    assert verdicts(NOTHING, page("let tea"), split) == set()
+    assert verdicts(NOTHING, page("let jam"), split) == {"false", "silent"}

@@ -98,9 +98,11 @@ const classesOf = (element) => element.getAttribute("class")?.match(/\S+/g) ?? [
  */
 const prefixesOf = (name) => [...name.matchAll(/(?<=[a-z])[-_]/gi)].map(({ index }) => name.slice(0, index));
 
-const prefixesIn = perTask((/** @type {Element} */ element) => [...new Set(classesOf(element).flatMap(prefixesOf))]);
+const prefixesIn = perTask((/** @type {Element} */ element) => [
+  ...new Set([...classesOf(element), element.getAttribute("id") ?? ""].flatMap(prefixesOf)),
+]);
 
-/** What the classes of several elements around start with: the name of a library or of a widget. */
+/** What the classes and ids of several elements around start with: the name of a library or of a widget. */
 const namespacesAt = perTask((/** @type {Element | null} */ parent) => {
   const uses = Map.groupBy(lineage(parent, 8).flatMap(prefixesIn), (prefix) => prefix);
   return new Set(uses.keys().filter((prefix) => Number(uses.get(prefix)?.length) > 2));
@@ -155,10 +157,8 @@ export const hintsOf = (element) => cluesOf(element, classesOf).map(asWords);
 
 /** @param {Element} element */
 export function hintOf(element) {
-  const clues = cluesOf(element, (part) =>
-    (part === element ? tellingClasses : classesOf)(part).map((name) => withoutNamespace(name, element)),
-  );
-  return tidy(asWords(clues.join(" "))).slice(0, 200);
+  const clues = cluesOf(element, (part) => (part === element ? tellingClasses : classesOf)(part));
+  return tidy(asWords(clues.map((clue) => withoutNamespace(clue, element)).join(" "))).slice(0, 200);
 }
 
 /**

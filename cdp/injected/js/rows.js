@@ -1,12 +1,13 @@
 // The rows of a walk: their flags and details. See Node in ../records.py for the format.
 
 import { roomOf } from "./boxes.js";
-import { BLOCK, EDITABLE, FOCUSABLE, GAP, LISTENER, SCROLLER, SPACED } from "./constants.js";
+import { BLOCK, EDITABLE, FOCUSABLE, GAP, LISTENER, POINTER, SCROLLER, SPACED } from "./constants.js";
 import { dom, isElement, isTag, known, tagOf } from "./dom.js";
 import { editorMarks } from "./formats.js";
 import { hintOf } from "./labels.js";
 import { idOf } from "./numbers.js";
 import { INLINE, UNDRAWN } from "./selectors.js";
+import { wiring } from "./shapes.js";
 import { isWordy } from "./text.js";
 import { statesOf, valueOf } from "./values.js";
 
@@ -98,6 +99,7 @@ export function detailsOf(element, tag, flags, label, { urls, options }, box) {
   if (looks && (looks !== "checked" || !element.querySelector("input")))
     states.push(looks === "checked" ? "looks checked" : "looks selected");
   if (flags & EDITABLE) states.push(...editorMarks(element));
+  if (flags & (LISTENER | POINTER) && !label) states.push(...wiring(element));
   if (states.length) details.states = states;
   if (!label && !(flags & EDITABLE) && !isWordy(dom(element).textContent)) details.hint = hintOf(element);
   if (tag === "input") details.type = dom(element).type;

@@ -137,6 +137,11 @@ def test_what_a_line_cannot_show_has_its_hint():
     assert canvas == "- canvas 300x150: look at it"
 
 
+def test_a_field_that_is_cut_keeps_the_start_of_its_value():
+    field = outline(el("textarea", value="word " * 300), budget=150)
+    assert re.fullmatch(r'- textbox \[ref=e\d+\]: "word word .*… \(cut: read it\)', field)
+
+
 def test_menus_and_form_fields_are_never_folded():
     links = el("ul", *(el("li", el("a", f"Section {n}")) for n in range(12)))
     fields = [el("div", f"Question {n}", el("input", type="text", value=""), el("button", "Help")) for n in range(12)]

@@ -269,3 +269,12 @@ async def test_a_toolbar_that_appears_on_a_long_page_is_one_line(agent, show):
     lines = (await agent.click(target="Reply")).splitlines()
     assert lines[1] == '- buttons "Bold", "Italic", "Code", "Quote", "List"'
     assert lines[2].startswith('- button "Help" [ref=')
+
+
+async def test_a_wire_is_known_by_the_nodes_that_it_joins(show):
+    nodes = "".join(
+        f"<g transform=translate({x},0)><rect width=60 height=30 /><text y=20>{name}</text></g>"
+        for x, name in ((0, "Start"), (200, "Log"))
+    )
+    wires = "".join(f"<path d='M 64 15 H {x}' fill=none stroke=red onclick=0 />" for x in (196, 120))
+    assert re.findall(r"\[(joins.*?)\]", await show(f"<svg>{wires}{nodes}</svg>")) == ['joins "Start" to "Log"']

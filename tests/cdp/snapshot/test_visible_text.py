@@ -233,10 +233,11 @@ async def test_a_label_does_not_hide_the_text_of_its_control(agent, show):
         """<button aria-label=Inbox onclick="this.textContent = '4 new'">3 new</button>
         <button aria-label="Save the draft">Save</button><button aria-label=Close>×</button>
         <a href=# aria-label="Add these to a set">Add to a set</a>
+        <div role=combobox aria-label="At most 30">Author <input hidden></div>
         <h2>Ann <span role=note aria-label="She made this">Owner</span></h2>"""
     )
     assert 'heading "Ann Owner"' in outline
-    assert re.findall(r'shows "(.*)"', outline) == ["3 new", "Add to a set"]
+    assert re.findall(r'shows "(.*)"', outline) == ["3 new", "Add to a set", "Author"]
     assert '(shows "4 new")' in await agent.click(target="Inbox")
 
 

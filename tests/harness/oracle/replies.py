@@ -48,7 +48,7 @@ class Reply:
         self.tells_move = bool(re.search(r"^Moved: ", text, re.M))
         self.has_lines = bool(re.search(r"^ *- ", text, re.M))
         self.left_out = [ref for line in _LEFT_OUT.findall(text) for ref in re.findall(r"\[ref=(e\d+)\]", line)[-1:]]
-        self.cut_values = re.findall(r'\[ref=(e\d+)\].*: ".*…"', text)
+        self.cut_values = re.findall(r'\[ref=(e\d+)\].*: ".*…(?:"| \(cut)', text)
         self._content = _REMOVED.sub("", _OWN.sub("", text))
 
     @cached_property

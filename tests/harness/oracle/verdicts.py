@@ -60,6 +60,13 @@ def changes(old: Reading, new: Reading) -> list[Change]:
         return []
     surplus = Counter(news) - Counter(olds)
     missing = Counter(olds) - Counter(news) - (Counter(new.concealed) - Counter(old.concealed))
+    # A highlighter splits a line into other pieces.
+    old_lines, new_lines = _lines(olds), _lines(news)
+    came, went = (
+        Counter(a.values()) - Counter(b.values()) for a, b in ((new_lines, old_lines), (old_lines, new_lines))
+    )
+    olds = [fact for fact in olds if fact not in missing or old_lines[fact.block] in went]
+    news = [fact for fact in news if fact not in surplus or new_lines[fact.block] in came]
     found = []
     for tag, a, b, c, d in SequenceMatcher(None, olds, news, autojunk=False).get_opcodes():
         if tag == "equal":
@@ -69,6 +76,13 @@ def changes(old: Reading, new: Reading) -> list[Change]:
         replaced = list(dict.fromkeys(fact.block for fact in olds[a:b]))[: len({fact.block for fact in news[c:d]})]
         found += [Change("gone", fact) for fact in olds[a:b] if fact in missing and fact.block not in replaced]
     return found
+
+
+def _lines(facts: Iterable[Fact]) -> dict[int, str]:
+    lines: dict[int, str] = {}
+    for fact in facts:
+        lines[fact.block] = lines.get(fact.block, "") + (squash(fact.text) if fact.kind == "text" else f"<{fact.text}>")
+    return lines
 
 
 def _worded(facts: Iterable[Fact]) -> list[Fact]:
