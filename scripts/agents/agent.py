@@ -41,6 +41,7 @@ class Look:
 
     words: str = ""  # Alternatives to search for, where the task's own words lead to everything that is needed.
     text: bool = False  # More than the controls.
+    long: bool = False  # The page is long, so that even an outline costs more than a search.
     shapes: bool = False  # The parts of a drawing.
 
 
@@ -107,11 +108,16 @@ class Agent(ABC):
     async def until(self, pattern: str) -> None:
         """The same, by snapshots that neither count nor teach the agent anything."""
         await self.pause(0)
+        await self.poll(pattern)
+
+    async def poll(self, pattern: str) -> str:
+        await self.flush()
         deadline = time.monotonic() + self.patience
-        while not re.search(pattern, (await self._send(self.server.kind.snapshot)).reply):
+        while not (found := re.search(pattern, (await self._send(self.server.kind.snapshot)).reply)):
             if time.monotonic() > deadline:
                 raise Failed(f"never showed {pattern}")
             await asyncio.sleep(_RETRY_SECONDS)
+        return found[0]
 
     async def screenshot(self, ready: str) -> None:
         """Lets the script use pixels."""

@@ -150,13 +150,9 @@ class BatchingAgentBrowser(AgentBrowser):
     @override
     async def _look_again(self, find: Any, *, is_last: bool) -> None:
         last = self.exchanges[-1]
-        if (
-            last.request[0] == _BATCH
-            and last.request[1]["commands"][-1][0] in ("snapshot", "read")
-            and self._has_just_looked
-        ):
+        if self._has_just_looked:
             last.request, last.reply = _batch(last.request[1]["commands"][:-1]), _text(_rows(last)[:-1])
-            self._continues = True
+            self._continues, self._has_just_looked = True, False
         await super()._look_again(find, is_last=is_last)
 
     @override

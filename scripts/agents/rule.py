@@ -15,7 +15,7 @@ _ACTIONS = {
     *("fill", "fill_form", "type", "type_text", "keyboard", "keyboard_type", "keyboard_insert_text", "press"),
     *("press_key", "select", "select_option", "select_text", "check", "upload", "upload_file", "file_upload", "drop"),
     *("mouse", "mouse_move", "mouse_down", "mouse_up", "mouse_wheel", "mouse_move_xy", "mouse_drag_xy"),
-    *("click_at", "inspect"),
+    *("click_at", "mouse_click_xy", "inspect"),
 }
 # Arguments that choose among a tool's own options, and those of them that a batch writes as bare words.
 _OPTIONS = {"action", "button", "direction", "format", "locator", "mode", "position", "state", "type"}

@@ -6,7 +6,7 @@ from typing import override
 
 from benchmark.servers import Request, Server
 
-from .agent import Agent, Exchange, as_text
+from .agent import Agent, Exchange, Look, as_text
 from .targets import Named, Seen, Target
 
 _CONFIRMATION = 200  # Tokens, as the description of `max_tokens` advises for a last step.
@@ -57,6 +57,7 @@ class Tabwire(Agent):
     async def _look_for[T](self, find: Callable[[], T | None], what: str) -> T:
         if self._is_behind:
             await self.flush()
+            self.next_look = Look()
         return await super()._look_for(find, what)
 
     @override
@@ -94,10 +95,13 @@ class Tabwire(Agent):
 
     @override
     def _requests(self, steps: list[Request], look: bool) -> list[Request]:
-        if len(steps) == 1 and not self._is_ending:
+        if searches := self.next_look.long and steps[-1][0] == "browser_navigate":
+            steps = [*steps, ("browser_find", {"pattern": self.next_look.words, "ignore_case": True})]
+        is_brief = searches or self._is_ending
+        if len(steps) == 1 and not is_brief:
             return steps
         listed = [{"tool": tool.removeprefix(self.prefix), "args": arguments} for tool, arguments in steps]
-        return [("browser_run_steps", {"steps": listed} | ({"max_tokens": _CONFIRMATION} if self._is_ending else {}))]
+        return [("browser_run_steps", {"steps": listed} | ({"max_tokens": _CONFIRMATION} if is_brief else {}))]
 
     @override
     def _snapshot(self) -> Request:

@@ -57,7 +57,7 @@ class Issues(_Collect[Gitea]):
         return REPORTS
 
     async def turn_pages(self, agent: Agent) -> None:
-        await _read_pages(agent, batched(reversed(REPORTS), 20, strict=False), lambda page: "Next")
+        await _read_pages(agent, batched(reversed(REPORTS), 20, strict=False), lambda page: Named("Next", "link"))
 
 
 class Users(_Collect[Wagtail]):
@@ -70,7 +70,7 @@ class Users(_Collect[Wagtail]):
         return [name for (name,) in self.app.query("SELECT username FROM auth_user ORDER BY username")]
 
     async def turn_pages(self, agent: Agent) -> None:
-        await _read_pages(agent, batched(self.wanted(), 100, strict=False), str)
+        await _read_pages(agent, batched(self.wanted(), 100, strict=False), lambda page: Named(str(page), "button"))
 
 
 class Ledger(_Collect[Streamlit]):
@@ -86,12 +86,12 @@ class Ledger(_Collect[Streamlit]):
         raise Failed(f"{NOT_TRIED}: the grid draws 16 rows at a time, so it would take over 600 scrolls and looks")
 
 
-async def _read_pages(agent: Agent, pages: Iterable[tuple[str, ...]], link: Callable[[int], str]) -> None:
+async def _read_pages(agent: Agent, pages: Iterable[tuple[str, ...]], link: Callable[[int], Named]) -> None:
     """A page's last row only tells whether a look came too early."""
     for number, rows in enumerate(pages, 1):
         if number > 2:
             agent.carry_on()
         if number > 1:
-            await agent.click(Named(link(number), "link"))
+            await agent.click(link(number))
             agent.forget()
         await agent.see(rf"\b{rows[-1]}\b")

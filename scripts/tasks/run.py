@@ -1,6 +1,7 @@
 """Runs one job on one server, and measures it."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -92,10 +93,10 @@ class Runner:
         url = app.url(app.pages[0])
         agent = self.contender.agent(server, f"{url} {USER} {PASSWORD}", _WARM_UP_SECONDS)
         await agent.open(url)
-        asks = (await agent.see(f"Password|{app.landmark}"))[0] == "Password"
+        asks = await agent.poll(f"Password|{app.landmark}") == "Password"
         if asks and log_in:
             await sign_in(agent)
-            await agent.see(app.landmark)
+            await agent.poll(app.landmark)
         if log_in:
             self._visited.add(app.name)
         await self.contender.agent.leave(server)
@@ -109,7 +110,8 @@ class Runner:
 
     async def _judge(self, job: Job, agent: Agent) -> None:
         deadline = time.monotonic() + self.patience
-        while not await job.is_done("\n".join(agent.rule.replies)):
+        replies = re.sub(r"\\[nt]", " ", "\n".join(agent.rule.replies))  # Some replies are JSON.
+        while not await job.is_done(replies):
             if time.monotonic() > deadline:
                 raise Failed("every call succeeded, but the app does not have the result")
             await asyncio.sleep(_JUDGE_SECONDS)

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from agents.agent import Agent, Look
 from agents.agent_browser import AgentBrowser
+from agents.devtools import DevTools
+from agents.playwright import Playwright
 from agents.tabwire import Tabwire
 from agents.targets import Named, Seen
 from apps.streamlit import Streamlit
@@ -14,6 +16,12 @@ from .job import Job
 
 _INPUTS = {"crop": "Rye", "soils": ["clay", "sand"], "sown": "2026-04-02", "hectares": 40, "irrigated": True}
 _INPUTS |= {"weeks": 20, "rain": [200, 650]}
+# Each with its value, the keys that lead there, and that place in a screenshot of 1280x800.
+_SLIDERS = (
+    ("Weeks", "20", ["ArrowRight"] * 2, (898, 233)),
+    ("Rain in mm — start", "200", ["ArrowRight"], (596, 317)),
+    ("Rain in mm — end", "650", ["ArrowLeft"], (944, 317)),
+)
 _TONNES = r"(?<!\w)4,?800\b"
 
 
@@ -26,7 +34,6 @@ class Forecast(Job[Streamlit]):
     )
 
     async def script(self, agent: Agent) -> None:
-        sliders = {"Weeks": "20", "Rain in mm — start": "200", "Rain in mm — end": "650"}
         await agent.locate(Seen("slider", "Rain in mm — end"))
         crop, soils = [await agent.locate(Seen("combobox", name)) for name in ("Crop", "Soils")]
         if isinstance(agent, Tabwire):
@@ -37,16 +44,16 @@ class Forecast(Job[Streamlit]):
             for field, option in ((crop, "Rye"), (soils, "clay"), (soils, "sand")):
                 await agent.fill(field, option, enter=True)
             agent.press("Escape")
-            await agent.focus(month := await agent.locate(Seen("spinbutton", "month")))
-            await agent.type("04", month)
-            await agent.type("02", Seen("spinbutton", "day"))
+            month = await agent.locate(Seen("spinbutton", "month"))
+            if not isinstance(agent, Playwright):
+                await agent.focus(month)
+            await agent.type("04-02", month)
         await agent.fill(Seen("spinbutton", "Hectares"), "40")
-        for name, value in sliders.items():
-            await agent.fill(Seen("slider", name), value)
+        await _set_sliders(agent)
         if isinstance(agent, Tabwire):
             await agent.fill(Seen("switch", "Irrigated"), True)
-        else:
-            await agent.click(Named("Irrigated"))
+        else:  # The switch itself is hidden under its label.
+            await agent.click(Seen('"Irrigated"') if isinstance(agent, DevTools) else Named("Irrigated"))
         await agent.see(_TONNES, "tonnes")
 
     async def is_done(self, replies: str) -> bool:
@@ -54,6 +61,21 @@ class Forecast(Job[Streamlit]):
             inputs = json.loads((self.app.data / "inputs.json").read_text())
             return inputs == _INPUTS and bool(re.search(_TONNES, replies))
         return False
+
+
+async def _set_sliders(agent: Agent) -> None:
+    """The app overlooks a value that a peer fills in."""
+    if isinstance(agent, Playwright | DevTools):
+        await agent.screenshot("Download the plots")
+    for name, value, keys, (x, y) in _SLIDERS:
+        match agent:
+            case Tabwire():
+                await agent.fill(Seen("slider", name), value)
+            case AgentBrowser():
+                await agent.focus(Seen("slider", name))
+                agent.press(*keys)
+            case _:
+                agent.step("click_at" if isinstance(agent, DevTools) else "mouse_click_xy", x=x, y=y)
 
 
 class Download(Job[Streamlit]):

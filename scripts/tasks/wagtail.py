@@ -36,8 +36,13 @@ class Publish(Job[Wagtail]):
             await agent.type(self.plain, text)
             agent.press("Control+b")
             await agent.type(self.bold, text)
-        await agent.click(Seen("button", "Choose an image"))
-        await agent.click(Named("Barn", "link" if isinstance(agent, AgentBrowser) else ""))
+        chooser = Seen("button", "Choose an image")
+        if isinstance(agent, AgentBrowser):  # Its click would land on the footer that floats over the button.
+            await agent.focus(chooser)
+            agent.press("Enter")
+        else:
+            await agent.click(chooser)
+        await agent.click(Named("Barn", "link" if isinstance(agent, AgentBrowser) else "", whole=False))
         await agent.pause(1)
         await agent.click(more)
         await agent.click(Named("Publish", "button"))
@@ -54,16 +59,16 @@ class Publish(Job[Wagtail]):
 class GroupPermissions(Job[Wagtail]):
     name = "group-permissions"
     start = "/admin/groups/edit/2/"
-    task = "Let this group add and change redirects, and save it."
+    task = "Let this group add and change any redirect, and save it."
 
     async def prepare(self) -> None:
         self._wanted = self._granted() | {"add_redirect", "change_redirect"}
 
     async def script(self, agent: Agent) -> None:
-        agent.next_look = Look("add redirect|change redirect|save")
+        agent.next_look = Look("add redirect|change redirect|save", long=True)
         for verb in ("add", "change"):
             await agent.fill(Seen("checkbox", f"Can {verb} redirect"), True)
-        await agent.click(Seen("button", "Save"))
+        await agent.click(Seen("button|emphasis", "Save"))
 
     async def is_done(self, replies: str) -> bool:
         return self._granted() == self._wanted
@@ -76,7 +81,7 @@ class GroupPermissions(Job[Wagtail]):
 class Promote(Job[Wagtail]):
     name = "user-permissions"
     start = "/django-admin/auth/user/"
-    task = 'Search for the user "reader317", give it staff status, add it to the group "Moderators", and save it.'
+    task = '"Search" for the user "reader317", give it staff status, add it to the group "Moderators", and save it.'
 
     async def script(self, agent: Agent) -> None:
         await _search(agent, "reader317")
@@ -90,7 +95,7 @@ class Promote(Job[Wagtail]):
         elif isinstance(agent, AgentBrowser):
             agent.step("select", selector=groups, values=["Moderators"])
         else:
-            await agent.fill(groups, "Moderators")
+            await agent.click(Seen("option", "Moderators"))
         await agent.click(Seen("button", "Choose selected groups"))
         await agent.click(Seen("button", "(?i:Save)"))
 
@@ -104,7 +109,7 @@ class Promote(Job[Wagtail]):
 class LookUp(Job[Wagtail]):
     name = "look-up-user"
     start = "/django-admin/auth/user/"
-    task = 'Search for the user "reader433". What is its last name?'
+    task = '"Search" for the user "reader433". What is its last name?'
 
     async def script(self, agent: Agent) -> None:
         await _search(agent, "reader433")
@@ -119,8 +124,12 @@ _ROW = r"(?s)reader433.{0,700}?(Row \d+)"
 
 
 async def _search(agent: Agent, words: str) -> None:
-    agent.next_look = Look("search")
-    await agent.fill(Seen("textbox|searchbox", "Search"), words, enter=True)
+    if isinstance(agent, AgentBrowser):  # The text of this page is far shorter than its controls.
+        await agent.see("reader0")
+        await agent.fill(Named("Search", "textbox", whole=False), words, enter=True)
+    else:
+        agent.next_look = Look("search", long=True)
+        await agent.fill(Seen("textbox|searchbox", "Search"), words, enter=True)
     agent.forget()
 
 
