@@ -183,8 +183,8 @@ class _Builder:
         holds_value = role in roles.FIELDS and role not in ("checkbox", "radio", "switch")
         text = text or (nested[0].text if len(nested) == 1 and not holds_value else "")
         item = self._item(Kind.FIELD if role in roles.FIELDS else Kind.CONTROL, node, role, text)
-        if role == "combobox" and not node.details.value and text != (drawn := clean_name(words)):
-            item.drawn = drawn
+        if role in ("combobox", "textbox") and not node.details.value:
+            item.drawn = clean_name(words)
         item.children = [each for each in nested if each.kind is not Kind.CONTROL or each.text != text or not text]
         return item
 

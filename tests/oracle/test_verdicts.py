@@ -3,7 +3,7 @@
 import pytest
 from harness.oracle.reading import Fact, Reading
 from harness.oracle.replies import Reply
-from harness.oracle.verdicts import Step, judge, shape
+from harness.oracle.verdicts import Step, changes, judge, shape
 
 CLICKED = 'Clicked button "Go" [ref=e1].\n'
 NOTHING = "Nothing changed."
@@ -133,3 +133,10 @@ def test_a_line_that_is_only_split_anew_is_no_change():
     split = Reading(document=1, facts=[Fact("text", "let"), Fact("text", "tea")])
     assert verdicts(NOTHING, page("let tea"), split) == set()
     assert verdicts(NOTHING, page("let jam"), split) == {"false", "silent"}
+
+
+def test_equal_values_do_not_seem_to_move():
+    before, after = page(*[("value", each) for each in ("", "a", "")]), page(*[("value", each) for each in "aab"])
+    assert not [each for each in changes(before, after) if each.how == "moved"]
+    swapped = Reading(document=1, facts=[before.facts[1], before.facts[0], before.facts[2]])
+    assert verdicts(NOTHING, before, swapped) == {"false", "silent"}

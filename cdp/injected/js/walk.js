@@ -262,8 +262,10 @@ export class Walk {
     const children = [];
     if (breaksLine) this.lastText = this.blank = null;
     const fallback = tag === "canvas" && !invisible && fallbackTable(element);
+    // All that an empty rich editor draws is the prompt that CSS writes into it.
+    const isOpaque = flags & EDITABLE && (isSurface || /\S/.test(own.textContent) || !hasFewer(element, 20));
     if (fallback) children.push(...fallbackRows(fallback, inView));
-    else if (!LEAVES.has(tag) && !(flags & EDITABLE)) {
+    else if (!LEAVES.has(tag) && !isOpaque) {
       this.children(element, tag, inner, children);
       if (inner.inHost || tag === "q" || (this.generating && own.matches(this.generating)))
         this.generated(element, inner, children);

@@ -234,10 +234,11 @@ async def test_a_label_does_not_hide_the_text_of_its_control(agent, show):
         <button aria-label="Save the draft">Save</button><button aria-label=Close>×</button>
         <a href=# aria-label="Add these to a set">Add to a set</a>
         <div role=combobox aria-label="At most 30">Author <input hidden></div>
+        <style>p::before { content: "Write here" }</style><div contenteditable aria-label=Story><p><br></div>
         <h2>Ann <span role=note aria-label="She made this">Owner</span></h2>"""
     )
     assert 'heading "Ann Owner"' in outline
-    assert re.findall(r'shows "(.*)"', outline) == ["3 new", "Add to a set", "Author"]
+    assert re.findall(r'shows "(.*)"', outline) == ["3 new", "Add to a set", "Author", "Write here"]
     assert '(shows "4 new")' in await agent.click(target="Inbox")
 
 

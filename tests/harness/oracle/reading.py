@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 STYLES = "display visibility opacity overflow-x overflow-y position clip content-visibility font-family".split()  # noqa: SIM905
+_MARKER = re.compile(r"\d+\.\s*")
 _ICON_FONT = re.compile(r"[^,]*(icon|symbols)", re.I)  # It draws a word such as "arrow_left" as a picture.
 _LABELS = ("aria-label", "title", "alt", "placeholder")
 _NO_VALUE = ("password", "hidden", "file", "image", "color", "range")
@@ -146,7 +147,10 @@ class Document:
             yield from (("value", text) for text in self._chosen(node))
         elif tag != "::marker":
             text = "".join(self._strings[self._layout["text"][box]] for box in self._boxes[node])
-            if text.strip() and not _ICON_FONT.match(self._style(node)["font-family"]):
+            is_marker = (
+                tag == "::before" and self._tag(self._nodes["parentIndex"][node]) == "li" and _MARKER.fullmatch(text)
+            )
+            if text.strip() and not is_marker and not _ICON_FONT.match(self._style(node)["font-family"]):
                 yield "text", text
 
     def _chosen(self, select: int) -> Iterator[str]:

@@ -67,6 +67,7 @@ def changes(old: Reading, new: Reading) -> list[Change]:
     )
     olds = [fact for fact in olds if fact not in missing or old_lines[fact.block] in went]
     news = [fact for fact in news if fact not in surplus or new_lines[fact.block] in came]
+    are_fields_in_place = _fields(old.facts) == _fields(new.facts)  # Then equal values only seem to move.
     found = []
     for tag, a, b, c, d in SequenceMatcher(None, olds, news, autojunk=False).get_opcodes():
         if tag == "equal":
@@ -75,7 +76,11 @@ def changes(old: Reading, new: Reading) -> list[Change]:
         # A line that takes the place of another stands for its removal.
         replaced = list(dict.fromkeys(fact.block for fact in olds[a:b]))[: len({fact.block for fact in news[c:d]})]
         found += [Change("gone", fact) for fact in olds[a:b] if fact in missing and fact.block not in replaced]
-    return found
+    return [each for each in found if each.how != "moved" or each.fact.kind == "text" or not are_fields_in_place]
+
+
+def _fields(facts: Iterable[Fact]) -> list[int]:
+    return [fact.block for fact in facts if fact.kind != "text"]
 
 
 def _lines(facts: Iterable[Fact]) -> dict[int, str]:
@@ -103,7 +108,8 @@ def untold(step: Step, reply: Reply, since: Reading) -> list[Change]:
             rest_of_line = [each for each in _worded(step.quiet.facts) if each.block == fact.block]
             if since is step.at_reply and reply is step.reply:  # It was still there, so only a fade is told already.
                 return reply.tells_removal and fact in step.before.facts
-            return reply.tells_removal or any(map(reply.shows, rest_of_line))
+            has_scrolled_editor = reply.text.startswith("Scrolled") and reply.cut_values  # It draws other lines now.
+            return bool(reply.tells_removal or has_scrolled_editor) or any(map(reply.shows, rest_of_line))
         if not squash(fact.text):  # A field that is empty now.
             return reply.has_lines or reply.text.startswith(("Typed", "Selected"))
         was_listed = is_same_page and fact in step.before.concealed and step.earlier.shows(fact)
