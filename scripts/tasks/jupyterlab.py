@@ -110,6 +110,9 @@ class Upload(_LabJob):
         if isinstance(agent, DevTools):  # It has no right click.
             await agent.click(Seen('"lakes.csv"|button', "Name: lakes.csv.*|lakes.csv"))
             agent.press("F2")
+        elif isinstance(agent, Playwright):  # As many calls as by the menu.
+            await agent.click(Named("lakes.csv"))
+            agent.press("F2")
         else:
             is_scoped = isinstance(agent, Tabwire)  # Where a name has several matches, the others take the first.
             await agent.click(Named("File Browser Section >> lakes.csv" if is_scoped else "lakes.csv"), right=True)

@@ -40,7 +40,7 @@ class Wire(_FlowJob):
     async def script(self, agent: Agent) -> None:
         match agent:
             case Tabwire():
-                greet, log = [await agent.locate(Seen("", name, after="Start Greet")) for name in ("Greet", "Log")]
+                greet, log = [await agent.locate(Seen("", name, after="list, 4 items")) for name in ("Greet", "Log")]
                 agent.step("drag", target=greet, x=0.97, y=0.5, relative=True, to=log)
             case DevTools():
                 agent.next_look = Look(shapes=True)
@@ -66,8 +66,8 @@ class Splice(_FlowJob):
     async def script(self, agent: Agent) -> None:
         match agent:
             case Tabwire():
-                pause = await agent.locate(Seen("", "Pause", after="Start Greet"))
-                await agent.screenshot("Pause")  # The outline has no wires.
+                pause = await agent.locate(Seen("", "Pause", after="list, 4 items"))
+                await agent.screenshot("Pause")
                 dx, dy = (end - start for start, end in zip(_NODES["Pause"], _FIRST_WIRE, strict=True))
                 agent.step("drag", target=pause, dx=dx, dy=dy, hold_ms=500)
             case DevTools():  # It can drop only on an element, and has none for a wire. So it rewires.
@@ -127,7 +127,7 @@ async def _edit(agent: Agent, node: str) -> None:
     x, y = _NODES[node]
     match agent:
         case Tabwire():
-            await agent.click(Seen("", node, after="Start Greet"), double=True)
+            await agent.click(Seen("", node, after="list, 4 items"), double=True)
         case Playwright():
             agent.next_look = Look(node)
             await agent.click(Seen("generic", node), double=True)

@@ -48,7 +48,13 @@ class Forecast(Job[Streamlit]):
             if not isinstance(agent, Playwright):
                 await agent.focus(month)
             await agent.type("04-02", month)
-        await agent.fill(Seen("spinbutton", "Hectares"), "40")
+        hectares = Seen("spinbutton", "Hectares")
+        if isinstance(agent, DevTools):  # Its fill would add to the old number.
+            await agent.click(hectares)
+            agent.press("Control+a")
+            await agent.type("40", hectares)
+        else:
+            await agent.fill(hectares, "40")
         await _set_sliders(agent)
         if isinstance(agent, Tabwire):
             await agent.fill(Seen("switch", "Irrigated"), True)
