@@ -16,6 +16,7 @@ from .servers import OURS, Failed, Request, Server, count_tokens, list_tokens
 
 _ROUNDS = 3
 _CLOSE_ROUNDS = 12  # For rows whose times are so small that one slow second would decide.
+_FAR = 3  # Times the best peer's figure.
 _PHASES = 10  # Screenshots in a round, each at another moment of a frame.
 _REST = 0.3  # For the browser that had its turn to finish drawing.
 
@@ -36,6 +37,12 @@ def _fill(words: str, *names: str) -> Step:
         return server.kind.fill(ref, text), text
 
     return step
+
+
+def _is_far_behind(name: str, samples: Samples) -> bool:
+    """More turns would only make the run long."""
+    medians = {peer: statistics.median(times) for peer, times in samples.items() if times and peer != OURS.name}
+    return name in medians and medians[name] > _FAR * min(medians.values())
 
 
 async def timed(work: Awaitable[object]) -> float:
@@ -100,6 +107,8 @@ class Run:
     ) -> dict[str, float]:
         samples: Samples = defaultdict(list)
         for server in self.servers * rounds:
+            if _is_far_behind(server.kind.name, samples):
+                continue
             with suppress(*[Failed] * (server.kind is not OURS)):
                 samples[server.kind.name] += await measure(server)
             await self._leave(server)

@@ -67,9 +67,8 @@ class Splice(_FlowJob):
         match agent:
             case Tabwire():
                 pause = await agent.locate(Seen("", "Pause", after="list, 4 items"))
-                await agent.screenshot("Pause")
-                dx, dy = (end - start for start, end in zip(_NODES["Pause"], _FIRST_WIRE, strict=True))
-                agent.step("drag", target=pause, dx=dx, dy=dy, hold_ms=500)
+                wire = await agent.see(r'\[ref=(e\d+)\].*joins "Start" to "Greet"', "joins")
+                agent.step("drag", target=pause, to=wire[1], hold_ms=500)
             case DevTools():  # It can drop only on an element, and has none for a wire. So it rewires.
                 agent.next_look = Look(shapes=True)
                 ports = [("Start", 0), ("Pause", 0), ("Pause", 1), ("Greet", 0)]

@@ -34,6 +34,17 @@ const showsWork = () =>
   queryAll(document.body, SIGNS).some((each) => TRAILS_OFF.test(labelOf(each)) && isVisible(each));
 
 /**
+ * An app draws its frame first, and its content later.
+ * @param {Element | null} main
+ */
+const isUnfilled = (main) =>
+  main &&
+  hasFewer(main, 20) &&
+  !textsOf(main, 1).length &&
+  !queryAll(main, "canvas, iframe, video, img, input, textarea, button").length &&
+  isVisible(main);
+
+/**
  * A page with no script file is drawn, whatever it shows. A bare one has a picture or a few words.
  * A full page may keep a spinner for ever, so that counts only if the page `wasStarting`.
  * @param {boolean} wasStarting
@@ -41,7 +52,9 @@ const showsWork = () =>
  */
 export function startupStage(wasStarting, { body } = document) {
   const full = () => ({ stage: wasStarting && body && showsWork() ? "busy" : "drawn", isSparse: false });
-  if (!body || !hasFewer(body, 400) || !document.querySelector("script[src]")) return full();
+  if (!body || !document.querySelector("script[src]")) return full();
+  if (isUnfilled(body.querySelector("main, [role=main]")) && !showsWork()) return { stage: "bare", isSparse: true };
+  if (!hasFewer(body, 400)) return full();
   const isSkipped = (/** @type {Element} */ each) => isHidden(each) || is(each, "a[href^='#']");
   const texts = textsOf(body, 60, isSkipped);
   const length = texts.join("").length;
