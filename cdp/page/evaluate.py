@@ -14,6 +14,7 @@ async def evaluate(
     tab: Tab, document: Document, script: str, element: Element | None, isolated: bool, deadline: Deadline
 ) -> str:
     """The script's result as JSON. A script that is a function is called, with the element if there is one."""
+    tab.prompts.vacate()
     try:
         async with asyncio.timeout(deadline.left):
             argument = await element.handle() if element else None

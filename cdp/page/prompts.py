@@ -1,5 +1,6 @@
 """The browser's own dialogs, such as those for printing and passkeys. One that is open takes all of a tab's input."""
 
+import asyncio
 import secrets
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -19,6 +20,7 @@ PromptKind = Literal["app", "print", "passkey", "screen", "device", "payment", "
 
 _CHANNEL = secrets.token_hex(8)
 _ANSWER_SECONDS = 0.5
+_LINGER = 0.05  # A program's next call comes sooner, and then saves a third of its time.
 
 
 class Prompted(Struct, frozen=True):
@@ -40,6 +42,8 @@ class PromptGuard:
 
     def __init__(self, driver: PageDriver, tell: Callable[[Prompted], object]) -> None:
         self.opens_apps = True  # Whether the browser itself would pass an address on to another app.
+        self.may_linger = False  # Not in a browser that outlives us, whose page could be left guarded.
+        self._lingering: asyncio.TimerHandle | None = None
         self._driver = driver
         self._tell = tell
         self._withdraw: dict[str, Callable[[], None]] = {}  # By process.
@@ -54,14 +58,27 @@ class PromptGuard:
             opener._popups.append(self)
             self.arm([process])
         elif self._withdraw:
-            self.arm([process])
+            self._guard(process)
 
     def arm(self, processes: list[str]) -> None:
+        self._stop_lingering()
         for process in processes:
-            if process not in self._withdraw:
-                self._withdraw[process] = self._run(process, "prompts.js", f"guardPrompts('{_CHANNEL}')")
+            self._guard(process)
+
+    def release(self) -> None:
+        """At the end of a call."""
+        if not self.may_linger or self._popups:
+            self.disarm()
+        elif self._withdraw and not self._lingering:
+            self._lingering = asyncio.get_running_loop().call_later(_LINGER, self.disarm)
+
+    def vacate(self) -> None:
+        """Leave nothing of an earlier call for a script to see."""
+        if self._lingering:
+            self.disarm()
 
     def disarm(self) -> None:
+        self._stop_lingering()
         while self._withdraw:
             process, withdraw = self._withdraw.popitem()
             withdraw()
@@ -79,6 +96,15 @@ class PromptGuard:
         scheme, colon, _ = url.partition(":")
         if colon and scheme not in BROWSER_SCHEMES:
             self._tell(Prompted("app", url, prevented=not self.opens_apps))
+
+    def _guard(self, process: str) -> None:
+        if process not in self._withdraw:
+            self._withdraw[process] = self._run(process, "prompts.js", f"guardPrompts('{_CHANNEL}')")
+
+    def _stop_lingering(self) -> None:
+        if self._lingering:
+            self._lingering.cancel()
+            self._lingering = None
 
     def _run(self, process: str, module: str, call: str) -> Callable[[], None]:
         """A failure of ours must not count as an error of the page."""

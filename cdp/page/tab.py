@@ -79,7 +79,7 @@ class Tab:
             raise ActionError(f"{self.driver.engine} cannot {capability}.", "unsupported")
 
     def guard_prompts(self) -> None:
-        """Call before input or a navigation. It lasts until `prompts.disarm`."""
+        """Call before input or a navigation. It lasts until `prompts.release`."""
         self.prompts.arm(self.frames.processes)
 
     def document(self, frame: Frame) -> Document:

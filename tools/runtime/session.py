@@ -240,6 +240,7 @@ class BrowserSession:
 
     def _watch_prompts(self, target: Target, tab: Tab) -> None:
         tab.prompts.opens_apps = self.attached or not CAN_KEEP_ADDRESSES
+        tab.prompts.may_linger = not self.attached
         tab.prompts.watch(target.session.id, tab.opener.prompts if tab.opener and target.kind == "page" else None)
         if self.host.headless:
             target.queue(NoPasskeyDialog())

@@ -28,7 +28,7 @@ class Turn:
         self.step_aside()
         for open_tab in self.used:
             if not open_tab.lock.locked():  # Else the call that holds it will.
-                open_tab.tab.prompts.disarm()
+                open_tab.tab.prompts.release()
 
     async def queue(self) -> None:
         await self.caller.queue.acquire()

@@ -209,6 +209,12 @@ async def test_an_app_is_awaited_for_as_long_as_it_loads_code(site, show):
     assert 'button "Compose"' in outline and "pending" not in outline
 
 
+async def test_an_app_is_awaited_while_its_main_area_is_empty(site, show):
+    script = site.page("setTimeout(() => (root.innerHTML = '<p>Launcher'), 300)", content_type="text/javascript")
+    frame = f"<nav>{FILLER}</nav><main id=root style='height: 300px'></main><script src={script}></script>"
+    assert "Launcher" in await show(frame)
+
+
 async def test_a_new_page_says_what_it_still_lacks(agent, site, show):
     never = site.page("x", delay=60)
     page = site.page(f"<h1>Orders</h1><script>fetch('{never}')</script>")

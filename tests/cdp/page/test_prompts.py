@@ -98,6 +98,14 @@ async def test_requests_while_a_page_its_frame_or_its_popup_loads(agent, site, s
     assert "Saved" in await agent.pdf(save_as="printed.pdf")
 
 
+async def test_the_guard_leaves_by_itself(agent, show):
+    watch = "const timer = setInterval(() => isOurs() || (clearInterval(timer), (document.title = 'Left')), 600)"
+    await show(button(f"seen = isOurs(); {watch}"))
+    await agent.click(target="Go")
+    await agent.wait_for(title="Left")
+    assert await agent.js("seen")
+
+
 async def test_a_passkey_request_between_calls_takes_no_input(agent, show):
     await show(RECORDS)
     await agent.js(f"{PASSKEY}; print(); new Promise((resolve) => setTimeout(resolve, 400))")
