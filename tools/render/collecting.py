@@ -1,6 +1,7 @@
 """Rows, and all that a caller must know to trust them."""
 
 from ...cdp.content.extract import OtherList
+from ...cdp.content.lists.cards import MAX_COLUMNS
 from ...cdp.content.lists.query import Unread
 from ...cdp.content.lists.table import Table
 from ...cdp.masks.masks import masked_note
@@ -65,9 +66,13 @@ def caveats(table: Extracted) -> list[str]:
         lines.append(f"Amounts in {', '.join(table.currencies)} were compared as plain numbers.")
     if table.formulas:
         lines.append(f"{count(table.formulas, 'cell')} got a leading ', so that no spreadsheet runs a formula.")
-    if table.left_out and not table.is_table:
+    if _is_capped(table):
         lines.append(f"Columns left out: {_names(table.left_out)}")
     return [*filter(None, lines)]
+
+
+def _is_capped(table: Extracted) -> bool:
+    return bool(table.left_out) and not table.is_table and len(table.columns) >= MAX_COLUMNS
 
 
 def _course(table: Collected) -> list[str]:
@@ -98,6 +103,8 @@ def _offers(table: Extracted) -> list[str]:
         lines.append(f"Other lists: {'; '.join(map(_other, table.others))}")
     if table.left_out and table.is_table:
         lines.append(f"Its links are the columns {_names(table.left_out)}, if asked for.")
+    elif table.left_out and not _is_capped(table):
+        lines.append(f"Its controls' labels are the columns {_names(table.left_out)}, if asked for.")
     if not isinstance(table, Collected) and (table.estimate or table.goes_on):
         lines.append("The list goes on: browser_collect gets all of it.")
     return lines
