@@ -41,7 +41,6 @@ class Look:
 
     words: str = ""  # Alternatives to search for, where the task's own words lead to everything that is needed.
     text: bool = False  # More than the controls.
-    long: bool = False  # The page is long, so that even an outline costs more than a search.
     shapes: bool = False  # The parts of a drawing.
 
 

@@ -56,7 +56,7 @@ class Tabwire(Agent):
     @override
     async def _look_for[T](self, find: Callable[[], T | None], what: str) -> T:
         if self._is_behind:
-            await self.flush()
+            await self.flush(look=True)
             self.next_look = Look()
         return await super()._look_for(find, what)
 
@@ -95,7 +95,7 @@ class Tabwire(Agent):
 
     @override
     def _requests(self, steps: list[Request], look: bool) -> list[Request]:
-        if searches := self.next_look.long and steps[-1][0] == "browser_navigate":
+        if searches := look and self.next_look.words and steps[-1][0] != "browser_find":
             steps = [*steps, ("browser_find", {"pattern": self.next_look.words, "ignore_case": True})]
         is_brief = searches or self._is_ending
         if len(steps) == 1 and not is_brief:

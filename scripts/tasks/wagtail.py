@@ -65,7 +65,7 @@ class GroupPermissions(Job[Wagtail]):
         self._wanted = self._granted() | {"add_redirect", "change_redirect"}
 
     async def script(self, agent: Agent) -> None:
-        agent.next_look = Look("add redirect|change redirect|save", long=True)
+        agent.next_look = Look("add redirect|change redirect|save")
         for verb in ("add", "change"):
             await agent.fill(Seen("checkbox", f"Can {verb} redirect"), True)
         await agent.click(Seen("button|emphasis", "Save"))
@@ -128,7 +128,7 @@ async def _search(agent: Agent, words: str) -> None:
         await agent.see("reader0")
         await agent.fill(Named("Search", "textbox", whole=False), words, enter=True)
     else:
-        agent.next_look = Look("search", long=True)
+        agent.next_look = Look("search")
         await agent.fill(Seen("textbox|searchbox", "Search"), words, enter=True)
     agent.forget()
 
