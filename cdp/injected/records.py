@@ -283,6 +283,7 @@ class Probe(Record):
     spans: tuple[tuple[float, float], ...] = ()  # When the page was answering our input, since the last probe.
     busy: bool = False  # The page shows that it is working.
     transition: float = 0
+    dimming: float = 0  # The same for those that only pale or restore something.
     closing: bool = False
     downloads: tuple[tuple[str, float], ...] = ()  # The links followed since the last probe, and how many ms ago.
     invalid: tuple[tuple[int, str], ...] = ()

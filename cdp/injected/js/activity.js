@@ -90,6 +90,15 @@ function transitionTime(started, target) {
 }
 
 /**
+ * It pales something or restores it, which neither shows nor hides it. Pages do that while they work.
+ * @param {Animation} animation
+ */
+function isDimming({ effect }) {
+  const frames = /** @type {KeyframeEffect | null} */ (effect)?.getKeyframes() ?? [];
+  return frames.every(({ opacity, ...rest }) => Number(opacity) > 0 && !LAYOUT.test(Object.keys(rest).join()));
+}
+
+/**
  * What timers.js knows. It runs in the page's world, so its answer may be anything.
  */
 function workInPage() {
@@ -131,7 +140,8 @@ export async function activity({ questions, awaitsFrame }) {
     .map((field) => [idOf(field), isSecret(field) ? "" : field.validationMessage]);
   const { animations, target } = action;
   const started = allAnimations().filter((each) => !animations.has(each));
-  const transition = transitionTime(started, target);
+  const { dims = [], others = [] } = Object.groupBy(started, (each) => (isDimming(each) ? "dims" : "others"));
+  const [dimming, transition] = [dims, others].map((each) => transitionTime(each, target));
   return {
     answers: transition ? {} : answersTo(questions),
     ...workInPage(),
@@ -143,6 +153,7 @@ export async function activity({ questions, awaitsFrame }) {
     invalid,
     busy: Boolean(action.busy),
     transition,
+    dimming,
     closing: window.closed,
     downloads: action.downloads
       .splice(0)

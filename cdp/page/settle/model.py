@@ -11,6 +11,7 @@ FRAME_MS = 20  # A timer this short is a step of rendering or of an animation.
 _DEBOUNCE_MS = 550
 _PLACEHOLDER_MS = 999  # A few words may only stand in for the effect. Those that stay longer are mostly the effect.
 _TOOLTIP_MS = 1000
+_IMMINENT_MS = 250  # Waiting for a timer that is this near costs less than a call to see its effect.
 _NAMED_MS = 5000  # A longer timer is not worth a mention.
 _FIRST_ANSWER, _NEXT_ANSWER = 0.5, 0.3  # Over a WebSocket. Nothing tells which message is the last.
 _LULL = 0.06  # Steps of rendering are awaited until the DOM has been still for this long.
@@ -145,15 +146,20 @@ def unfinished(state: State) -> list[Pending]:
     """Once done: the work in the page from which an effect is likely to follow."""
     if not (probe := state.probe):
         return []
-    is_open = not probe.changes or probe.busy or probe.text == "slight" or (probe.edited and probe.text == "none")
-    timers = [each for each in probe.timers if each.caused and each.kind in ("once", "repeats") and is_open]
-    if waits := [t.left for t in timers if FRAME_MS < t.delay <= _NAMED_MS and not _has_stopped_changing(state, t)]:
-        return [Pending("timer", due_ms=max(0, round(min(waits))))]
+    if timers := _promising(state, probe):
+        return [Pending("timer", due_ms=max(0, round(min(each.left for each in timers))))]
     if work := _work_in_page(state, probe):
         return [Pending("busy" if probe.spinning else "socket" if work.reason == "socket" else "changes")]
     if any(each.kind == "hover" and FRAME_MS < each.delay <= _TOOLTIP_MS for each in probe.timers):
         return [Pending("tooltip")]
     return []
+
+
+def _promising(state: State, probe: Probe) -> list[Timer]:
+    """The timers from which an effect is likely to follow."""
+    is_open = not probe.changes or probe.busy or probe.text == "slight" or (probe.edited and probe.text == "none")
+    timers = [each for each in probe.timers if each.caused and each.kind in ("once", "repeats") and is_open]
+    return [each for each in timers if FRAME_MS < each.delay <= _NAMED_MS and not _has_stopped_changing(state, each)]
 
 
 def _work_in_page(state: State, probe: Probe) -> Wait | None:
@@ -163,8 +169,12 @@ def _work_in_page(state: State, probe: Probe) -> Wait | None:
         for each in probe.timers
         if _is_awaited(state, probe, each)
     ]
+    if state.policy.horizon_ms is not None:
+        work += [Wait("timer", each.left / 1000) for each in _promising(state, probe) if each.left <= _IMMINENT_MS]
     if probe.transition:
         work.append(Wait("transition", probe.transition / 1000))
+    if probe.dimming and state.policy.horizon_ms is not None:
+        work.append(Wait("transition", probe.dimming / 1000))
     if probe.spinning and state.policy.horizon_ms is not None:
         work.append(Wait("spinner", CAP))
     if _is_within(_NEXT_ANSWER if probe.changes else _FIRST_ANSWER, state.socket_at, state):

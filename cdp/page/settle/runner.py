@@ -148,6 +148,7 @@ class Settler:
                 total.busy |= own.busy
                 total.closing |= own.closing
                 total.transition = max(total.transition, own.transition)
+                total.dimming = max(total.dimming, own.dimming)
                 self._timers, self._probed_at = total.timers, time.monotonic()
                 self.invalid |= {Element(document, field): message for field, message in own.invalid}
                 for url, age in own.downloads:

@@ -5,6 +5,7 @@ from functools import reduce
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace as replace_fields
 from tabwire.cdp.injected.records import Probe, Timer
 from tabwire.cdp.page.settle.model import (
     DEBOUNCE,
@@ -92,6 +93,9 @@ def test_a_navigation_ends_in_a_new_page_or_in_another_look():
         (STEP, {"timers": (timer(16),)}, "timer"),
         (DEBOUNCE, {"timers": (timer(300),), "changes": 1}, "timer"),
         (DEBOUNCE, {"timers": (timer(900),), "changes": 1}, "quiet"),
+        (EFFECT, {"timers": (replace_fields(timer(3000), left=200),)}, "timer"),
+        (EFFECT, {"dimming": 800, "changes": 1}, "transition"),
+        (STEP, {"dimming": 800, "changes": 1}, "quiet"),
         (SCROLL, {"timers": (timer(300, caused=False),), "changes": 1}, "timer"),
         (SUBMIT, {"timers": (timer(1500),), "changes": 1}, "timer"),
     ],
