@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ..errors import ActionError, Refused, TabwireError, UsageError
 from ..page.document import Element
-from ..page.settle.model import DEBOUNCE, SUBMIT
+from ..page.settle.model import DEBOUNCE, STEP, SUBMIT
 from ..problem import Problem
 from .action import Action
 from .files import Permit
@@ -16,6 +16,7 @@ from .outcomes import Clicked, Filled, FormEntry, Pressed
 from .pointer import press
 from .values import Setter, Value
 from .widgets.popups import dismiss
+from .widgets.text import TextField
 from .widgets.widget import Check, Widget
 
 
@@ -34,7 +35,7 @@ class _Form:
                 await self.clear_the_way(target)
             field = await setter.find(target, value)
             self.entries[at] = FormEntry(target, field.name)
-            if not is_last or self._submit:
+            if len(self._values) > 1 or self._submit:
                 field.element.scripts.watch_popups(True)
             self.filled.append((at, field, await setter.set(field, value)))
             await field.move_on(is_last)
@@ -73,6 +74,15 @@ class _Form:
                 return
         await dismiss(action, previous)
 
+    async def commit(self) -> None:
+        """Many apps take a value only when its field is left. The focus then comes back, for a key that follows."""
+        action, last = self._action, self.filled[-1][1]
+        if type(last) is TextField and not await action.ask(last.element.scripts.popup_of()):
+            await action.ask(last.element.scripts.leave())
+            await action.settle(STEP)
+            if not await action.ask(action.resolver.focused()):
+                await action.ask(last.element.scripts.focus_on(False))
+
     async def read_back(self) -> None:
         """Last of all: a later field may have reset an earlier one."""
         for at, check in {field.element: (at, check) for at, field, check in self.filled}.values():
@@ -97,6 +107,8 @@ async def fill_form(action: Action, values: Sequence[tuple[str, Value]], submit:
             action.expect_submission()
             await action.ask(form.filled[-1][1].element.scripts.leave())
             await form.clear_the_way(None)
+        elif len(form.filled) > 1:  # A lone field may be an editor in place, which leaving would close.
+            await form.commit()
         await action.settle(SUBMIT if submit else DEBOUNCE)
         await form.read_back()
     finally:

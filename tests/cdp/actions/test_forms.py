@@ -212,3 +212,12 @@ async def test_a_ref_outlasts_the_content_that_names_it(agent, show):
 def test_the_keys_for_each_part_of_a_date(value, parts, keys):
     typed, held = keys_for(value, parts.split())
     assert (list(typed.values()), held) == (keys.split(), value.zfill(5))
+
+
+async def test_the_last_field_is_committed_and_keeps_the_focus(agent, show):
+    await show("""<input aria-label=Crop><input id=area aria-label=Area onchange="out.textContent = 'Took ' + value">
+        <p id=out></p>""")
+    assert "Took 40" in await agent.fill_form(
+        fields=[{"target": "Crop", "value": "Rye"}, {"target": "Area", "value": "40"}]
+    )
+    assert await agent.js("document.activeElement === area && area.selectionStart") == 2
