@@ -143,6 +143,7 @@ class Scrolled(_Outcome, frozen=True):
     position: Position | None = None
     earlier: PageChanges | None = None  # What had changed before the scroll.
     in_view: list[str] | None = None  # The lines that came into view.
+    gone: PageChanges | None = None  # Only what the scroll has removed, and the messages that have passed.
 
 
 class Uploaded(_Outcome, frozen=True):

@@ -8,8 +8,8 @@ from ..errors import UsageError
 from ..injected.records import ScrollStart
 from ..page.document import Element
 from ..page.settle.model import SCROLL
-from ..snapshot.diff import DIFF_TOKENS, keep_only, report_changes
-from ..snapshot.items import ACTIONABLE, Item, Kind, unfolded
+from ..snapshot.diff import DIFF_TOKENS, keep_only, report_changes, report_removals
+from ..snapshot.items import Item, Kind, unfolded
 from ..snapshot.reader import Reading
 from ..snapshot.refs import RefKind
 from ..snapshot.view import View
@@ -17,6 +17,7 @@ from .action import Action
 from .outcomes import Scrolled
 
 To = Literal["top", "bottom", "view"]
+_FEW = 5  # More new lines out of view are the rest of a list, which further scrolling shows.
 
 
 async def scroll(action: Action, target: str | None, to: To | None, dx: float | None, dy: float | None) -> None:
@@ -50,7 +51,8 @@ async def scroll(action: Action, target: str | None, to: To | None, dx: float | 
         outcome = await _outcome(action, Element(element.document, start.inner), start, to)
     action.record(outcome := replace(outcome, earlier=earlier))
     if shows and action.tab.main is view.shown:
-        action.amend(replace(outcome, in_view=await action.ask(_came_into_view(view, before))))
+        gone = await action.ask(report_removals(view))
+        action.amend(replace(outcome, gone=gone, in_view=await action.ask(_came_into_view(view, before))))
 
 
 async def _outcome(action: Action, scroller: Element, start: ScrollStart, to: To | None) -> Scrolled:
@@ -73,15 +75,18 @@ def _looks(item: Item) -> tuple[object, ...]:
 
 
 async def _came_into_view(view: View, before: list[Item]) -> list[str]:
-    """And the controls that the scroll has changed, such as a button that waits for the end of a text."""
+    """And what the scroll has changed, such as a button that waits for the end of a text."""
     earlier = {(item.element, item.role): item for item in unfolded(before)}
 
     def is_new(item: Item) -> bool:
         old = earlier.get((item.element, item.role))
         if old and _looks(old) != _looks(item):
-            return item.in_view or item.kind in ACTIONABLE
+            return True
         return item.in_view and not (old and old.in_view)
 
     items = await view.items(None, Reading(baseline=True))
-    new = {item for item in unfolded(items) if item.kind is not Kind.LIST and is_new(item)}
+    lines = [item for item in unfolded(items) if item.kind not in (Kind.LIST, Kind.GAP)]
+    new = set(filter(is_new, lines))
+    added = {item for item in lines if (item.element, item.role) not in earlier} - new
+    new |= added if len(added) <= _FEW else set()
     return await view.fit(keep_only(items, new), 2 * DIFF_TOKENS)

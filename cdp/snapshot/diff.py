@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+import msgspec
 from msgspec import Struct
 
 from ..errors import DocumentGone
@@ -104,12 +105,7 @@ async def report_changes(
     if tab.main is not view.shown:
         outline = await view.outline(budget or OUTLINE_TOKENS, arrived=True)
         return PageChanges(tab.url, outline.split("\n"), new_page=True)
-    viewers = view.reader.pdfs.viewers()
-    documents = [
-        each for each in tab.documents() if each.frame.id not in tab.activity.navigations and each not in viewers
-    ]
-    known = [each for each in documents if each in baselines]
-    diffs = await asyncio.gather(*(_guarded_diff(view, each, reported, read) for each in known))
+    documents, diffs = _staying(view), await _diffs(view, reported, read)
     shown = [item for diff in diffs for item in diff.shown]
     unseen = [each for diff in diffs for each in diff.unseen]
     for document in documents:
@@ -118,14 +114,10 @@ async def report_changes(
     lines, _ = await view.plan(shown, budget := budget or DIFF_TOKENS, _bars_among(shown, view), in_order=True)
     ticking = await view.fit([item for diff in diffs for item in diff.ticking], _TICKER_TOKENS)
     lines += [line for line in ticking if line not in lines]
-    removed = _outermost([item for diff in diffs for item in diff.removed])
     listings = [each for diff in diffs for each in diff.reordered]
-    return PageChanges(
-        tab.url,
-        view.new_heading(diffs[0].title) + lines,
-        removed=[title(each.role, clip(each.text, 40), each.node.details.hint) for each in removed[:_REMOVALS_NAMED]],
-        removed_count=len(removed),
-        passed=[text for diff in diffs for text in diff.passed],
+    return msgspec.structs.replace(
+        _removals(view, diffs),
+        lines=view.new_heading(diffs[0].title) + lines,
         scrolled=any(diff.scrolled for diff in diffs),
         restyled=any(diff.restyled for diff in diffs),
         omits_fields=bool(reported),
@@ -134,6 +126,32 @@ async def report_changes(
         moved_count=sum(diff.moved_count for diff in diffs),
         reordered=[Reordered(name, await view.fit(items, budget // len(listings))) for name, items in listings],
         sorted_by=[each for diff in diffs for each in diff.sorted_by],
+    )
+
+
+async def report_removals(view: View) -> PageChanges:
+    """For a caller that shows what is new by itself."""
+    return _removals(view, await _diffs(view, frozenset(), None))
+
+
+def _staying(view: View) -> list[Document]:
+    viewers, navigations = view.reader.pdfs.viewers(), view.tab.activity.navigations
+    return [each for each in view.tab.documents() if each.frame.id not in navigations and each not in viewers]
+
+
+async def _diffs(view: View, reported: Set[Element], read: Changes | None) -> list[Diff]:
+    known = [each for each in _staying(view) if each in view.reader.baselines]
+    return await asyncio.gather(*(_guarded_diff(view, each, reported, read) for each in known))
+
+
+def _removals(view: View, diffs: list[Diff]) -> PageChanges:
+    removed = _outermost([item for diff in diffs for item in diff.removed])
+    return PageChanges(
+        view.tab.url,
+        [],
+        removed=[title(each.role, clip(each.text, 40), each.node.details.hint) for each in removed[:_REMOVALS_NAMED]],
+        removed_count=len(removed),
+        passed=[text for diff in diffs for text in diff.passed],
     )
 
 

@@ -210,7 +210,9 @@ def _scrolled(scroll: Scrolled) -> str:
         "unreachable": f"{what} cannot be scrolled into view. Open what holds it first.",
     }[scroll.end]
     in_view = ["Nothing new came into view."] if scroll.in_view == [] else scroll.in_view or []
-    return joined(head, _news(scroll.earlier) if scroll.earlier else None, *in_view)
+    return joined(
+        head, _news(scroll.earlier) if scroll.earlier else None, *in_view, _news(scroll.gone) if scroll.gone else None
+    )
 
 
 def _position(at: Position) -> str:

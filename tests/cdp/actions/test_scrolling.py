@@ -79,3 +79,10 @@ async def test_a_page_that_is_only_a_frame(agent, site, show):
     await show(f"<iframe src={site.page(LINES, 'b')} height=400></iframe>")
     reply = await agent.scroll()
     assert "Scrolled the frame to y=360" in reply and "Line 15" in reply
+
+
+async def test_a_scroll_tells_what_it_removed_and_changed_out_of_view(agent, show):
+    await show("""<p id=progress>Unread</p><p id=tip style="position: fixed">Scroll down</p><div style="height: 3000px"></div>
+        <script>onscroll = () => (window.tip?.remove(), (progress.textContent = 'Half read'))</script>""")
+    reply = await agent.scroll(dy=900)
+    assert "- text: Half read" in reply and 'text "Scroll down"' in reply.partition("Removed:")[2]

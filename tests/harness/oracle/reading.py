@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 STYLES = "display visibility opacity overflow-x overflow-y position clip content-visibility font-family".split()  # noqa: SIM905
+_GUTTER = re.compile(r"\b(cm-gutters|CodeMirror-gutter-wrapper|line-numbers)\b")  # Of code editors.
 _MARKER = re.compile(r"\d+\.\s*")
 _ICON_FONT = re.compile(r"[^,]*(icon|symbols)", re.I)  # It draws a word such as "arrow_left" as a picture.
 _LABELS = ("aria-label", "title", "alt", "placeholder")
@@ -131,7 +132,7 @@ class Document:
             block=self._nodes["backendNodeId"][node] if is_block else outer.block,
             in_row=outer.in_row or tag == "tr",
             opaque=outer.opaque and float(style["opacity"]) > 0,
-            skipped=style["content-visibility"] == "hidden",
+            skipped=style["content-visibility"] == "hidden" or bool(_GUTTER.search(attributes.get("class", ""))),
             clip=clip,
             absolute_clip=outer.absolute_clip if style["position"] == "static" else clip,
         )

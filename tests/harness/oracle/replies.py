@@ -44,7 +44,7 @@ class Reply:
         self.text = text
         self.names_pending = bool(re.search(r"^Still pending: ", text, re.M))
         self.claims_no_change = bool(_NO_CHANGE.search(text))
-        self.tells_removal = bool(_REMOVED.search(text))
+        self.tells_removal = bool(_REMOVED.search(text) or re.search(r"^ *- tabpanel .*\[transparent\]", text, re.M))
         self.tells_move = bool(re.search(r"^Moved: ", text, re.M))
         self.has_lines = bool(re.search(r"^ *- ", text, re.M))
         self.left_out = [ref for line in _LEFT_OUT.findall(text) for ref in re.findall(r"\[ref=(e\d+)\]", line)[-1:]]

@@ -173,6 +173,8 @@ class Oracle:
                 arguments = {"cursor": cursor[1], "max_tokens": 20_000} if cursor else {}
         for ref in dict.fromkeys(reply.cut_values):
             texts.append((await self._call(Call("read", {"target": ref, "max_tokens": 20_000})))[0])
+        if reply.cut_values:  # Reading an editor gives it the focus, which a page may show.
+            texts.append(await self._follow_up())
         return "\n".join(texts)
 
     async def _catch_up(self, text: str) -> None:
