@@ -15,7 +15,7 @@ from ..page.document import Document, Element
 from ..page.navigation import page_failure
 from ..page.pending import Pending
 from ..page.retry import persist
-from ..page.settle.model import EFFECT, STEP, Policy
+from ..page.settle.model import DEBOUNCE, EFFECT, STEP, Policy
 from ..page.settle.runner import Settler
 from ..problem import Problem
 from ..snapshot.describe import ElementRef
@@ -202,6 +202,9 @@ class Action:
         if self._read_back and not self.options.reports and settler.can_read:
             await self.ask(note_as_told(self.view, self._read_back))
         changes = await self._read_changes() if self._owes_changes() and settler.can_read else None
+        if changes and changes.is_empty and not self._read_back and settler.has_short_timer:
+            await self.settle(DEBOUNCE, last=True)  # What looked like the effect has shown nothing.
+            changes = await self._read_changes() if settler.can_read else None
         submitted = self._result.submitted and not self._result.failed
         self._result = replace(self._result, submitted=submitted, changes=changes, pending=settler.pending())
 

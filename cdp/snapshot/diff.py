@@ -58,6 +58,10 @@ class PageChanges(Struct, frozen=True):
     reordered: list[Reordered] = []
     sorted_by: list[SortedBy] = []
 
+    @property
+    def is_empty(self) -> bool:
+        return not any((self.lines, self.removed, self.passed, self.moved, self.reordered, self.sorted_by, self.unseen))
+
 
 @dataclass
 class Diff:

@@ -83,6 +83,8 @@ export function reaches(hit, element) {
   // Upload buttons are often only the picture beneath a transparent input.
   if (is(hit, "input[type=file]") && getComputedStyle(hit).opacity === "0" && within(element, parentOf(hit)))
     return true;
+  // A placeholder, or the present choice, is often a text beneath its field.
+  if (is(hit, "input") && !closest(element, "a, button, input") && parentOf(element) === parentOf(hit)) return true;
   const isSeeThrough = () => !is(element, CONTROLS) && getComputedStyle(element).pointerEvents === "none";
   if ((within(element, hit) || isLabelled(hit, element)) && isSeeThrough()) return true;
   // A link whose ::after is stretched over its card takes the presses on the card's text.

@@ -8,7 +8,7 @@ from ..pending import Pending
 
 CAP = 2.0
 FRAME_MS = 20  # A timer this short is a step of rendering or of an animation.
-_DEBOUNCE_MS = 550
+DEBOUNCE_MS = 550
 _PLACEHOLDER_MS = 999  # A few words may only stand in for the effect. Those that stay longer are mostly the effect.
 _TOOLTIP_MS = 1000
 _IMMINENT_MS = 250  # Waiting for a timer that is this near costs less than a call to see its effect.
@@ -32,9 +32,9 @@ class Policy:
 
 STEP = Policy(None)  # More input follows at once.
 EFFECT = Policy(0)  # Short timers count only while there is nothing to show.
-DEBOUNCE = Policy(_DEBOUNCE_MS)  # Typing takes effect after a pause.
-HOVER = Policy(_DEBOUNCE_MS, awaits_tooltip=True)  # Menus and tooltips open after a delay.
-SCROLL = Policy(_DEBOUNCE_MS, needs_cause=False)  # The timers of observers show no cause.
+DEBOUNCE = Policy(DEBOUNCE_MS)  # Typing takes effect after a pause.
+HOVER = Policy(DEBOUNCE_MS, awaits_tooltip=True)  # Menus and tooltips open after a delay.
+SCROLL = Policy(DEBOUNCE_MS, needs_cause=False)  # The timers of observers show no cause.
 SUBMIT = Policy(CAP * 1000, cap=CAP + 0.5)  # A page that has yet to take a value in would send the old one.
 
 
@@ -194,7 +194,7 @@ def _is_awaited(state: State, probe: Probe, timer: Timer) -> bool:
         return timer.delay <= _TOOLTIP_MS
     horizon, has_effect = policy.horizon_ms, probe.changes != state.changes_before_answer
     if (not has_effect and not state.traffic.chooser) or probe.text == "slight":
-        horizon = max(horizon, _DEBOUNCE_MS)
+        horizon = max(horizon, DEBOUNCE_MS)
     if has_effect and not is_answered:
         horizon = max(horizon, CAP * 1000 if probe.busy else _PLACEHOLDER_MS if probe.text == "slight" else 0)
     if _has_stopped_changing(state, timer):

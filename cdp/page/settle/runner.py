@@ -13,7 +13,21 @@ from ..document import Document, Element
 from ..loading import APP_PATIENCE, wait_for_load
 from ..pending import Pending, pending_traffic
 from ..tab import Tab
-from .model import FRAME_MS, Done, Look, Observed, Policy, Probed, State, Traffic, Wait, advance, decide, unfinished
+from .model import (
+    DEBOUNCE_MS,
+    FRAME_MS,
+    Done,
+    Look,
+    Observed,
+    Policy,
+    Probed,
+    State,
+    Traffic,
+    Wait,
+    advance,
+    decide,
+    unfinished,
+)
 
 
 class Settler:
@@ -103,6 +117,13 @@ class Settler:
         """A request explains a spinner, and much else."""
         work = pending_traffic(self._tab.activity, self._began) or self._unfinished
         return [*work, Pending("script")] if self._stuck else work
+
+    @property
+    def has_short_timer(self) -> bool:
+        """One that the input has set, and that was not awaited."""
+        return any(
+            each.caused and each.kind == "once" and FRAME_MS < each.delay <= DEBOUNCE_MS for each in self._timers
+        )
 
     @property
     def can_read(self) -> bool:

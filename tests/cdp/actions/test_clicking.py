@@ -231,6 +231,13 @@ async def test_a_component_and_the_control_that_has_its_label_are_one_match(agen
     assert await agent.js("done")
 
 
+async def test_a_placeholder_beneath_its_field_is_clicked_through_that(agent, show):
+    await show("""<div style="position: relative"><input id=field style="position: absolute; inset: 0; background: none">
+        <div>Add one…</div></div>""")
+    await agent.click(target="Add one…")
+    assert await agent.js("document.activeElement === field")
+
+
 async def test_a_right_click_on_a_row_stays_off_its_link(agent, show):
     rows = "".join(f"<tr><td><a href=#{name}>{name}</a><td>Open" for name in ("Ant", "Bee", "Cat", "Dog"))
     page = await show(f"""<table width=600>{rows}</table>

@@ -215,6 +215,14 @@ async def test_an_app_is_awaited_while_its_main_area_is_empty(site, show):
     assert "Launcher" in await show(frame)
 
 
+async def test_a_class_that_shows_nothing_is_not_taken_for_the_effect(agent, site, show):
+    load = f"fetch('{site.page('Option')}').then((r) => r.text()).then((text) => box.append(text))"
+    await show(
+        f"""<div id=box><button onclick="box.className = 'loading'; setTimeout(() => {load}, 200)">Add</button></div>"""
+    )
+    assert "Option" in await agent.click(target="Add")
+
+
 async def test_a_new_page_says_what_it_still_lacks(agent, site, show):
     never = site.page("x", delay=60)
     page = site.page(f"<h1>Orders</h1><script>fetch('{never}')</script>")

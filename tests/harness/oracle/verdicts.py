@@ -108,7 +108,9 @@ def untold(step: Step, reply: Reply, since: Reading) -> list[Change]:
             rest_of_line = [each for each in _worded(step.quiet.facts) if each.block == fact.block]
             if since is step.at_reply and reply is step.reply:  # It was still there, so only a fade is told already.
                 return reply.tells_removal and fact in step.before.facts
-            has_scrolled_editor = reply.text.startswith("Scrolled") and reply.cut_values  # It draws other lines now.
+            has_scrolled_editor = '[code editor]: "…' in reply.text or (
+                reply.text.startswith("Scrolled") and reply.cut_values
+            )
             return bool(reply.tells_removal or has_scrolled_editor) or any(map(reply.shows, rest_of_line))
         if not squash(fact.text):  # A field that is empty now.
             return reply.has_lines or reply.text.startswith(("Typed", "Selected"))
@@ -120,7 +122,11 @@ def untold(step: Step, reply: Reply, since: Reading) -> list[Change]:
 
 
 def needs_follow_up(step: Step) -> bool:
-    return bool(untold(step, step.reply, step.before) or untold(step, step.reply, step.at_reply) or _passed(step))
+    """Also after any late removal: if it came back with the next action, no reply would owe a word of it."""
+    late = (each for each in changes(step.at_reply, step.quiet) if not changes_by_itself(each.fact, step.restless))
+    return any(each.how == "gone" for each in late) or bool(
+        untold(step, step.reply, step.before) or untold(step, step.reply, step.at_reply) or _passed(step)
+    )
 
 
 def judge(step: Step, follow_up: Reply, expanded: Reply, final: Reading) -> dict[Verdict, list[str]]:
