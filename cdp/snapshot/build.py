@@ -185,6 +185,8 @@ class _Builder:
         item = self._item(Kind.FIELD if role in roles.FIELDS else Kind.CONTROL, node, role, text)
         if role in ("combobox", "textbox") and not node.details.value:
             item.drawn = clean_name(words)
+        elif role in ("checkbox", "radio", "switch"):  # Chrome prefers its label's own label, such as a tooltip.
+            item.drawn = text
         item.children = [each for each in nested if each.kind is not Kind.CONTROL or each.text != text or not text]
         return item
 

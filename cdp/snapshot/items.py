@@ -34,7 +34,7 @@ class Item:
     role: str = ""
     text: str = ""  # From the DOM. Once `description` is set, its name takes over.
     children: list[Item] = field(default_factory=list)  # The lines below this one.
-    drawn: str = ""  # The words on a field that has no value.
+    drawn: str = ""  # The words on or beside a field that has no value.
     last_id: int = 0  # The last node of a text or gap.
     marks: tuple[str, ...] = ()
     slot: str = ""  # The nearest class name, which tells the parts of a card apart.

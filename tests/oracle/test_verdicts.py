@@ -140,3 +140,12 @@ def test_equal_values_do_not_seem_to_move():
     assert not [each for each in changes(before, after) if each.how == "moved"]
     swapped = Reading(document=1, facts=[before.facts[1], before.facts[0], before.facts[2]])
     assert verdicts(NOTHING, before, swapped) == {"false", "silent"}
+
+
+def test_an_editors_new_value_stands_for_its_old_lines():
+    def editor(*lines):
+        return page(*[("text", each, "div (editor) div") for each in lines])
+
+    pages = editor("import os", "import re", "pass"), editor("maple")
+    assert verdicts('- textbox [ref=e2] [code editor]: "maple"', *pages) == set()
+    assert verdicts("- text: maple", *pages) == {"silent"}

@@ -402,7 +402,12 @@ function textRow(node, text, { style, struck, ticker, transparent }, inView) {
  */
 function isDecoration(element) {
   const text = dom(element).textContent;
-  if (text.length >= 200 || is(element, TABBABLE) || element.querySelector(TABBABLE) || isPartOfNumber(element))
+  if (
+    text.length >= 200 ||
+    is(element, `thead, ${TABBABLE}`) ||
+    element.querySelector(TABBABLE) ||
+    isPartOfNumber(element)
+  )
     return false;
   return !/\S/.test(text) || !(Number(dom(element).offsetHeight) >= 100) || Boolean(element.querySelector("img"));
 }

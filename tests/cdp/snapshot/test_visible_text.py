@@ -235,10 +235,13 @@ async def test_a_label_does_not_hide_the_text_of_its_control(agent, show):
         <a href=# aria-label="Add these to a set">Add to a set</a>
         <div role=combobox aria-label="At most 30">Author <input hidden></div>
         <style>p::before { content: "Write here" }</style><div contenteditable aria-label=Story><p><br></div>
+        <label aria-label="Nobody will see it" for=hide>Hide email</label><input type=checkbox id=hide>
+        <table><thead aria-hidden=true><tr><th>Mo<th>Tu<tbody><tr><td>1<td>2</table>
         <h2>Ann <span role=note aria-label="She made this">Owner</span></h2>"""
     )
     assert 'heading "Ann Owner"' in outline
-    assert re.findall(r'shows "(.*)"', outline) == ["3 new", "Add to a set", "Author", "Write here"]
+    assert re.findall(r'shows "(.*)"', outline) == ["3 new", "Add to a set", "Author", "Write here", "Hide email"]
+    assert "Mo | Tu" in outline
     assert '(shows "4 new")' in await agent.click(target="Inbox")
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 STYLES = "display visibility opacity overflow-x overflow-y position clip content-visibility font-family".split()  # noqa: SIM905
+EDITOR = "(editor)"  # Stands in the place of a fact for the tag that holds a code editor's lines.
+_EDITOR = re.compile(r"\b(cm-content|CodeMirror-code|view-lines)\b")
 _GUTTER = re.compile(r"\b(cm-gutters|CodeMirror-gutter-wrapper|line-numbers)\b")  # Of code editors.
 _MARKER = re.compile(r"\d+\.\s*")
 _ICON_FONT = re.compile(r"[^,]*(icon|symbols)", re.I)  # It draws a word such as "arrow_left" as a picture.
@@ -127,6 +129,8 @@ class Document:
             if clip.has_area and overflow & {"auto", "scroll"}:
                 clip = Box()  # A person can scroll to all of it.
         is_block = not (outer.in_row or style["display"].startswith("inline"))
+        if _EDITOR.search(attributes.get("class", "")):
+            tag = EDITOR
         return _Context(
             place=f"{outer.place} {tag}{'#' + attributes['id'] if 'id' in attributes else ''}",
             block=self._nodes["backendNodeId"][node] if is_block else outer.block,

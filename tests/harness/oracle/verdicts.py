@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from .reading import Fact, Reading
+from .reading import EDITOR, Fact, Reading
 from .replies import Reply, squash, tokens, without_numbers
 
 type Verdict = Literal["false", "early", "silent"]
@@ -108,10 +108,9 @@ def untold(step: Step, reply: Reply, since: Reading) -> list[Change]:
             rest_of_line = [each for each in _worded(step.quiet.facts) if each.block == fact.block]
             if since is step.at_reply and reply is step.reply:  # It was still there, so only a fade is told already.
                 return reply.tells_removal and fact in step.before.facts
-            has_scrolled_editor = '[code editor]: "…' in reply.text or (
-                reply.text.startswith("Scrolled") and reply.cut_values
-            )
-            return bool(reply.tells_removal or has_scrolled_editor) or any(map(reply.shows, rest_of_line))
+            if EDITOR in fact.place.split() and (reply.text.startswith("Typed") or "[code editor]" in reply.text):
+                return True  # An editor is one line, whose new value stands for the lines that it drew before.
+            return reply.tells_removal or any(map(reply.shows, rest_of_line))
         if not squash(fact.text):  # A field that is empty now.
             return reply.has_lines or reply.text.startswith(("Typed", "Selected"))
         was_listed = is_same_page and fact in step.before.concealed and step.earlier.shows(fact)
