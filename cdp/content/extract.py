@@ -55,7 +55,7 @@ class Source:
         self.window = self._seen(content)
 
     def found(self, rows: list[Row]) -> Found:
-        return Found(*self._layout.columns(), rows, self.content.language)
+        return Found(*self._layout.columns(), rows, self.content.language, self.undrawn_columns)
 
     @property
     def rows(self) -> list[Row]:

@@ -57,6 +57,8 @@ class Combobox(TextField, Listbox):
             await self.type(Edit(""))
             seen[:] = await self.open()
             label = await self.take_offered(value, seen, is_tag)
+        elif label is None and not found and matching(await self.element.scripts.active_choice(), value):
+            label = await self._step_to(value, seen, is_tag)  # Its only options are those for screen readers.
         elif label is None and not found and await self.element.scripts.is_for_tags() and await end_tag(self, value):
             return value  # It takes new ones too.
         return label

@@ -41,6 +41,7 @@ class Found:
     optional: list[str]  # Given only when asked for.
     rows: list[Row]
     language: str = ""
+    undrawn_columns: int = 0
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,8 @@ class _Run:
             if len(names := [name for name in names if name in self._found.shown] or names) == 1:
                 return names[0]
         columns = ", ".join(quote(column, 40) for column in [*self._known][:40])
+        if undrawn := self._found.undrawn_columns:
+            columns += f", and {undrawn} that the grid has not drawn. A wider viewport may show them."
         raise UsageError(f"No single column is called {quote(given)}. The columns are: {columns}")
 
     def condition(self, condition: str) -> tuple[str, str, str]:

@@ -221,3 +221,13 @@ async def test_the_last_field_is_committed_and_keeps_the_focus(agent, show):
         fields=[{"target": "Crop", "value": "Rye"}, {"target": "Area", "value": "40"}]
     )
     assert await agent.js("document.activeElement === area && area.selectionStart") == 2
+
+
+async def test_a_typed_option_that_only_screen_readers_are_offered(agent, show):
+    await show("""<div><input id=key role=combobox aria-label=Key aria-controls=list aria-expanded=false
+        oninput="option.textContent = value; ariaExpanded = true; setAttribute('aria-activedescendant', 'option')"
+        onkeydown="if (event.key == 'Enter') (chosen.textContent = value), (value = ''), (ariaExpanded = false)"
+        onblur="value = ''"><span id=chosen></span></div>
+        <div id=list role=listbox style="height: 0; width: 0; overflow: hidden"><div id=option role=option></div></div>""")
+    await agent.select_option(target="Key", values=["stage"])
+    assert await agent.js("chosen.textContent") == "stage"

@@ -134,3 +134,10 @@ async def test_a_virtual_table_that_gives_no_count_is_marked(agent, show, html):
     outline = await show(f"<div style='height: 300px; overflow: auto'>{html.format(body)}</div>")
     for reply in (outline, await agent.extract()):
         assert re.search(r"2\d rows drawn of about 4\d\d", reply)
+
+
+async def test_a_missing_column_may_be_one_that_is_not_drawn(agent, show):
+    rows = "".join(f"<div role=row><b role=gridcell>Run {n}</b> <b role=gridcell>{n} s</b></div>" for n in range(3))
+    head = "<div role=row><b role=columnheader>Name</b> <b role=columnheader>Time</b></div>"
+    await show(f"<div role=grid aria-colcount=5>{head}{rows}</div>")
+    assert "3 that the grid has not drawn" in await agent.fails("extract", sort="score")
