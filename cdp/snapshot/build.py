@@ -177,15 +177,15 @@ class _Builder:
         """Its text becomes its name; the controls inside it stay as lines below it."""
         words, nested = _split(inner)
         text = clean_name(node.text if node.text and (role in roles.FIELDS or not words) else words)
-        if role in ("button", "checkbox", "radio", "switch", "slider"):  # An icon in it is no control of its own.
+        if role in ("button", *roles.TOGGLES, "slider"):  # An icon in it is no control of its own.
             own = LISTENER * (node.tag != "button")  # Unless it listens, as the cross on a chip does.
             nested = [each for each in nested if each.role != "clickable" or each.text or each.node.flags & own]
-        holds_value = role in roles.FIELDS and role not in ("checkbox", "radio", "switch")
+        holds_value = role in roles.FIELDS and role not in roles.TOGGLES
         text = text or (nested[0].text if len(nested) == 1 and not holds_value else "")
         item = self._item(Kind.FIELD if role in roles.FIELDS else Kind.CONTROL, node, role, text)
         if role in ("combobox", "textbox") and not node.details.value:
             item.drawn = clean_name(words)
-        elif role in ("checkbox", "radio", "switch"):  # Chrome prefers its label's own label, such as a tooltip.
+        elif role in roles.TOGGLES:  # Chrome prefers its label's own label, such as a tooltip.
             item.drawn = text
         item.children = [each for each in nested if each.kind is not Kind.CONTROL or each.text != text or not text]
         return item

@@ -7,12 +7,12 @@ from itertools import takewhile
 
 from ..text import clip, one_line
 from .items import ACTIONABLE, Item, Kind
+from .roles import TOGGLES
 
 MIN_ITEMS = 4
 _MOST = 0.8  # The share of items that must have something for it to be stated once.
 _MANY = 10  # With fewer items than this, only checkboxes among the fields are stated once.
 _TITLE = 20  # Shorter texts may be part of others by chance.
-_TOGGLES = ("checkbox", "radio", "switch")
 _LOOSE_SPACE = re.compile(r" (?=[.,;:)]( |$)|'s )|(?<=\() ")
 _WORD = re.compile(r"\w+")
 
@@ -80,7 +80,7 @@ def _ticks(rows: list[Item]) -> dict[Item, str]:
     """Where like boxes are in several columns, only its place says what one is for. Each is drawn in its cell."""
     ticks = {}
     for row in rows:
-        boxes = [leaf for leaf in row.parts if leaf.role in _TOGGLES]
+        boxes = [leaf for leaf in row.parts if leaf.role in TOGGLES]
         for box in boxes if len({box.text for box in boxes}) < len(boxes) else ():
             states = box.node.details.states
             others = "".join(f" [{state}]" for state in states if state != "checked")
@@ -122,7 +122,7 @@ def _without_echoes(words: list[str]) -> list[str]:
 
 def _is_wording(word: str) -> bool:
     """Two equal numbers, or two equal boxes, are two facts."""
-    return any(map(str.isalpha, word)) and not word.startswith(tuple(f"[{role}" for role in _TOGGLES))
+    return any(map(str.isalpha, word)) and not word.startswith(tuple(f"[{role}" for role in TOGGLES))
 
 
 def _short_names(items: list[Item], most: float) -> dict[Item, str]:

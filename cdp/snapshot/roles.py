@@ -53,6 +53,7 @@ FIELDS = frozenset(FIELD_ROLES)
 DIALOGS = frozenset(DIALOG_ROLES)
 LANDMARKS = frozenset({"main", "navigation", "banner", "contentinfo", "complementary", "search", "form"})
 SURROUNDINGS = LANDMARKS - {"main", "form", "search"}  # What a site puts around the content of each page.
+TOGGLES = ("checkbox", "radio", "switch")
 MENUS = frozenset({"navigation", "menu", "menubar", "tablist", "tree", "listbox", "toolbar", "radiogroup"})
 GROUPS = DIALOGS | LANDMARKS | MENUS | {"alert", "tabpanel", "tooltip", "group", "region"}
 TABLES = frozenset(TABLE_ROLES)

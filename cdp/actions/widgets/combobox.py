@@ -53,15 +53,17 @@ class Combobox(TextField, Listbox):
         found = await self.offered()
         label = await self.take_offered(value, found, is_tag)
         seen += found
-        if label is None and undrawn and not found:  # The search may go by something other than the labels.
+        if label is not None or found:
+            return label
+        if undrawn:  # The search may go by something other than the labels.
             await self.type(Edit(""))
             seen[:] = await self.open()
-            label = await self.take_offered(value, seen, is_tag)
-        elif label is None and not found and matching(await self.element.scripts.active_choice(), value):
-            label = await self._step_to(value, seen, is_tag)  # Its only options are those for screen readers.
-        elif label is None and not found and await self.element.scripts.is_for_tags() and await end_tag(self, value):
+            return await self.take_offered(value, seen, is_tag)
+        if matching(await self._active(), value):  # Its only options are those for screen readers.
+            return await self._step_to(value, seen, is_tag)
+        if await self.element.scripts.is_for_tags() and await end_tag(self, value):
             return value  # It takes new ones too.
-        return label
+        return None
 
     async def _needs_choice(self, edit: Edit) -> bool:
         """A search box keeps its text when the focus leaves, and a select does not."""
